@@ -1,0 +1,60 @@
+/* Fixes: edits that a report offers, and applying them. */
+#ifndef DIAG_FIX_H
+#define DIAG_FIX_H
+
+#include <diag/source.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum diag_confidence {
+    DIAG_FIX_SKETCH = 1, /* shows the idea; may hold placeholders */
+    DIAG_FIX_LIKELY,     /* probably what was meant */
+    DIAG_FIX_SAFE        /* keeps the meaning, or is the only repair */
+} diag_confidence;
+
+typedef struct diag_fix diag_fix;
+
+/* Adds a fix with a title; it lives as long as the report. Several fixes in a report and its notes
+ * are alternatives, best first. NULL if the report is inert or there is no memory. */
+DIAG_API diag_fix *diag_fix_add(diag_report *report, diag_confidence confidence, const char *format,
+                                ...) DIAG_PRINTF(3, 4);
+DIAG_API diag_fix *diag_fix_add_v(diag_report *report, diag_confidence confidence,
+                                  const char *format, va_list args) DIAG_PRINTF(3, 0);
+DIAG_API diag_fix *diag_fix_add_n(diag_report *report, diag_confidence confidence,
+                                  const char *title, size_t size);
+
+/* These add an edit, in any source and any order. Overlapping deletions merge. The fix is dropped
+ * whole if it has no edit, any other overlap, a span that needs repair, or no memory. */
+DIAG_API void diag_fix_replace(diag_fix *fix, diag_loc loc, const char *text, size_t size);
+/* Before `loc`; pass diag_loc_after(loc) for after it. */
+DIAG_API void diag_fix_insert(diag_fix *fix, diag_loc loc, const char *text, size_t size);
+DIAG_API void diag_fix_delete(diag_fix *fix, diag_loc loc);
+
+/* Writes the source with the captured reports' fixes applied, and returns how many were. The
+ * capture is left as it is.
+ *
+ * Each report gives its first fix that is confident enough. Equal fixes apply once, and of two
+ * that overlap the first wins. The choice is the same whichever source is asked for, so a fix
+ * over several sources applies in all or none. If memory or a write fails, it returns 0 and
+ * diag_engine_finish will be false: do not keep what was written. */
+DIAG_API size_t diag_apply_fixes(const diag_capture *capture, const diag_source *source,
+                                 diag_confidence at_least, diag_writer out);
+
+/* The same, as a unified diff for `git apply` or `patch -p1`. Empty if nothing changes. */
+DIAG_API size_t diag_diff_fixes(const diag_capture *capture, const diag_source *source,
+                                diag_confidence at_least, diag_writer out);
+
+/* How many fixes those two skip because they overlap an earlier one. Calls `skipped`, if it is
+ * not NULL, with each. */
+DIAG_API size_t diag_skipped_fixes(const diag_capture *capture, diag_confidence at_least,
+                                   void (*skipped)(void *context, const diag_report *report,
+                                                   const diag_fix *fix),
+                                   void *context);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,149 @@
+/* The match-failure tracker: "why did my pattern not fire?", in a release build. */
+#ifndef DIAG_MATCH_H
+#define DIAG_MATCH_H
+
+#include <diag/report.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct diag_tracker diag_tracker; /* NULL is "off" in every call */
+
+typedef struct diag_tracker_options {
+    /* Bytes; 0: 32 MiB. Three quarters are for the reasons' text, and new text is dropped when
+     * they are full. The counts have the last quarter, and at least 64 KiB. */
+    size_t memory_limit;
+    bool count_only;     /* tally patterns and reasons, format nothing, explain nothing */
+    bool remark_applied; /* a remark, of the rule "pattern-applied", for each success */
+    bool remark_missed;  /* a remark, of the rule "pattern-missed", for each new decline */
+    void *reserved[8];
+} diag_tracker_options;
+
+/* The engine owns it, and empties it when it is reset. NULL if there is no memory. */
+DIAG_API diag_tracker *diag_tracker_new(diag_engine *engine, const diag_tracker_options *options);
+/* Frees it before its engine does. */
+DIAG_API void diag_tracker_free(diag_tracker *tracker);
+/* Forgets attempts, reasons and counts; keeps the options and what was chosen below. */
+DIAG_API void diag_tracker_reset(diag_tracker *tracker);
+/* Adds the counts and reasons of `from`, which is left as it is, as if they came later. For
+ * parallel passes: give each fork a tracker, and merge after the join. */
+DIAG_API void diag_tracker_merge(diag_tracker *into, const diag_tracker *from);
+
+/* These choose the attempts whose text is kept and that get remarks; all are still counted. An
+ * attempt must satisfy both kinds of choice, or be nested in one that does. False if there is no
+ * memory. Here and below, `file` is a source's name, its last components, or NULL for any. */
+
+/* Each call adds a pattern. */
+DIAG_API bool diag_tracker_keep_pattern(diag_tracker *tracker, const char *pattern);
+/* Subjects that touch these lines. Each call replaces the range. */
+DIAG_API bool diag_tracker_keep_lines(diag_tracker *tracker, const char *file, uint32_t first,
+                                      uint32_t last);
+
+/* ---- In the driver -------------------------------------------------------------------------- */
+
+/* Begins an attempt. A pattern is known by the text of its name, which may be a temporary.
+ * `subject` is only compared, never read. Attempts nest. */
+DIAG_API void diag_match_begin(diag_tracker *tracker, const char *pattern, const void *subject,
+                               diag_loc loc);
+DIAG_API void diag_match_begin_n(diag_tracker *tracker, const char *pattern, size_t size,
+                                 const void *subject, diag_loc loc);
+
+/* Ends the innermost attempt, if there is one, and returns `applied`. A decline replaces the
+ * pattern's earlier one for the subject; success clears the subject. */
+DIAG_API bool diag_match_end(diag_tracker *tracker, bool applied);
+
+/* The subject was erased, perhaps during its attempt, and its address may be used again. */
+DIAG_API void diag_match_forget(diag_tracker *tracker, const void *subject);
+
+/* ---- In a pattern --------------------------------------------------------------------------- */
+
+/* Expressions:
+ *     return DIAG_DECLINE(tracker, "not a memref type: %s", show_op(engine, op));
+ *     if (!DIAG_REQUIRE(tracker, rank <= max, "rank %d exceeds %d", rank, max)) return false;
+ * The condition is evaluated once, `tracker` perhaps more often, the message's arguments only if
+ * the text is wanted, and with a NULL tracker nothing is called. The site is the file and line.
+ * The _AT forms point at the part of the input that is to blame. */
+#define DIAG_DECLINE(tracker, ...) DIAG_DECLINE_AT(tracker, diag_nowhere(), __VA_ARGS__)
+#define DIAG_REQUIRE(tracker, condition, ...) \
+    DIAG_REQUIRE_AT(tracker, diag_nowhere(), condition, __VA_ARGS__)
+#define DIAG_DECLINE_AT(tracker, loc, ...)                                 \
+    (!(tracker) ? false                                                    \
+     : diag_match_wants_text(tracker)                                      \
+         ? diag_match_decline(tracker, DIAG_DETAIL_SITE, loc, __VA_ARGS__) \
+         : diag_match_tally(tracker, DIAG_DETAIL_SITE, DIAG_DETAIL_FIRST(__VA_ARGS__, 0)))
+#define DIAG_REQUIRE_AT(tracker, loc, condition, ...)               \
+    ((condition) ? (!(tracker) ? true : diag_match_passed(tracker)) \
+                 : DIAG_DECLINE_AT(tracker, loc, __VA_ARGS__))
+
+#define DIAG_DETAIL_FIRST(first, ...) first
+#define DIAG_DETAIL_QUOTE(text) #text
+#define DIAG_DETAIL_EXPAND(macro) DIAG_DETAIL_QUOTE(macro)
+#define DIAG_DETAIL_SITE __FILE__ ":" DIAG_DETAIL_EXPAND(__LINE__)
+
+/* What the macros are made of. */
+
+/* Whether a decline's text would be kept now. */
+DIAG_API bool diag_match_wants_text(const diag_tracker *tracker);
+/* Counts one check; always true. */
+DIAG_API bool diag_match_passed(diag_tracker *tracker);
+
+/* These say why the innermost attempt declines, and are always false. Its last decline stands;
+ * one outside any attempt is kept under "(no pattern)". Reasons are tallied by the text of `site`,
+ * or by their own if it is NULL or empty. Text past 4,000 bytes is cut. */
+DIAG_API bool diag_match_decline(diag_tracker *tracker, const char *site, diag_loc loc,
+                                 const char *format, ...) DIAG_PRINTF(4, 5);
+DIAG_API bool diag_match_decline_v(diag_tracker *tracker, const char *site, diag_loc loc,
+                                   const char *format, va_list args) DIAG_PRINTF(4, 0);
+DIAG_API bool diag_match_decline_n(diag_tracker *tracker, const char *site, diag_loc loc,
+                                   const char *text, size_t size);
+/* For when no text is wanted: `reason`, such as the bare format, names the site in the summary. */
+DIAG_API bool diag_match_tally(diag_tracker *tracker, const char *site, const char *reason);
+
+/* ---- Asking --------------------------------------------------------------------------------- */
+
+/* Adds a note for each pattern that declined `subject`, closest miss first: the most checks
+ * passed, then the order tried. Nested attempts go under the one that needed them. It lists 10 and
+ * counts the rest, and says so if no pattern was tried or text was dropped. */
+DIAG_API void diag_match_explain(const diag_tracker *tracker, const void *subject,
+                                 diag_report *report);
+
+/* The same for each subject that touches a line, for --why file:line. Returns how many. */
+DIAG_API size_t diag_match_explain_line(const diag_tracker *tracker, const char *file,
+                                        uint32_t line, diag_report *report);
+
+/* Writes a table of the counts, with each pattern's commonest reasons. False if a write failed. */
+DIAG_API bool diag_match_summary(const diag_tracker *tracker, diag_writer out);
+
+/* The same figures, to read. All pointers are valid until the tracker next changes. */
+
+typedef struct diag_pattern_stats {
+    const char *name;
+    uint64_t tried, applied, declined;
+    uint64_t unexplained; /* of `declined`, those with no reason */
+} diag_pattern_stats;
+
+typedef struct diag_reason_stats {
+    const char *site; /* "" if none was given */
+    const char *text; /* the first that was kept, or else the bare format */
+    uint64_t count;
+} diag_reason_stats;
+
+/* Patterns and their reasons in the order first seen; NULL past the last. */
+DIAG_API const diag_pattern_stats *diag_match_pattern_at(const diag_tracker *tracker, size_t index);
+DIAG_API const diag_reason_stats *diag_match_reason_at(const diag_pattern_stats *pattern,
+                                                       size_t index);
+/* By name; NULL if it was never tried. */
+DIAG_API const diag_pattern_stats *diag_match_pattern(const diag_tracker *tracker,
+                                                      const char *name);
+/* Why `pattern` last declined `subject`: "" if it gave no reason, NULL if no decline is kept. */
+DIAG_API const char *diag_match_reason(const diag_tracker *tracker, const char *pattern,
+                                       const void *subject);
+/* How many declines lost their text to the memory limit. */
+DIAG_API uint64_t diag_match_dropped(const diag_tracker *tracker);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,60 @@
+/* "Did you mean", and lists of what is allowed. */
+#ifndef DIAG_SUGGEST_H
+#define DIAG_SUGGEST_H
+
+#include <diag/report.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The index of the name that was probably meant, or DIAG_NONE. It sees through slips, case,
+ * separators and word order, never offers `typed` itself, and picks the same name for any order
+ * of the candidates. NULL names are skipped, as are names of over 128 code points. It allocates
+ * nothing and cannot fail. */
+DIAG_API size_t diag_closest(const char *typed, size_t typed_size, const char *const *names,
+                             size_t count);
+
+/* The same for an array of structs: `first` is the address of the first one's name, and `stride`
+ * the size of a struct, as in `&ops[0].name, op_count, sizeof ops[0]`. */
+DIAG_API size_t diag_closest_in(const char *typed, size_t typed_size, const char *const *first,
+                                size_t count, size_t stride);
+
+/* Adds "did you mean" (not if `typed` is NULL), "allowed <what>: ...", and a fix where the primary
+ * span holds `typed`. Of more than 12 names it lists the 12 nearest and a count. With a NULL
+ * `what` there is no list. */
+DIAG_API void diag_allowed(diag_report *report, const char *what, const char *typed,
+                           size_t typed_size, const char *const *names, size_t count);
+DIAG_API void diag_allowed_in(diag_report *report, const char *what, const char *typed,
+                              size_t typed_size, const char *const *first, size_t count,
+                              size_t stride);
+
+/* The streaming form of both, for a host that walks its scopes. It lives on the host's stack,
+ * allocates nothing, and needs no clean-up. */
+typedef struct diag_suggester {
+    union {
+        void *pointer;
+        uint64_t number;
+        unsigned char bytes[2048];
+    } opaque;
+} diag_suggester;
+
+/* Borrows `typed` and the names offered: they must stay valid and unchanged while the suggester
+ * is used. */
+DIAG_API void diag_suggester_begin(diag_suggester *suggester, const char *typed, size_t typed_size);
+
+/* True if this name is the best so far, so that the host can remember its symbol. */
+DIAG_API bool diag_suggester_offer(diag_suggester *suggester, const char *name, size_t size);
+
+/* The best name as it was offered, or NULL. Sets `*size` if that is not NULL. */
+DIAG_API const char *diag_suggester_best(const diag_suggester *suggester, size_t *size);
+
+/* Adds what diag_allowed would for the names offered. */
+DIAG_API void diag_suggester_report(const diag_suggester *suggester, diag_report *report,
+                                    const char *what);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,197 @@
+#include "base/cells.h"
+
+#include "base/unicode_table.h"
+
+enum {
+    TEXT_STYLE = 0xFE0E,
+    EMOJI_STYLE = 0xFE0F,
+    FIRST_SYLLABLE = 0xAC00,
+    MAX_BYTES_PER_CELL = 32
+};
+
+bool diag_needs_escape(uint32_t code) {
+    if (code < 0x2000)
+        return code < ' ' || (code >= 0x7F && code <= 0x9F) || code == 0x061C;
+    return code == 0x200E || code == 0x200F || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069) || code == 0xFEFF || code >= DIAG_INVALID_BYTE;
+}
+
+typedef struct char_traits {
+    diag_break_class kind;
+    uint32_t width;
+} char_traits;
+
+static char_traits traits_of(uint32_t code) {
+    if (code >= DIAG_INVALID_BYTE || code < ' ' || code == 0x7F)
+        return (char_traits){DIAG_BREAK_CONTROL, 1};
+    if (code < 0x7F || (code >= 0xC0 && code < 0x300) || (code >= 0x370 && code < 0x483))
+        return (char_traits){DIAG_BREAK_OTHER, 1}; /* Latin, Greek and Cyrillic */
+    if (code >= 0x4E00 && code < 0xA000)
+        return (char_traits){DIAG_BREAK_OTHER, 2}; /* the common ideographs */
+    size_t runs = diag_count_up_to(diag_unicode_runs, diag_unicode_run_count, sizeof(uint32_t),
+                                   code << 8 | 0xFF);
+    uint32_t run = diag_unicode_runs[runs - 1];
+    char_traits traits = {(diag_break_class)(run >> 2 & 15), run & 3};
+    if (traits.kind == DIAG_BREAK_LVT && (code - FIRST_SYLLABLE) % 28 == 0)
+        traits.kind = DIAG_BREAK_LV;
+    return traits;
+}
+
+#define BREAK_SET(name) (1U << DIAG_BREAK_##name)
+
+/* The rules of UAX #29 that look at two characters only. */
+static bool always_joins(diag_break_class before, diag_break_class after) {
+    enum { MARKS = BREAK_SET(EXTEND) | BREAK_SET(ZWJ) | BREAK_SET(SPACING_MARK) };
+    static const uint16_t also[DIAG_BREAK_PICTOGRAPH + 1] = {
+        [DIAG_BREAK_PREPEND] = 0xFFFF & ~BREAK_SET(CONTROL),
+        [DIAG_BREAK_L] = BREAK_SET(L) | BREAK_SET(V) | BREAK_SET(LV) | BREAK_SET(LVT),
+        [DIAG_BREAK_V] = BREAK_SET(V) | BREAK_SET(T),
+        [DIAG_BREAK_LV] = BREAK_SET(V) | BREAK_SET(T),
+        [DIAG_BREAK_T] = BREAK_SET(T),
+        [DIAG_BREAK_LVT] = BREAK_SET(T),
+    };
+    return before != DIAG_BREAK_CONTROL && ((also[before] | MARKS) >> after & 1) != 0;
+}
+
+typedef struct cluster_state {
+    uint32_t first;
+    diag_break_class last;
+    bool is_emoji;     /* a pictograph, then nothing but extenders and at most a last ZWJ */
+    bool is_half_flag; /* one regional indicator */
+    uint32_t width;
+} cluster_state;
+
+static bool joins_cluster(const cluster_state *state, diag_break_class next) {
+    return always_joins(state->last, next) ||
+           (next == DIAG_BREAK_PICTOGRAPH && state->is_emoji && state->last == DIAG_BREAK_ZWJ) ||
+           (next == DIAG_BREAK_REGIONAL && state->is_half_flag);
+}
+
+static uint32_t width_with(const cluster_state *state, uint32_t code, char_traits next) {
+    bool is_keycap =
+        state->first == '#' || state->first == '*' || (state->first >= '0' && state->first <= '9');
+    if (code == EMOJI_STYLE && (state->is_emoji || is_keycap))
+        return 2;
+    /* The pictographs that are ideographs stay wide in text style. */
+    bool is_ideograph = state->first >> 12 == 0x3 || state->first >> 8 == 0x1F2;
+    if (code == TEXT_STYLE && state->is_emoji && !is_ideograph)
+        return 1;
+    bool is_skin_tone = next.kind == DIAG_BREAK_EXTEND && next.width == 2;
+    if (state->is_emoji && (is_skin_tone || next.kind == DIAG_BREAK_PICTOGRAPH))
+        return 2;
+    return state->width + next.width;
+}
+
+static void add_to_cluster(cluster_state *state, uint32_t code, char_traits next) {
+    bool extends = next.kind == DIAG_BREAK_EXTEND || next.kind == DIAG_BREAK_ZWJ;
+    state->width = width_with(state, code, next);
+    state->is_emoji = next.kind == DIAG_BREAK_PICTOGRAPH ||
+                      (state->is_emoji && extends && state->last != DIAG_BREAK_ZWJ);
+    state->is_half_flag = next.kind == DIAG_BREAK_REGIONAL && !state->is_half_flag;
+    state->last = next.kind;
+}
+
+diag_cluster diag_next_cluster(diag_slice text) {
+    diag_char c = diag_decode(text);
+    if (diag_needs_escape(c.code))
+        return (diag_cluster){c.size, c.code >= DIAG_INVALID_BYTE ? 4 : 8, true};
+    char_traits traits = traits_of(c.code);
+    cluster_state state = {c.code, traits.kind, traits.kind == DIAG_BREAK_PICTOGRAPH,
+                           traits.kind == DIAG_BREAK_REGIONAL, traits.width};
+    uint32_t size = c.size;
+    while (size < text.size) {
+        c = diag_decode(diag_slice_from(text, size));
+        traits = traits_of(c.code);
+        if (!joins_cluster(&state, traits.kind) || size + c.size > DIAG_MAX_CLUSTER_BYTES)
+            break;
+        add_to_cluster(&state, c.code, traits);
+        size += c.size;
+    }
+    return (diag_cluster){size, (uint16_t)state.width, false};
+}
+
+static size_t tab_cells(size_t x, diag_tabs tabs) {
+    return tabs.is_at_worst ? tabs.width : tabs.width - x % tabs.width;
+}
+
+diag_extent diag_fit(diag_slice text, size_t x, size_t limit, diag_tabs tabs) {
+    size_t most = limit >= SIZE_MAX / 64 ? SIZE_MAX : (limit + 1) * MAX_BYTES_PER_CELL;
+    size_t at = 0;
+    while (at < text.size && at < most && x <= limit) {
+        diag_slice rest = diag_slice_from(text, at);
+        /* One byte more than fits, to see whether a mark combines with the last that does. */
+        diag_slice ahead = {rest.bytes, diag_min(rest.size - 1, limit - x) + 1};
+        size_t size = diag_min(diag_simple_run(ahead), limit - x);
+        size_t width = size;
+        if (size == 0) {
+            diag_cluster cluster = diag_next_cluster(rest);
+            size = cluster.size;
+            width = rest.bytes[0] == '\t' && tabs.width > 0 ? tab_cells(x, tabs) : cluster.width;
+        }
+        if (width > limit - x)
+            break;
+        at += size;
+        x += width;
+    }
+    return (diag_extent){at, x};
+}
+
+diag_slice diag_fit_tail(diag_slice text, size_t cells, uint32_t tab_width) {
+    diag_tabs tabs = {tab_width, true};
+    size_t width = diag_fit(text, 0, SIZE_MAX, tabs).x;
+    while (width > cells) {
+        diag_extent dropped = diag_fit(text, 0, width - cells, tabs);
+        if (dropped.size == 0) /* the next cluster is wider than the excess */
+            dropped =
+                diag_fit((diag_slice){text.bytes, diag_next_cluster(text).size}, 0, SIZE_MAX, tabs);
+        text = diag_slice_from(text, dropped.size);
+        width -= dropped.x;
+    }
+    return text;
+}
+
+size_t diag_width(diag_slice text) {
+    return diag_fit(text, 0, SIZE_MAX, (diag_tabs){0}).x;
+}
+
+static void put_escape(diag_text *out, uint32_t code) {
+    bool is_byte = code >= DIAG_INVALID_BYTE;
+    diag_put_string(out, is_byte ? "<" : "<U+");
+    diag_put_hex(out, code, is_byte ? 2 : 4);
+    diag_put_char(out, '>');
+}
+
+void diag_put_escaped(diag_text *out, diag_slice text) {
+    size_t safe = 0;
+    while ((safe += diag_printable_run(diag_slice_from(text, safe))) < text.size) {
+        diag_char c = diag_decode(diag_slice_from(text, safe));
+        if (diag_needs_escape(c.code)) {
+            diag_put(out, (diag_slice){text.bytes, safe});
+            put_escape(out, c.code);
+            text = diag_slice_from(text, safe + c.size);
+            safe = 0;
+        } else {
+            safe += c.size;
+        }
+    }
+    diag_put(out, text);
+}
+
+size_t diag_put_expanded(diag_text *out, diag_slice text, size_t x, uint32_t tab_width) {
+    if (diag_printable_run(text) == text.size) {
+        diag_put(out, text);
+        return x + text.size;
+    }
+    for (;;) {
+        const char *tab = memchr(text.bytes, '\t', text.size);
+        diag_slice before = {text.bytes, tab ? (size_t)(tab - text.bytes) : text.size};
+        diag_put_escaped(out, before);
+        x += diag_width(before);
+        if (!tab)
+            return x;
+        size_t spaces = tab_cells(x, (diag_tabs){tab_width, false});
+        diag_put_repeated(out, ' ', spaces);
+        x += spaces;
+        text = diag_slice_from(text, before.size + 1);
+    }
+}

@@ -1,0 +1,64 @@
+/* Text as a terminal shows it: grapheme clusters, their widths, and the one escaper. */
+#ifndef DIAG_BASE_CELLS_H
+#define DIAG_BASE_CELLS_H
+
+#include "base/text.h"
+#include "base/utf8.h"
+
+/* A longer cluster is split, so that no step over text is unbounded. */
+enum { DIAG_MAX_CLUSTER_BYTES = 128 };
+
+typedef struct diag_cluster {
+    uint32_t size;
+    uint16_t width; /* of the escape, if it is escaped */
+    bool is_escaped;
+} diag_cluster;
+
+/* The first extended grapheme cluster (UAX #29) of text that is not empty. CR LF is two: line
+ * ends are dealt with before text gets here. */
+diag_cluster diag_next_cluster(diag_slice text);
+
+/* How many bytes at the start are clusters of one byte and one cell. */
+static inline size_t diag_simple_run(diag_slice text) {
+    size_t run = diag_printable_run(text);
+    bool may_combine = run > 0 && run < text.size && (unsigned char)text.bytes[run] >= 0x80;
+    return run - may_combine;
+}
+
+/* How to measure a tab. */
+typedef struct diag_tabs {
+    uint32_t width;   /* 0: it is escaped */
+    bool is_at_worst; /* the full width wherever it stands, for text whose place is not known */
+} diag_tabs;
+
+typedef struct diag_extent {
+    size_t size; /* bytes */
+    size_t x;    /* the cell after them */
+} diag_extent;
+
+/* The whole clusters of `text` that, starting in cell `x`, end by cell `limit`. It also stops
+ * after 32 bytes for each cell, so that invisible text cannot make it slow. */
+diag_extent diag_fit(diag_slice text, size_t x, size_t limit, diag_tabs tabs);
+
+/* Whether all of it fits, from cell 0. */
+static inline bool diag_fits(diag_slice text, size_t limit, diag_tabs tabs) {
+    return diag_fit(text, 0, limit, tabs).size == text.size;
+}
+
+/* The last clusters of `text` that fit in `cells`, with tabs at their worst. Reads all of it. */
+diag_slice diag_fit_tail(diag_slice text, size_t cells, uint32_t tab_width);
+
+/* The cells that diag_put_escaped takes. */
+size_t diag_width(diag_slice text);
+
+/* The controls (Cc), Bidi_Control, line and paragraph separators, a stray BOM, invalid bytes. */
+bool diag_needs_escape(uint32_t code);
+
+/* Writes valid UTF-8 that a terminal shows and does not obey: control and bidi characters become
+ * <U+001B>, and invalid bytes <E9>. */
+void diag_put_escaped(diag_text *out, diag_slice text);
+
+/* The same with tabs as spaces, starting in cell `x`. Returns the cell after it. */
+size_t diag_put_expanded(diag_text *out, diag_slice text, size_t x, uint32_t tab_width);
+
+#endif

@@ -1,0 +1,46 @@
+#include "base/common.h"
+
+const char *diag_version(void) {
+    return DIAG_VERSION;
+}
+
+int diag_slice_compare(diag_slice a, diag_slice b) {
+    int order = memcmp(a.bytes, b.bytes, diag_min(a.size, b.size));
+    return order != 0 ? order : diag_order(a.size, b.size);
+}
+
+size_t diag_slice_find(diag_slice text, diag_slice part) {
+    if (part.size == 0)
+        return 0;
+    for (size_t at = 0; text.size - at >= part.size; at++) {
+        const char *first = memchr(text.bytes + at, part.bytes[0], text.size - at - part.size + 1);
+        if (!first)
+            break;
+        at = (size_t)(first - text.bytes);
+        if (memcmp(first, part.bytes, part.size) == 0)
+            return at;
+    }
+    return DIAG_NONE;
+}
+
+bool diag_path_ends_with(diag_slice path, diag_slice tail) {
+    tail = diag_without_dot_slash(tail);
+    if (!diag_ends_with(path, tail))
+        return false;
+    size_t start = path.size - tail.size;
+    return start == 0 || path.bytes[start - 1] == '/' || path.bytes[start - 1] == '\\';
+}
+
+diag_slice diag_without_dot_slash(diag_slice path) {
+    while (path.size > 2 && diag_starts_with(path, diag_string("./")) && path.bytes[2] != '/')
+        path = diag_slice_from(path, 2);
+    return path;
+}
+
+diag_slice diag_trim(diag_slice text) {
+    while (text.size > 0 && diag_is_blank(text.bytes[0]))
+        text = diag_slice_from(text, 1);
+    while (text.size > 0 && diag_is_blank(text.bytes[text.size - 1]))
+        text.size--;
+    return text;
+}

@@ -1,0 +1,75 @@
+#include "base/table.h"
+
+uint64_t diag_hash_slice(uint64_t hash, diag_slice text) {
+    uint64_t word;
+    hash = diag_hash_number(hash, text.size);
+    for (; text.size >= sizeof word; text = diag_slice_from(text, sizeof word)) {
+        memcpy(&word, text.bytes, sizeof word);
+        hash = diag_hash_number(hash, word);
+    }
+    word = 0;
+    for (size_t i = 0; i < text.size; i++)
+        word = word << 8 | (unsigned char)text.bytes[i];
+    return diag_hash_number(diag_hash_number(hash, word), 0);
+}
+
+static void place_slot(diag_table *table, diag_slot slot) {
+    size_t mask = table->capacity - 1;
+    size_t at = (size_t)slot.hash & mask;
+    while (table->slots[at].item)
+        at = (at + 1) & mask;
+    table->slots[at] = slot;
+    table->count++;
+}
+
+static bool grow_table(diag_heap *heap, diag_table *table) {
+    diag_table grown = {.capacity = diag_max(8, table->capacity * 2)};
+    grown.slots = diag_alloc(heap, diag_array_bytes(grown.capacity, sizeof(diag_slot)));
+    if (!grown.slots)
+        return false;
+    for (size_t i = 0; i < table->capacity; i++)
+        if (table->slots[i].item)
+            place_slot(&grown, table->slots[i]);
+    diag_table_free(heap, table);
+    *table = grown;
+    return true;
+}
+
+bool diag_table_add(diag_heap *heap, diag_table *table, uint64_t hash, void *item) {
+    if (table->count >= table->capacity / 2 && !grow_table(heap, table))
+        return false;
+    place_slot(table, (diag_slot){hash, item});
+    return true;
+}
+
+/* The rest of the run is placed again, so no tombstones build up. */
+void diag_table_remove(diag_table *table, uint64_t hash, const void *item) {
+    size_t mask = table->capacity - 1;
+    size_t at = (size_t)hash & mask;
+    while (table->slots[at].item != item)
+        at = (at + 1) & mask;
+    for (; table->slots[at].item; at = (at + 1) & mask) {
+        diag_slot slot = table->slots[at];
+        table->slots[at].item = NULL;
+        table->count--;
+        if (slot.item != item)
+            place_slot(table, slot);
+    }
+}
+
+void diag_table_free(diag_heap *heap, diag_table *table) {
+    diag_release(heap, table->slots, table->capacity * sizeof(diag_slot));
+    *table = (diag_table){0};
+}
+
+static bool has_name(const void *item, const void *name) {
+    return diag_slice_equals(*(const diag_slice *)item, *(const diag_slice *)name);
+}
+
+void *diag_table_find_name(const diag_table *table, diag_slice name) {
+    return diag_table_find(table, diag_hash_slice(0, name), has_name, &name);
+}
+
+bool diag_table_add_name(diag_heap *heap, diag_table *table, void *item) {
+    return diag_table_add(heap, table, diag_hash_slice(0, *(const diag_slice *)item), item);
+}

@@ -1,0 +1,170 @@
+#include "base/text.h"
+
+#include "base/arena.h"
+
+static bool grow_text(diag_text *text, size_t more) {
+    if (!text->heap)
+        return false;
+    size_t needed = more > PTRDIFF_MAX ? SIZE_MAX : text->size + more + 1;
+    size_t capacity = diag_max(diag_max(needed, text->capacity * 2), 64);
+    char *bytes = text->is_on_heap ? diag_resize(text->heap, text->bytes, text->capacity, capacity)
+                                   : diag_resize(text->heap, NULL, 0, capacity);
+    if (!bytes)
+        return false;
+    if (!text->is_on_heap && text->size > 0)
+        memcpy(bytes, text->bytes, text->size);
+    text->bytes = bytes;
+    text->capacity = capacity;
+    text->is_on_heap = true;
+    return true;
+}
+
+bool diag_text_reserve(diag_text *text, size_t more) {
+    return more < text->capacity - text->size || grow_text(text, more);
+}
+
+static void write_to_drain(diag_text *text, const char *bytes, size_t size) {
+    if (size == 0)
+        return;
+    if (!text->drain.write || !text->drain.write(text->drain.context, bytes, size))
+        text->failed = true;
+}
+
+/* One byte always stays free, for the NUL. */
+void diag_text_append(diag_text *out, const char *bytes, size_t size) {
+    if (!out || !bytes || size == 0)
+        return;
+    if (!diag_text_reserve(out, size)) {
+        if (out->drain.write) {
+            write_to_drain(out, out->bytes, out->size);
+            write_to_drain(out, bytes, size);
+            out->size = 0;
+            return;
+        }
+        out->failed = true;
+        if (out->capacity == 0)
+            return;
+        size = out->capacity - out->size - 1;
+    }
+    memcpy(out->bytes + out->size, bytes, size);
+    out->size += size;
+}
+
+static void put_words(diag_text *out, diag_words words) {
+    size_t room = out->capacity - out->size;
+    size_t size = diag_words_print(words, out->bytes + out->size, room);
+    if (size >= room && grow_text(out, size)) {
+        diag_words_print(words, out->bytes + out->size, size + 1);
+    } else if (size >= room) {
+        out->failed = true;
+        size = room - 1;
+    }
+    out->size += size;
+}
+
+void diag_text_printf_v(diag_text *out, const char *format, va_list args) {
+    if (!out)
+        return;
+    if (diag_text_reserve(out, 0))
+        DIAG_WITH_WORDS(format, args, put_words(out, words));
+    else
+        out->failed = true;
+}
+
+void diag_text_printf(diag_text *out, const char *format, ...) {
+    DIAG_WITH_ARGS(format, diag_text_printf_v(out, format, args));
+}
+
+void diag_put_string(diag_text *out, const char *string) {
+    diag_put(out, diag_string(string));
+}
+
+void diag_put_repeated(diag_text *out, char c, size_t count) {
+    if (count < out->capacity - out->size) {
+        memset(out->bytes + out->size, c, count);
+        out->size += count;
+        return;
+    }
+    while (count-- > 0)
+        diag_put_char(out, c);
+}
+
+size_t diag_digits(uint64_t number) {
+    size_t digits = 1;
+    for (uint64_t power = 10; digits < 20 && number >= power; power *= 10)
+        digits++;
+    return digits;
+}
+
+void diag_put_number(diag_text *out, uint64_t number) {
+    char spare[20];
+    size_t size = diag_digits(number);
+    bool fits = size < out->capacity - out->size;
+    char *digits = fits ? out->bytes + out->size : spare;
+    for (size_t i = size; i-- > 0; number /= 10)
+        digits[i] = (char)('0' + number % 10);
+    if (fits)
+        out->size += size;
+    else
+        diag_text_append(out, spare, size);
+}
+
+void diag_put_padded(diag_text *out, uint64_t number, size_t width) {
+    diag_put_repeated(out, ' ', width - diag_min(width, diag_digits(number)));
+    diag_put_number(out, number);
+}
+
+void diag_put_hex(diag_text *out, uint32_t number, unsigned digits) {
+    while (digits-- > 0)
+        diag_put_char(out, "0123456789ABCDEF"[number >> 4 * digits & 15]);
+}
+
+void diag_put_percent_encoded(diag_text *out, diag_slice text, const char *kept) {
+    for (size_t i = 0; i < text.size; i++) {
+        char c = text.bytes[i];
+        if (diag_is_letter(c) || diag_is_digit(c) || (c != '\0' && strchr(kept, c))) {
+            diag_put_char(out, c);
+        } else {
+            diag_put_char(out, '%');
+            diag_put_hex(out, (unsigned char)c, 2);
+        }
+    }
+}
+
+void diag_put_url(diag_text *out, diag_slice url) {
+    diag_put_percent_encoded(out, url, "-._~:/?#[]@!$&'()*+,;=%");
+}
+
+const char *diag_text_string(diag_text *text) {
+    if (text->capacity == 0)
+        return "";
+    text->bytes[text->size] = '\0';
+    return text->bytes;
+}
+
+bool diag_text_flush(diag_text *text) {
+    write_to_drain(text, text->bytes, text->size);
+    text->size = 0;
+    bool is_flushed = !text->drain.flush || text->drain.flush(text->drain.context);
+    bool is_whole = is_flushed && !text->failed;
+    text->failed = false;
+    return is_whole;
+}
+
+void diag_text_free(diag_text *text) {
+    if (text->is_on_heap)
+        diag_release(text->heap, text->bytes, text->capacity);
+    *text = (diag_text){.heap = text->heap};
+}
+
+static bool write_to_file(void *file, const char *bytes, size_t size) {
+    return file && fwrite(bytes, 1, size, file) == size;
+}
+
+static bool flush_file(void *file) {
+    return file && fflush(file) == 0;
+}
+
+diag_writer diag_file_writer(FILE *file) {
+    return (diag_writer){write_to_file, flush_file, file};
+}

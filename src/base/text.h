@@ -1,0 +1,65 @@
+/* Text that is being written. A failure sticks to it, so callers check nothing in between. */
+#ifndef DIAG_BASE_TEXT_H
+#define DIAG_BASE_TEXT_H
+
+#include "base/heap.h"
+
+/* When it is full it grows in `heap`; failing that it empties into `drain`; failing that it is
+ * cut. So an output needs no memory to write a whole report. */
+struct diag_text {
+    char *bytes;
+    size_t size, capacity;
+    diag_heap *heap;   /* optional */
+    diag_writer drain; /* optional */
+    bool is_on_heap;
+    bool failed; /* it was cut, or the drain refused it */
+};
+
+/* Starts in the caller's buffer. */
+static inline diag_text diag_text_make(char *buffer, size_t capacity, diag_heap *heap,
+                                       diag_writer drain) {
+    return (diag_text){.bytes = buffer, .capacity = capacity, .heap = heap, .drain = drain};
+}
+
+static inline diag_slice diag_text_slice(const diag_text *text) {
+    return diag_slice_of(text->bytes, text->size);
+}
+
+static inline void diag_put(diag_text *out, diag_slice text) {
+    if (text.size < out->capacity - out->size) {
+        memcpy(out->bytes + out->size, text.bytes, text.size);
+        out->size += text.size;
+    } else {
+        diag_text_append(out, text.bytes, text.size);
+    }
+}
+
+#define DIAG_PUT(out, literal) diag_put(out, (diag_slice){"" literal, sizeof(literal) - 1})
+
+static inline void diag_put_char(diag_text *out, char c) {
+    diag_put(out, (diag_slice){&c, 1});
+}
+
+void diag_put_string(diag_text *out, const char *string);
+void diag_put_repeated(diag_text *out, char c, size_t count);
+void diag_put_number(diag_text *out, uint64_t number);
+/* Right-aligned in `width` cells. */
+void diag_put_padded(diag_text *out, uint64_t number, size_t width);
+/* Upper case, with leading zeroes. */
+void diag_put_hex(diag_text *out, uint32_t number, unsigned digits);
+size_t diag_digits(uint64_t number);
+/* Encodes all but letters, digits and the characters in `kept`. */
+void diag_put_percent_encoded(diag_text *out, diag_slice text, const char *kept);
+/* Something that is a URI already: encodes only the bytes that none may hold. */
+void diag_put_url(diag_text *out, diag_slice url);
+
+/* Makes room for `more` bytes and a NUL; false if it cannot grow. */
+bool diag_text_reserve(diag_text *text, size_t more);
+/* The text with a NUL after it, cut if there is no room for one. */
+const char *diag_text_string(diag_text *text);
+/* Empties the text into its drain and flushes that. False if any of it was lost. */
+bool diag_text_flush(diag_text *text);
+/* Leaves it empty, with its heap. */
+void diag_text_free(diag_text *text);
+
+#endif

@@ -1,0 +1,29 @@
+/* What the library knows of each code point. */
+#ifndef DIAG_BASE_UNICODE_TABLE_H
+#define DIAG_BASE_UNICODE_TABLE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Grapheme_Cluster_Break, with Extended_Pictographic as one more value. */
+typedef enum diag_break_class {
+    DIAG_BREAK_OTHER,
+    DIAG_BREAK_CONTROL,
+    DIAG_BREAK_EXTEND,
+    DIAG_BREAK_ZWJ,
+    DIAG_BREAK_REGIONAL,
+    DIAG_BREAK_PREPEND,
+    DIAG_BREAK_SPACING_MARK,
+    DIAG_BREAK_L,
+    DIAG_BREAK_V,
+    DIAG_BREAK_T,
+    DIAG_BREAK_LV,
+    DIAG_BREAK_LVT,
+    DIAG_BREAK_PICTOGRAPH
+} diag_break_class;
+
+/* Runs of like code points, in order: first << 8 | break class << 2 | cells. */
+extern const uint32_t diag_unicode_runs[];
+extern const size_t diag_unicode_run_count;
+
+#endif

@@ -1,0 +1,132 @@
+#include "base/cells.h"
+#include "diag/lines.h"
+
+/* The next character or cluster: its bytes, and the column after it. */
+static diag_extent step_in_unit(diag_slice text, size_t column, diag_unit unit) {
+    if (unit != DIAG_UNIT_CELL) {
+        diag_char c = diag_decode(text);
+        size_t width = unit == DIAG_UNIT_BYTE                   ? c.size
+                       : unit == DIAG_UNIT_UTF16 && c.size == 4 ? 2
+                                                                : 1;
+        return (diag_extent){c.size, column + width};
+    }
+    if (text.bytes[0] == '\t')
+        return (diag_extent){1, column + 8 - column % 8};
+    diag_cluster cluster = diag_next_cluster(text);
+    return (diag_extent){cluster.size, column + (cluster.is_escaped ? 1U : cluster.width)};
+}
+
+/* Counts on from `column` over as much of `text` as ends by `limit`. */
+static diag_extent count_columns(diag_slice text, size_t column, size_t limit, diag_unit unit) {
+    size_t at = 0;
+    while (at < text.size && column < limit) {
+        diag_slice rest = diag_slice_from(text, at);
+        size_t run = diag_is_printable_ascii(rest.bytes[0]) ? diag_simple_run(rest) : 0;
+        run = diag_min(run, limit - column);
+        diag_extent step =
+            run ? (diag_extent){run, column + run} : step_in_unit(rest, column, unit);
+        if (step.x > limit)
+            break;
+        at += step.size;
+        column = step.x;
+    }
+    return (diag_extent){at, column};
+}
+
+static uint32_t column_after(diag_slice text, uint32_t column, diag_unit unit) {
+    return diag_clamp32(count_columns(text, column, SIZE_MAX, unit).x);
+}
+
+/* The last cluster boundary of `text` at or before `offset`. */
+static size_t boundary_before(diag_slice text, size_t offset) {
+    size_t at = 0;
+    while (at < offset) {
+        diag_slice ahead = {text.bytes + at, diag_min(text.size, offset + 1) - at};
+        size_t size = diag_min(diag_simple_run(ahead), offset - at);
+        if (size == 0)
+            size = diag_next_cluster(diag_slice_from(text, at)).size;
+        if (size > offset - at)
+            break;
+        at += size;
+    }
+    return at;
+}
+
+bool diag_add_milestones(diag_source *source, uint32_t line_start, uint32_t line_end) {
+    diag_milestone next = {line_start, line_start, line_end, 0, 0, 0};
+    for (;;) {
+        diag_milestone *added =
+            diag_array_push(source->arena.heap, &source->milestones, sizeof next);
+        if (!added)
+            return false;
+        *added = next;
+        diag_slice stretch = diag_source_slice(source, next.offset, line_end);
+        if (stretch.size <= DIAG_BLOCK_SIZE)
+            return true;
+        stretch.size = boundary_before(stretch, DIAG_BLOCK_SIZE);
+        next.offset += (uint32_t)stretch.size;
+        next.code_points = column_after(stretch, next.code_points, DIAG_UNIT_CODE_POINT);
+        next.utf16_units = column_after(stretch, next.utf16_units, DIAG_UNIT_UTF16);
+        next.cells = column_after(stretch, next.cells, DIAG_UNIT_CELL);
+    }
+}
+
+const diag_milestone *diag_milestone_at(const diag_source *source, uint32_t offset) {
+    const diag_milestone *all = source->milestones.items;
+    size_t count = diag_count_up_to(all, source->milestones.count, sizeof *all, offset);
+    return count > 0 && offset <= all[count - 1].line_end ? &all[count - 1] : NULL;
+}
+
+static diag_milestone milestone_or_start(const diag_source *source, diag_line line,
+                                         uint32_t offset) {
+    const diag_milestone *milestone = diag_milestone_at(source, offset);
+    return milestone ? *milestone : (diag_milestone){line.start, line.start, line.end, 0, 0, 0};
+}
+
+static uint32_t columns_before(const diag_milestone *milestone, diag_unit unit) {
+    switch (unit) {
+    case DIAG_UNIT_BYTE:
+        return milestone->offset - milestone->line_start;
+    case DIAG_UNIT_UTF16:
+        return milestone->utf16_units;
+    case DIAG_UNIT_CELL:
+        return milestone->cells;
+    default:
+        return milestone->code_points;
+    }
+}
+
+uint32_t diag_column_at(const diag_source *source, diag_line line, uint32_t offset,
+                        diag_unit unit) {
+    diag_milestone from = milestone_or_start(source, line, offset);
+    diag_slice text = diag_source_slice(source, from.offset, offset);
+    return diag_clamp32((uint64_t)column_after(text, columns_before(&from, unit), unit) + 1);
+}
+
+uint32_t diag_offset_at(const diag_source *source, diag_line line, uint32_t column,
+                        diag_unit unit) {
+    size_t wanted = column > 0 ? column - 1 : 0;
+    diag_milestone from = milestone_or_start(source, line, line.start);
+    const diag_milestone *low = diag_milestone_at(source, line.start);
+    const diag_milestone *high = diag_milestone_at(source, line.end);
+    while (low != high) {
+        const diag_milestone *middle = high - (high - low) / 2;
+        if (columns_before(middle, unit) < wanted)
+            from = *(low = middle);
+        else
+            high = middle - 1;
+    }
+    uint32_t end = low && low != diag_milestone_at(source, line.end) ? low[1].offset : line.end;
+    diag_slice text = diag_source_slice(source, from.offset, end);
+    return from.offset +
+           (uint32_t)count_columns(text, columns_before(&from, unit), wanted, unit).size;
+}
+
+uint32_t diag_cluster_start(const diag_source *source, diag_line line, uint32_t offset) {
+    const unsigned char *bytes = (const unsigned char *)source->text.bytes;
+    if (offset == line.start || offset == line.end || (bytes[offset - 1] | bytes[offset]) < 0x80)
+        return offset;
+    uint32_t from = milestone_or_start(source, line, offset).offset;
+    return from +
+           (uint32_t)boundary_before(diag_source_slice(source, from, line.end), offset - from);
+}

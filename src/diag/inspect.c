@@ -1,0 +1,100 @@
+#include "diag/tree.h"
+
+const char *diag_severity_name(diag_severity severity) {
+    static const char names[][12] = {"note", "help", "remark", "warning", "error", "fatal error"};
+    return severity >= DIAG_NOTE && severity <= DIAG_FATAL ? names[severity - DIAG_NOTE] : "report";
+}
+
+const char *diag_rule_id(const diag_report *report) {
+    return report->rule ? report->rule->id : NULL;
+}
+
+static const diag_report *readable(const diag_report *report) {
+    return report ? report : diag_inert_report(false);
+}
+
+diag_role diag_report_role(const diag_report *report) {
+    return readable(report)->role;
+}
+
+diag_severity diag_report_severity(const diag_report *report) {
+    return readable(report)->severity;
+}
+
+bool diag_report_is_promoted(const diag_report *report) {
+    return diag_report_role(report) == DIAG_ROLE_REPORT && report->tree->is_promoted;
+}
+
+const diag_rule *diag_report_rule(const diag_report *report) {
+    return readable(report)->rule;
+}
+
+diag_loc diag_report_loc(const diag_report *report) {
+    return readable(report)->loc;
+}
+
+const char *diag_report_message(const diag_report *report) {
+    return readable(report)->message.bytes;
+}
+
+size_t diag_report_message_size(const diag_report *report) {
+    return readable(report)->message.size;
+}
+
+size_t diag_omitted_steps(const diag_report *report) {
+    const diag_origin *origin = report->loc.origin;
+    return origin ? origin->step_count - diag_min(origin->step_count, DIAG_MAX_STEPS) : 0;
+}
+
+size_t diag_report_omitted(const diag_report *report) {
+    return report ? report->omitted_frames + diag_omitted_steps(report) : 0;
+}
+
+const diag_report *diag_report_parent(const diag_report *node) {
+    return readable(node)->parent;
+}
+
+const diag_report *diag_report_next(const diag_report *root, const diag_report *node) {
+    if (node && node->first_child)
+        return node->first_child;
+    for (; node && node != root; node = node->parent)
+        if (node->next_sibling)
+            return node->next_sibling;
+    return NULL;
+}
+
+const diag_label_info *diag_report_label(const diag_report *report, size_t index) {
+    const diag_array *labels = &readable(report)->labels;
+    return index < labels->count ? (const diag_label_info *)labels->items + index : NULL;
+}
+
+const diag_fix *diag_report_next_fix(const diag_report *report, const diag_fix *fix) {
+    diag_fix *next = fix ? fix->next : readable(report)->first_fix;
+    while (next && !diag_fix_settle(next))
+        next = next->next;
+    return next;
+}
+
+const diag_fix *diag_next_fix_in_tree(const diag_report *root, const diag_fix *fix) {
+    for (const diag_report *node = fix ? fix->report : root; node;
+         node = diag_report_next(root, node)) {
+        fix = diag_report_next_fix(node, fix);
+        if (fix)
+            return fix;
+    }
+    return NULL;
+}
+
+const char *diag_fix_title(const diag_fix *fix) {
+    return fix ? fix->title.bytes : "";
+}
+
+diag_confidence diag_fix_confidence(const diag_fix *fix) {
+    return fix ? fix->confidence : (diag_confidence)0;
+}
+
+const diag_edit *diag_fix_edit(const diag_fix *fix, size_t index) {
+    if (!fix || index >= fix->edits.count)
+        return NULL;
+    return &((const diag_numbered_edit *)fix->edits.items)[index].edit;
+}

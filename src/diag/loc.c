@@ -1,0 +1,106 @@
+#include "base/utf8.h"
+#include "diag/lines.h"
+
+diag_loc diag_nowhere(void) {
+    return (diag_loc){0};
+}
+
+/* A bad span stays bad, so that a fix made from it can be refused. */
+diag_loc diag_span(const diag_source *source, size_t start, size_t end) {
+    if (!source)
+        return diag_nowhere();
+    if (!source->has_text)
+        return (diag_loc){&source->origin, 0, 0};
+    return (diag_loc){&source->origin, diag_clamp32(start), diag_clamp32(end)};
+}
+
+diag_loc diag_loc_at(const diag_source *source, uint32_t line, uint32_t column, diag_unit unit) {
+    if (!source)
+        return diag_nowhere();
+    if (!source->has_text)
+        return (diag_loc){&source->origin, line, line > 0 ? column : 0};
+    size_t offset = line > source->line_count
+                        ? source->text.size
+                        : diag_offset_at(source, diag_line_numbered(source, line), column, unit);
+    return diag_span(source, offset, offset);
+}
+
+diag_loc diag_loc_cover(diag_loc first, diag_loc last) {
+    if (!diag_source_of(first))
+        return diag_source_of(last) ? last : first;
+    if (diag_text_source_of(first) != diag_source_of(last) || !diag_source_of(last))
+        return first;
+    size_t start = diag_min(diag_min(first.start, first.end), diag_min(last.start, last.end));
+    size_t end = diag_max(diag_max(first.start, first.end), diag_max(last.start, last.end));
+    return (diag_loc){first.origin, (uint32_t)start, (uint32_t)end};
+}
+
+diag_loc diag_loc_after(diag_loc loc) {
+    if (diag_text_source_of(loc))
+        loc.start = loc.end = (uint32_t)diag_max(loc.start, loc.end);
+    return loc;
+}
+
+const diag_source *diag_loc_source(diag_loc loc) {
+    return diag_source_of(loc);
+}
+
+static bool is_inside_crlf(diag_slice text, size_t at) {
+    return at > 0 && at < text.size && text.bytes[at] == '\n' && text.bytes[at - 1] == '\r';
+}
+
+static size_t clamp_offset(const diag_source *source, size_t offset) {
+    return diag_min(diag_max(offset, source->bom_size), source->text.size);
+}
+
+/* An end between CR and LF moves back, as a start does: a lexer that splits lines at LF leaves the
+ * CR on its last token, which must still end where it does in a clean file. */
+diag_loc diag_loc_repair(diag_loc loc) {
+    const diag_source *source = diag_text_source_of(loc);
+    if (!source)
+        return loc;
+    diag_slice text = source->text;
+    size_t start = clamp_offset(source, diag_min(loc.start, loc.end));
+    size_t end = clamp_offset(source, diag_max(loc.start, loc.end));
+    size_t last = diag_char_start(text, end);
+    if (last < end)
+        end = last + diag_decode(diag_slice_from(text, last)).size;
+    start = diag_char_start(text, start) - is_inside_crlf(text, start);
+    end -= is_inside_crlf(text, end);
+    return (diag_loc){loc.origin, (uint32_t)start, (uint32_t)end};
+}
+
+diag_slice diag_loc_text(diag_loc loc) {
+    const diag_source *source = diag_text_source_of(loc);
+    loc = diag_loc_repair(loc);
+    return source ? diag_source_slice(source, loc.start, loc.end) : diag_string("");
+}
+
+bool diag_loc_equals(diag_loc a, diag_loc b) {
+    if (diag_source_of(a) != diag_source_of(b))
+        return false;
+    a = diag_loc_repair(a);
+    b = diag_loc_repair(b);
+    return a.start == b.start && a.end == b.end;
+}
+
+/* Both ends take the mapping of the start, so that a span never ends in another file. */
+static diag_position position_of(diag_loc loc, bool at_end, diag_unit unit) {
+    const diag_source *source = diag_source_of(loc);
+    if (!source)
+        return (diag_position){0};
+    if (!source->has_text)
+        return (diag_position){source->name.bytes, loc.start, loc.end};
+    loc = diag_loc_repair(loc);
+    uint32_t offset = at_end ? loc.end : loc.start;
+    return diag_mapped_position(source, diag_mapping_at(source, loc.start),
+                                diag_line_at(source, offset), offset, unit);
+}
+
+diag_position diag_loc_start(diag_loc loc, diag_unit unit) {
+    return position_of(loc, false, unit);
+}
+
+diag_position diag_loc_end(diag_loc loc, diag_unit unit) {
+    return position_of(loc, true, unit);
+}

@@ -1,0 +1,76 @@
+/* The public ways to add labels, notes, help and the like to a report. */
+#include "diag/tree.h"
+
+static void add_label(diag_report *report, diag_loc loc, diag_words words) {
+    diag_arena *arena = diag_arena_of(report);
+    diag_slice text;
+    if (!arena || !diag_arena_words(arena, words, &text))
+        return;
+    diag_label_info *label = diag_arena_push(arena, &report->labels, sizeof *label);
+    if (label)
+        *label = (diag_label_info){loc, text.bytes, text.size};
+}
+
+void diag_label(diag_report *report, diag_loc loc, const char *format, ...) {
+    DIAG_WITH_ARGS(format, add_label(report, loc, diag_formatted(format, &args)));
+}
+
+void diag_label_v(diag_report *report, diag_loc loc, const char *format, va_list args) {
+    DIAG_WITH_WORDS(format, args, add_label(report, loc, words));
+}
+
+void diag_label_n(diag_report *report, diag_loc loc, const char *text, size_t size) {
+    add_label(report, loc, diag_verbatim(text, size));
+}
+
+diag_report *diag_note(diag_report *report, diag_loc loc, const char *format, ...) {
+    diag_report *note;
+    DIAG_WITH_ARGS(format, note = diag_note_v(report, loc, format, args));
+    return note;
+}
+
+diag_report *diag_note_v(diag_report *report, diag_loc loc, const char *format, va_list args) {
+    diag_report *note;
+    DIAG_WITH_WORDS(format, args, note = diag_add_child(report, DIAG_ROLE_NOTE, loc, words));
+    return note;
+}
+
+diag_report *diag_note_n(diag_report *report, diag_loc loc, const char *text, size_t size) {
+    return diag_add_child(report, DIAG_ROLE_NOTE, loc, diag_verbatim(text, size));
+}
+
+void diag_help(diag_report *report, const char *format, ...) {
+    DIAG_WITH_ARGS(format, diag_help_v(report, format, args));
+}
+
+void diag_help_v(diag_report *report, const char *format, va_list args) {
+    DIAG_WITH_WORDS(format, args, diag_add_child(report, DIAG_ROLE_HELP, diag_nowhere(), words));
+}
+
+void diag_help_n(diag_report *report, const char *text, size_t size) {
+    diag_add_child(report, DIAG_ROLE_HELP, diag_nowhere(), diag_verbatim(text, size));
+}
+
+void diag_cause_errno(diag_report *report, int error) {
+    if (diag_is_live(report))
+        diag_add_child(report, DIAG_ROLE_CAUSE, diag_nowhere(),
+                       (diag_words){diag_string(strerror(error)), NULL});
+}
+
+static diag_report *add_side(diag_report *report, const char *name, const char *value) {
+    name = diag_string(name).bytes;
+    diag_report *side = diag_note(report, diag_nowhere(), "%s: %s", name, diag_string(value).bytes);
+    if (!diag_is_live(side))
+        return NULL;
+    side->value_offset = diag_min(strlen(name) + 2, side->message.size);
+    return side;
+}
+
+/* With memory for one side only, that one stays a plain note. */
+void diag_mismatch(diag_report *report, const char *left_name, const char *left,
+                   const char *right_name, const char *right) {
+    diag_report *above = add_side(report, left_name, left);
+    diag_report *below = add_side(report, right_name, right);
+    if (above && below)
+        above->role = below->role = DIAG_ROLE_MISMATCH;
+}

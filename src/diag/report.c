@@ -1,0 +1,151 @@
+#include "diag/tree.h"
+
+static const diag_tree inert_trees[2] = {
+    {.root = {.tree = (diag_tree *)&inert_trees[0], .message = {"", 0}}},
+    {.began_as_error = true, .root = {.tree = (diag_tree *)&inert_trees[1], .message = {"", 0}}},
+};
+
+diag_report *diag_inert_report(bool is_error) {
+    return &inert_trees[is_error].root.tree->root;
+}
+
+/* Union-find: a node in a deep chain of causes still finds its tree in about one step. */
+diag_tree *diag_tree_of(const diag_report *node) {
+    diag_tree *tree = node ? node->tree : NULL;
+    while (tree && tree->merged_into) {
+        if (tree->merged_into->merged_into)
+            tree->merged_into = tree->merged_into->merged_into;
+        tree = tree->merged_into;
+    }
+    return tree;
+}
+
+diag_arena *diag_arena_of(const diag_report *node) {
+    diag_tree *tree = diag_tree_of(node);
+    return tree && tree->state == DIAG_TREE_OPEN ? &tree->arena : NULL;
+}
+
+bool diag_is_live(const diag_report *report) {
+    return report && report->tree->state != DIAG_TREE_INERT;
+}
+
+static diag_report *make_node(diag_report *parent, diag_role role, diag_loc loc, diag_words words) {
+    diag_arena *arena = diag_arena_of(parent);
+    diag_slice message;
+    if (!arena || !diag_arena_words(arena, words, &message))
+        return NULL;
+    diag_report *node = diag_arena_alloc(arena, sizeof *node);
+    if (!node)
+        return NULL;
+    *node = inert_trees[0].root;
+    node->tree = parent->tree;
+    node->parent = parent;
+    node->loc = loc;
+    node->message = message;
+    node->role = role;
+    node->severity = role == DIAG_ROLE_HELP ? DIAG_HELP : DIAG_NOTE;
+    return node;
+}
+
+/* The link to the node's context frames, which follow its other children. */
+static diag_report **context_link(diag_report *node) {
+    return node->last_added ? &node->last_added->next_sibling : &node->first_child;
+}
+
+static void link_child(diag_report *parent, diag_report *child) {
+    child->next_sibling = *context_link(parent);
+    *context_link(parent) = child;
+    if (child->role != DIAG_ROLE_CONTEXT)
+        parent->last_added = child;
+}
+
+static void add_steps_as_notes(diag_report *node) {
+    const diag_origin *origin = node->loc.origin;
+    if (!origin)
+        return;
+    const diag_step *step = origin->steps;
+    size_t kept = diag_min(origin->step_count, DIAG_MAX_STEPS);
+    for (size_t i = 0; i < kept; i++, step = step->next) {
+        diag_report *note =
+            make_node(node, DIAG_ROLE_VIA, step->loc, (diag_words){step->text, NULL});
+        if (note)
+            link_child(node, note);
+    }
+}
+
+diag_tree *diag_tree_make(diag_heap *heap, diag_severity severity, diag_loc loc, diag_words words) {
+    diag_arena arena = {.heap = heap};
+    diag_tree *tree = diag_arena_alloc(&arena, sizeof *tree);
+    diag_slice message;
+    if (!tree || !diag_arena_words(&arena, words, &message)) {
+        diag_arena_free(arena);
+        return NULL;
+    }
+    *tree = inert_trees[0];
+    tree->arena = arena;
+    tree->state = DIAG_TREE_OPEN;
+    tree->root.tree = tree;
+    tree->root.loc = loc;
+    tree->root.message = message;
+    tree->root.role = DIAG_ROLE_REPORT;
+    tree->root.severity = severity;
+    add_steps_as_notes(&tree->root);
+    return tree;
+}
+
+void diag_tree_destroy(diag_tree *tree) {
+    tree->state = DIAG_TREE_ENDED;
+    diag_arena_free(tree->arena);
+}
+
+diag_report *diag_add_child(diag_report *parent, diag_role role, diag_loc loc, diag_words words) {
+    diag_report *node = make_node(parent, role, loc, words);
+    if (!node)
+        return diag_inert_report(false);
+    link_child(parent, node);
+    add_steps_as_notes(node);
+    return node;
+}
+
+void diag_add_context(diag_report *root, diag_loc loc, diag_slice text) {
+    diag_report *node = make_node(root, DIAG_ROLE_CONTEXT, loc, (diag_words){text, NULL});
+    if (node)
+        link_child(root, node);
+}
+
+static size_t count_siblings(const diag_report *node) {
+    size_t count = 0;
+    for (; node; node = node->next_sibling)
+        count++;
+    return count;
+}
+
+/* A cause need not repeat the outer frames that its report shows anyway. */
+static void drop_shared_context(diag_report *cause, diag_report *root) {
+    diag_report **link = context_link(cause);
+    const diag_report *other = *context_link(root);
+    size_t count = count_siblings(*link);
+    size_t other_count = count_siblings(other);
+    for (; count > other_count; count--)
+        link = &(*link)->next_sibling;
+    for (; other_count > count; other_count--)
+        other = other->next_sibling;
+    for (diag_report *frame = *link; frame;
+         frame = frame->next_sibling, other = other->next_sibling)
+        if (!diag_slice_equals(frame->message, other->message) ||
+            !diag_loc_equals(frame->loc, other->loc))
+            link = &frame->next_sibling;
+    *link = NULL;
+}
+
+void diag_attach_cause(diag_report *parent, diag_tree *cause) {
+    diag_tree *tree = diag_tree_of(parent);
+    drop_shared_context(&cause->root, &tree->root);
+    diag_arena_adopt(&tree->arena, &cause->arena);
+    cause->merged_into = tree;
+    cause->state = DIAG_TREE_ENDED;
+    cause->root.parent = parent;
+    cause->root.role = DIAG_ROLE_CAUSE;
+    cause->root.severity = DIAG_NOTE;
+    link_child(parent, &cause->root);
+}
