@@ -1,0 +1,96 @@
+/* Beginning a report: the policy decides before anything is formatted. */
+#include "engine/engine.h"
+
+DIAG_NOINLINE void diag_write_unkept(diag_engine *engine, diag_severity severity,
+                                     const diag_rule *rule, diag_loc loc, diag_words words) {
+    char message[256];
+    size_t size = diag_min(diag_words_print(words, message, sizeof message), sizeof message - 1);
+    diag_tree tree = engine->inert[true];
+    tree.state = DIAG_TREE_EMITTED;
+    tree.root.tree = &tree;
+    tree.root.role = DIAG_ROLE_REPORT;
+    tree.root.severity = severity;
+    tree.root.rule = rule;
+    tree.root.loc = loc;
+    tree.root.message = (diag_slice){message, size};
+    engine->run.counts[severity]++;
+    diag_write_report(engine, &tree.root);
+}
+
+static void note_promotion(diag_tree *tree, const diag_setting *setting) {
+    tree->is_promoted = true;
+    diag_note(&tree->root, diag_nowhere(), "-Werror%s%s makes this warning an error",
+              setting->name.size > 0 ? "=" : "", diag_slice_of(setting->name.bytes, 0).bytes);
+}
+
+static diag_report *begin_report(diag_engine *engine, diag_severity severity, const diag_rule *rule,
+                                 diag_loc loc, diag_words words) {
+    severity = diag_severity_of(severity, rule);
+    bool is_error = severity == DIAG_ERROR;
+    if (!engine)
+        return diag_inert_report(is_error);
+    diag_verdict verdict = diag_policy_judge(&engine->policy, severity, rule, loc);
+    if (!verdict.is_shown)
+        return &engine->inert[false].root;
+    if (verdict.promoted_by)
+        severity = DIAG_ERROR;
+    diag_tree *tree = diag_tree_make(&engine->heap, severity, loc, words);
+    if (!tree) {
+        if (severity == DIAG_ERROR)
+            diag_write_unkept(engine, severity, rule, loc, words);
+        return &engine->inert[is_error].root;
+    }
+    tree->engine = engine;
+    tree->began_as_error = is_error;
+    tree->root.rule = rule;
+    diag_list_append(&engine->run.trees, &tree->link);
+    if (verdict.promoted_by)
+        note_promotion(tree, verdict.promoted_by);
+    if (engine->frames.count > 0)
+        diag_add_frames(engine, &tree->root);
+    return &tree->root;
+}
+
+diag_report *diag_begin_v(diag_engine *engine, diag_severity severity, const diag_rule *rule,
+                          diag_loc loc, const char *format, va_list args) {
+    diag_report *report;
+    DIAG_WITH_WORDS(format, args, report = begin_report(engine, severity, rule, loc, words));
+    return report;
+}
+
+diag_report *diag_begin_n(diag_engine *engine, diag_severity severity, const diag_rule *rule,
+                          diag_loc loc, const char *text, size_t size) {
+    return begin_report(engine, severity, rule, loc, diag_verbatim(text, size));
+}
+
+diag_report *diag_error(diag_engine *engine, diag_loc loc, const char *format, ...) {
+    diag_report *report;
+    DIAG_WITH_ARGS(format, report = begin_report(engine, DIAG_ERROR, NULL, loc,
+                                                 diag_formatted(format, &args)));
+    return report;
+}
+
+diag_report *diag_warning(diag_engine *engine, diag_loc loc, const char *format, ...) {
+    diag_report *report;
+    DIAG_WITH_ARGS(format, report = diag_begin_v(engine, DIAG_WARNING, NULL, loc, format, args));
+    return report;
+}
+
+diag_report *diag_remark(diag_engine *engine, diag_loc loc, const char *format, ...) {
+    diag_report *report;
+    DIAG_WITH_ARGS(format, report = diag_begin_v(engine, DIAG_REMARK, NULL, loc, format, args));
+    return report;
+}
+
+diag_report *diag_report_begin(diag_engine *engine, const diag_rule *rule, diag_loc loc,
+                               const char *format, ...) {
+    diag_report *report;
+    DIAG_WITH_ARGS(format,
+                   report = diag_begin_v(engine, (diag_severity)0, rule, loc, format, args));
+    return report;
+}
+
+bool diag_fail(diag_engine *engine, diag_loc loc, const char *format, ...) {
+    DIAG_WITH_ARGS(format, diag_emit(diag_begin_v(engine, DIAG_ERROR, NULL, loc, format, args)));
+    return false;
+}

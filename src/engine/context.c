@@ -1,0 +1,64 @@
+/* Context frames. Their text is copied into the engine, so one that a longjmp skipped points to
+ * no dead stack. */
+#include "engine/engine.h"
+
+typedef struct context_frame {
+    diag_loc loc;
+    size_t start, size; /* in the engine's frame_text */
+} context_frame;
+
+static diag_slice frame_text(const diag_engine *engine, const context_frame *frame) {
+    return (diag_slice){diag_text_slice(&engine->frame_text).bytes + frame->start, frame->size};
+}
+
+static size_t enter_frame(diag_engine *engine, diag_loc loc, diag_slice action, const char *name,
+                          size_t name_size) {
+    size_t mark = engine->frames.count;
+    context_frame *frame = diag_array_push(&engine->heap, &engine->frames, sizeof *frame);
+    if (!frame)
+        return mark;
+    diag_text *text = &engine->frame_text;
+    size_t start = text->size;
+    diag_put(text, action);
+    if (name) {
+        DIAG_PUT(text, " '");
+        diag_text_append(text, name, name_size);
+        DIAG_PUT(text, "'");
+    }
+    *frame = (context_frame){loc, start, text->size - start};
+    return mark;
+}
+
+size_t diag_context_enter_n(diag_engine *engine, diag_loc loc, const char *action, const char *name,
+                            size_t name_size) {
+    return engine ? enter_frame(engine, loc, diag_string(action), name, name_size) : 0;
+}
+
+size_t diag_context_enter(diag_engine *engine, diag_loc loc, const char *action, const char *name) {
+    return diag_context_enter_n(engine, loc, action, name, diag_string(name).size);
+}
+
+void diag_context_leave(diag_engine *engine, size_t mark) {
+    if (!engine || mark >= engine->frames.count)
+        return;
+    engine->frame_text.size = ((const context_frame *)engine->frames.items)[mark].start;
+    engine->frames.count = mark;
+}
+
+void diag_add_frames(const diag_engine *engine, diag_report *root) {
+    const context_frame *frames = engine->frames.items;
+    root->omitted_frames = engine->frames.count - diag_min(engine->frames.count, DIAG_MAX_STEPS);
+    for (size_t i = root->omitted_frames; i < engine->frames.count; i++)
+        diag_add_context(root, frames[i].loc, frame_text(engine, &frames[i]));
+}
+
+void diag_copy_frames(diag_engine *into, const diag_engine *from) {
+    const context_frame *frames = from->frames.items;
+    for (size_t i = 0; i < from->frames.count; i++)
+        enter_frame(into, frames[i].loc, frame_text(from, &frames[i]), NULL, 0);
+}
+
+void diag_free_frames(diag_engine *engine) {
+    diag_array_free(&engine->heap, &engine->frames, sizeof(context_frame));
+    diag_text_free(&engine->frame_text);
+}

@@ -1,0 +1,49 @@
+/* Finds duplicates by a 64-bit fingerprint of the whole report. */
+#include "engine/engine.h"
+
+/* 1 MiB of table. When it is full it starts again, so a late repeat may be shown twice. */
+enum { MAX_FINGERPRINTS = 32768 };
+
+/* By name and text, not by address: two tasks may each load the same header. */
+static uint64_t hash_loc(uint64_t hash, diag_loc loc) {
+    const diag_source *source = diag_source_of(loc);
+    if (!source)
+        return diag_hash_number(hash, 0);
+    loc = diag_loc_repair(loc);
+    diag_slice text = diag_loc_text(loc);
+    text.size = diag_min(text.size, 64);
+    hash = diag_hash_slice(diag_hash_slice(hash, source->name), text);
+    hash = diag_hash_number(hash, source->text.size);
+    return diag_hash_number(hash, (uint64_t)loc.start << 32 | loc.end);
+}
+
+static uint64_t hash_node(uint64_t hash, const diag_report *node) {
+    hash =
+        diag_hash_number(hash, (uint64_t)node->role << 8 | (uint64_t)node->severity << 2 |
+                                   (node->first_child ? 2U : 0U) | (node->next_sibling ? 1U : 0U));
+    hash = diag_hash_slice(diag_hash_slice(hash, node->message), diag_string(diag_rule_id(node)));
+    uint64_t labels = 0; /* a sum, since their order does not show */
+    const diag_label_info *label;
+    for (size_t i = 0; (label = diag_report_label(node, i)) != NULL; i++)
+        labels += hash_loc(diag_hash_slice(0, (diag_slice){label->text, label->size}), label->loc);
+    for (const diag_fix *fix = NULL; (fix = diag_report_next_fix(node, fix)) != NULL;) {
+        const diag_edit *edit;
+        hash = diag_hash_slice(hash, fix->title);
+        for (size_t i = 0; (edit = diag_fix_edit(fix, i)) != NULL; i++)
+            hash = hash_loc(diag_hash_slice(hash, (diag_slice){edit->text, edit->size}), edit->loc);
+    }
+    return hash_loc(diag_hash_number(hash, labels), node->loc);
+}
+
+bool diag_is_duplicate(diag_engine *engine, const diag_report *report) {
+    uint64_t hash = 0;
+    for (const diag_report *node = report; node; node = diag_report_next(report, node))
+        hash = hash_node(hash, node);
+    diag_table *seen = &engine->run.seen;
+    if (diag_table_find(seen, hash, NULL, NULL))
+        return true;
+    if (seen->count == MAX_FINGERPRINTS)
+        diag_table_free(&engine->heap, seen);
+    diag_table_add(&engine->heap, seen, hash, engine);
+    return false;
+}

@@ -1,0 +1,129 @@
+/* The engine's life: made, finished, reset and freed. */
+#include "engine/engine.h"
+
+/* False if there is no memory. An empty string is no string. */
+static bool keep_option(diag_engine *engine, const char **string) {
+    bool is_given = *string && **string != '\0';
+    *string = is_given ? diag_arena_string(&engine->lasting, diag_string(*string)) : NULL;
+    return !is_given || *string != NULL;
+}
+
+diag_engine *diag_engine_new(const diag_engine_options *options) {
+    diag_engine_options given = options ? *options : (diag_engine_options){0};
+    diag_heap heap = diag_heap_make(given.allocator);
+    diag_engine *engine = diag_alloc(&heap, sizeof *engine);
+    if (!engine)
+        return NULL;
+    engine->options = given;
+    engine->heap = heap;
+    engine->has_news = true;
+    engine->lasting.heap = engine->run_arena.heap = &engine->heap;
+    engine->frame_text.heap = engine->printing.heap = &engine->heap;
+    engine->out = diag_text_make(engine->out_buffer, sizeof engine->out_buffer, &engine->heap,
+                                 (diag_writer){0});
+    for (size_t is_error = 0; is_error < 2; is_error++) {
+        diag_tree *inert = &engine->inert[is_error];
+        *inert = *diag_inert_report(is_error)->tree;
+        inert->root.tree = inert;
+        inert->engine = engine;
+    }
+    if (keep_option(engine, &engine->options.tool_name) &&
+        keep_option(engine, &engine->options.tool_version))
+        return engine;
+    diag_engine_destroy(engine);
+    return NULL;
+}
+
+void diag_settle(diag_engine *engine) {
+    while (engine->run.forks.first)
+        diag_engine_join(engine, diag_list_first(&engine->run.forks));
+    diag_commit_captures(engine);
+    diag_emit_forgotten(engine);
+}
+
+bool diag_engine_finish(diag_engine *engine) {
+    if (!engine)
+        return false;
+    diag_settle(engine);
+    diag_close_outputs(engine);
+    return engine->run.counts[DIAG_ERROR] == 0 && engine->run.counts[DIAG_FATAL] == 0 &&
+           !engine->run.has_failed_write && !engine->heap.failed;
+}
+
+static void destroy_trees(diag_list *trees) {
+    while (trees->first)
+        diag_tree_destroy(diag_list_take(trees));
+}
+
+static void forget_run(diag_engine *engine) {
+    while (engine->run.forks.first)
+        diag_engine_destroy(diag_list_take(&engine->run.forks));
+    while (engine->run.captures.first)
+        diag_capture_destroy(diag_list_first(&engine->run.captures));
+    while (engine->run.sources.first)
+        diag_source_destroy(diag_list_take(&engine->run.sources));
+    destroy_trees(&engine->run.trees);
+    destroy_trees(&engine->run.queue);
+    diag_table_free(&engine->heap, &engine->run.seen);
+    diag_table_free(&engine->heap, &engine->policy.ranges);
+    diag_arena_clear(&engine->run_arena);
+    memset(&engine->run, 0, sizeof engine->run);
+}
+
+static void reset_plugins(const diag_list *plugins) {
+    DIAG_EACH (diag_plugin, plugin, *plugins)
+        if (plugin->methods->reset)
+            plugin->methods->reset(plugin);
+}
+
+void diag_engine_reset(diag_engine *engine) {
+    if (!engine)
+        return;
+    reset_plugins(&engine->outputs);
+    reset_plugins(&engine->plugins);
+    forget_run(engine);
+    diag_heap_trim(&engine->heap); /* what forks allocated, the parent would never use up */
+    diag_context_leave(engine, 0);
+    engine->printing.size = 0;
+    engine->heap.failed = false;
+}
+
+void diag_engine_destroy(diag_engine *engine) {
+    while (engine->outputs.first)
+        diag_plugin_free(diag_list_first(&engine->outputs));
+    while (engine->plugins.first)
+        diag_plugin_free(diag_list_first(&engine->plugins));
+    forget_run(engine);
+    diag_free_frames(engine);
+    diag_free_shows(engine);
+    diag_text_free(&engine->out);
+    diag_table_free(&engine->heap, &engine->policy.settings);
+    diag_arena_free(engine->lasting);
+    diag_heap_trim(&engine->heap);
+    diag_heap heap = engine->heap;
+    diag_release(&heap, engine, sizeof *engine);
+}
+
+/* A reset alone starts no run: finish, reset and free must not write a second, empty document. */
+void diag_engine_free(diag_engine *engine) {
+    if (!engine)
+        return;
+    diag_settle(engine);
+    if (engine->parent)
+        return;
+    if (engine->has_news)
+        diag_close_outputs(engine);
+    diag_engine_destroy(engine);
+}
+
+size_t diag_count(const diag_engine *engine, diag_severity severity) {
+    return engine && severity >= DIAG_NOTE && severity <= DIAG_FATAL ? engine->run.counts[severity]
+                                                                     : 0;
+}
+
+bool diag_should_stop(const diag_engine *engine) {
+    if (!engine)
+        return false;
+    size_t limit = engine->options.max_errors;
+    return engine->run.is_stopped || (limit > 0 && engine->run.counts[DIAG_ERROR] >= limit);
+}

@@ -1,0 +1,48 @@
+/* What becomes of a warning or remark: the options given, and the suppressed ranges. */
+#ifndef DIAG_ENGINE_POLICY_H
+#define DIAG_ENGINE_POLICY_H
+
+#include "base/table.h"
+#include "diag/model.h"
+
+#include <diag/report.h>
+
+typedef struct diag_switch {
+    size_t set_at; /* on the policy's clock, so that the later option wins; 0: never */
+    bool is_on;
+} diag_switch;
+
+typedef struct diag_setting {
+    diag_slice name; /* first, for diag_table_find_name */
+    diag_switch shown, promoted;
+} diag_setting;
+
+typedef struct diag_policy {
+    diag_setting warnings; /* all of them */
+    diag_table settings;   /* by rule id or group */
+    size_t clock;
+    diag_array rules; /* of const diag_rule *, as registered */
+    /* Set by whoever registers rules: whether an option may name this. */
+    bool (*accepts)(diag_engine *engine, const char *option, const char *name, bool is_off);
+    diag_table ranges; /* see suppress.c; these last for one run */
+} diag_policy;
+
+typedef struct diag_verdict {
+    bool is_shown;
+    const diag_setting *promoted_by; /* NULL if it keeps its severity */
+} diag_verdict;
+
+/* ---- policy.c ---- */
+
+/* The severity that a report is begun with, where 0 is the rule's. */
+diag_severity diag_severity_of(diag_severity severity, const diag_rule *rule);
+diag_verdict diag_policy_judge(const diag_policy *policy, diag_severity severity,
+                               const diag_rule *rule, diag_loc loc);
+void diag_policy_copy(diag_engine *into, const diag_engine *from);
+
+/* ---- suppress.c ---- */
+
+bool diag_is_suppressed(const diag_policy *policy, const diag_rule *rule, diag_loc loc);
+void diag_copy_ranges(diag_engine *into, const diag_engine *from);
+
+#endif

@@ -1,0 +1,71 @@
+/* The sources and locations that an engine owns. */
+#include "engine/engine.h"
+
+#include <errno.h>
+
+static diag_source *own_source(diag_engine *engine, diag_source *source) {
+    if (source) {
+        diag_list_append(&engine->run.sources, &source->link);
+        engine->has_news = true;
+    }
+    return source;
+}
+
+static diag_source *add_source(diag_engine *engine, const char *name, diag_slice text,
+                               diag_keeping keeping) {
+    if (!engine)
+        return diag_no_source(DIAG_NO_MEMORY);
+    return own_source(engine, diag_source_make(&engine->heap, name, text, keeping));
+}
+
+diag_source *diag_source_add(diag_engine *engine, const char *name, const char *text, size_t size) {
+    return add_source(engine, name, diag_slice_of(text, size), DIAG_COPY_TEXT);
+}
+
+diag_source *diag_source_borrow(diag_engine *engine, const char *name, const char *text,
+                                size_t size) {
+    return add_source(engine, name, diag_slice_of(text, size), DIAG_BORROW_TEXT);
+}
+
+diag_source *diag_source_named(diag_engine *engine, const char *name) {
+    return add_source(engine, name, diag_string(""), DIAG_NO_TEXT);
+}
+
+diag_source *diag_source_read(diag_engine *engine, const char *name, FILE *file) {
+    if (!file)
+        return NULL; /* errno is that of the host's fopen */
+    if (!engine)
+        return diag_no_source(DIAG_NO_MEMORY);
+    return own_source(engine, diag_source_from_file(&engine->heap, name, file));
+}
+
+diag_source *diag_source_load(diag_engine *engine, const char *path) {
+    FILE *file = fopen(diag_string(path).bytes, "rb");
+    diag_source *source = diag_source_read(engine, path, file);
+    int error = errno;
+    if (file)
+        (void)fclose(file);
+    errno = error;
+    return source;
+}
+
+diag_loc diag_loc_via_v(diag_engine *engine, diag_loc loc, diag_loc from, const char *format,
+                        va_list args) {
+    if (engine)
+        DIAG_WITH_WORDS(format, args, loc = diag_chain_via(&engine->run_arena, loc, from, words));
+    return loc;
+}
+
+diag_loc diag_loc_via(diag_engine *engine, diag_loc loc, diag_loc from, const char *format, ...) {
+    DIAG_WITH_ARGS(format, loc = diag_loc_via_v(engine, loc, from, format, args));
+    return loc;
+}
+
+diag_loc diag_loc_via_n(diag_engine *engine, diag_loc loc, diag_loc from, const char *text,
+                        size_t size) {
+    return engine ? diag_chain_via(&engine->run_arena, loc, from, diag_verbatim(text, size)) : loc;
+}
+
+diag_loc diag_loc_fuse(diag_engine *engine, const diag_loc *locs, size_t count) {
+    return engine && locs ? diag_chain_fuse(&engine->run_arena, locs, count) : diag_nowhere();
+}

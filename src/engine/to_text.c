@@ -1,0 +1,45 @@
+/* Reports as strings, for hosts that want no output. */
+#include "engine/engine.h"
+#include "render/render.h"
+
+static void render_with_style(diag_text *out, const diag_report *report, const diag_style *style) {
+    diag_look look;
+    diag_look_init(&look, style);
+    diag_render_report(out, report, &look, diag_tree_of(report)->engine->options.tool_name);
+}
+
+typedef struct bounded_copy {
+    char *buffer;
+    size_t capacity, size;
+} bounded_copy;
+
+static bool copy_what_fits(void *context, const char *bytes, size_t size) {
+    bounded_copy *copy = context;
+    if (copy->size < copy->capacity)
+        memcpy(copy->buffer + copy->size, bytes, diag_min(size, copy->capacity - copy->size));
+    copy->size += size;
+    return true;
+}
+
+size_t diag_render(const diag_report *report, const diag_style *style, char *buffer,
+                   size_t capacity) {
+    bounded_copy copy = {buffer, buffer ? capacity : 0, 0};
+    char piece[512];
+    diag_text out =
+        diag_text_make(piece, sizeof piece, NULL, (diag_writer){copy_what_fits, NULL, &copy});
+    if (diag_is_live(report))
+        render_with_style(&out, report, style);
+    diag_text_flush(&out);
+    if (copy.capacity > 0)
+        buffer[diag_min(copy.size, capacity - 1)] = '\0';
+    return copy.size;
+}
+
+const char *diag_capture_text(diag_capture *capture, const diag_style *style) {
+    if (!capture)
+        return "";
+    capture->text.size = 0;
+    for (size_t i = 0; i < diag_capture_count(capture); i++)
+        render_with_style(&capture->text, diag_capture_at(capture, i), style);
+    return diag_text_string(&capture->text);
+}

@@ -1,0 +1,137 @@
+#include "render/canvas.h"
+
+#include "render/rows.h"
+
+void diag_change_ink(diag_canvas *canvas, diag_ink ink) {
+    const char *code = canvas->look->codes[ink];
+    if (canvas->look->codes[canvas->ink][0] != '\0')
+        diag_put_string(canvas->out, "\033[0m");
+    if (*code != '\0') {
+        diag_put_string(canvas->out, "\033[");
+        diag_put_string(canvas->out, code);
+        diag_put_string(canvas->out, "m");
+    }
+    canvas->ink = ink;
+}
+
+void diag_draw_line_number(diag_canvas *canvas, uint32_t number) {
+    diag_use_ink(canvas, DIAG_INK_SECONDARY);
+    if (number == 0) {
+        diag_put_repeated(canvas->out, ' ', canvas->digits + 3);
+        return;
+    }
+    diag_put_padded(canvas->out, number, canvas->digits + 2);
+    diag_put_char(canvas->out, ' ');
+}
+
+void diag_draw_cut(diag_canvas *canvas) {
+    diag_use_ink(canvas, DIAG_INK_SECONDARY);
+    diag_put_string(canvas->out, DIAG_CUT_MARK);
+}
+
+void diag_draw_window(diag_canvas *canvas, const diag_window *window) {
+    size_t x = 0;
+    for (size_t i = 0; i < window->count; i++, x += DIAG_CUT_WIDTH) {
+        const diag_piece *piece = &window->pieces[i];
+        diag_slice text = diag_source_slice(window->source, piece->start, piece->end);
+        if (i > 0)
+            diag_draw_cut(canvas);
+        diag_use_ink(canvas, DIAG_INK_PLAIN);
+        if (window->is_plain)
+            diag_put(canvas->out, text);
+        else
+            x = diag_put_expanded(canvas->out, text, x, window->tab_width);
+    }
+}
+
+void diag_put_position(diag_text *out, diag_position position) {
+    diag_put_escaped(out, diag_string(position.file));
+    uint32_t numbers[] = {position.line, position.column};
+    for (size_t i = 0; i < 2 && numbers[i] > 0; i++) {
+        diag_put_char(out, ':');
+        diag_put_number(out, numbers[i]);
+    }
+}
+
+void diag_draw_header(diag_canvas *canvas, diag_position position, diag_severity severity) {
+    if (!position.file)
+        position.file = canvas->tool_name;
+    if (position.file) {
+        diag_use_ink(canvas, DIAG_INK_EMPHASIS);
+        diag_put_position(canvas->out, position);
+        DIAG_PUT(canvas->out, ": ");
+    }
+    diag_use_ink(canvas, diag_ink_of(severity));
+    diag_put_string(canvas->out, diag_severity_name(severity));
+    DIAG_PUT(canvas->out, ": ");
+}
+
+size_t diag_draw_aside(diag_canvas *canvas, size_t indent, const char *title, diag_ink ink) {
+    diag_draw_line_number(canvas, 0);
+    diag_put_repeated(canvas->out, ' ', indent);
+    DIAG_PUT(canvas->out, "= ");
+    diag_use_ink(canvas, ink);
+    if (!title)
+        return diag_gutter_width(canvas) + indent;
+    diag_put_string(canvas->out, title);
+    DIAG_PUT(canvas->out, ": ");
+    return diag_gutter_width(canvas) + indent + strlen(title) + 2;
+}
+
+/* OSC 8. The URL is encoded so that it cannot end the sequence. */
+static void put_link(diag_text *out, const char *url) {
+    diag_put_string(out, "\033]8;;");
+    diag_put_url(out, diag_string(url));
+    diag_put_string(out, "\033\\");
+}
+
+static void draw_rule(diag_canvas *canvas, const diag_rule *rule) {
+    bool is_link = diag_style_of(canvas)->links && rule->url;
+    diag_use_ink(canvas, DIAG_INK_PLAIN);
+    diag_put_string(canvas->out, " [");
+    if (is_link)
+        put_link(canvas->out, rule->url);
+    diag_put_escaped(canvas->out, diag_string(rule->id));
+    if (is_link)
+        put_link(canvas->out, "");
+    diag_put_string(canvas->out, "]");
+}
+
+diag_slice diag_say_left_out(diag_count_text *buffer, size_t count, const char *noun) {
+    (void)snprintf(buffer->bytes, sizeof buffer->bytes, "%zu more %s%s not shown", count, noun,
+                   diag_plural(count));
+    return diag_string(buffer->bytes);
+}
+
+static void draw_later_rows(diag_canvas *canvas, diag_slice text, diag_ink ink, size_t indent) {
+    for (size_t rows = 1; text.size > 0; rows++) {
+        diag_count_text count;
+        bool is_over = rows == diag_style_of(canvas)->max_rows;
+        diag_slice row = is_over ? diag_say_left_out(&count, diag_count_rows(text, SIZE_MAX), "row")
+                                 : diag_take_row(&text, SIZE_MAX);
+        diag_end_row(canvas);
+        diag_put_repeated(canvas->out, ' ', row.size > 0 ? indent : 0);
+        diag_use_ink(canvas, is_over ? DIAG_INK_SECONDARY : ink);
+        diag_put_escaped(canvas->out, row);
+        if (is_over)
+            return;
+    }
+}
+
+void diag_draw_message(diag_canvas *canvas, diag_slice text, const diag_rule *rule, diag_ink ink,
+                       size_t indent) {
+    diag_slice rest = {text.bytes, 0};
+    diag_use_ink(canvas, ink);
+    if (diag_printable_run(text) == text.size) {
+        diag_put(canvas->out, text);
+    } else if (diag_style_of(canvas)->format == DIAG_FORMAT_SHORT) {
+        diag_put_escaped(canvas->out, text);
+    } else {
+        rest = text;
+        diag_put_escaped(canvas->out, diag_take_row(&rest, SIZE_MAX));
+    }
+    if (rule && rule->id)
+        draw_rule(canvas, rule);
+    if (rest.size > 0)
+        draw_later_rows(canvas, rest, ink, indent);
+}

@@ -1,0 +1,317 @@
+/* Draws the excerpts of the rich format. plan.h names the parts. */
+#include "render/canvas.h"
+#include "render/rows.h"
+
+/* A caption with less room than this moves left rather than wrap in a narrow column. */
+enum { WIDE_CAPTION = 40, NARROW_CAPTION = 12 };
+
+typedef struct glyph_set {
+    char upright[4], across[4], crossing[4], rail_start[4], rail_end[4];
+} glyph_set;
+
+static const glyph_set glyph_sets[] = {
+    {"|", "_", "|", " ", "|"},
+    {"\xE2\x94\x82", "\xE2\x94\x80", "\xE2\x94\xBC", "\xE2\x95\xAD", "\xE2\x95\xB0"}, /* │─┼╭╰ */
+};
+
+/* Cells count from the one after the gutter's bar. */
+typedef struct drawing {
+    diag_canvas *canvas;
+    const glyph_set *glyphs;
+    const diag_mark *rails[DIAG_MAX_RAILS]; /* those that are open */
+    size_t rail_count;
+    size_t origin; /* of the source text */
+    size_t room;   /* from there */
+    size_t x;      /* the next cell in this row; blanks are written only when something follows */
+} drawing;
+
+static diag_ink ink_of_mark(const drawing *d, const diag_mark *mark) {
+    return mark->is_primary ? d->canvas->primary : DIAG_INK_SECONDARY;
+}
+
+static void move_to(drawing *d, size_t x) {
+    if (x > d->x) {
+        diag_put_repeated(d->canvas->out, ' ', x - d->x);
+        d->x = x;
+    }
+}
+
+static void put_glyph(drawing *d, const char *glyph) {
+    if (glyph[1] == '\0')
+        diag_put_char(d->canvas->out, glyph[0]);
+    else
+        diag_put_string(d->canvas->out, glyph);
+}
+
+static void draw_glyph(drawing *d, size_t x, const char *glyph, const diag_mark *mark) {
+    move_to(d, x);
+    diag_use_ink(d->canvas, ink_of_mark(d, mark));
+    put_glyph(d, glyph);
+    d->x++;
+}
+
+/* The bar and the first `count` rails. */
+static void draw_margin(drawing *d, size_t count) {
+    put_glyph(d, d->glyphs->upright);
+    d->x = 0;
+    for (size_t rail = 0; rail < count; rail++)
+        if (d->rails[rail])
+            draw_glyph(d, 1 + rail, d->glyphs->upright, d->rails[rail]);
+}
+
+static void begin_row(drawing *d, uint32_t number) {
+    diag_draw_line_number(d->canvas, number);
+    draw_margin(d, d->rail_count);
+}
+
+static void draw_gap(drawing *d) {
+    diag_put_repeated(d->canvas->out, ' ', d->canvas->digits - 1);
+    diag_draw_cut(d->canvas);
+    diag_put_char(d->canvas->out, ' ');
+    draw_margin(d, d->rail_count);
+    diag_end_row(d->canvas);
+}
+
+/* ---- Captions ---- */
+
+/* The pins whose connectors still hang down to their captions. */
+typedef struct hanging {
+    const diag_pin *pins;
+    size_t count;
+} hanging;
+
+static bool hangs(const diag_pin *pin) {
+    return pin->kind == DIAG_PIN_WHOLE && pin->mark->caption.size > 0;
+}
+
+/* Drops pins from the right until the last one hangs. */
+static hanging trim_hanging(const diag_pin *pins, size_t count) {
+    while (count > 0 && !hangs(&pins[count - 1]))
+        count--;
+    return (hanging){pins, count};
+}
+
+static void begin_caption_row(drawing *d, hanging left, size_t before) {
+    begin_row(d, 0);
+    for (size_t i = 0; i < left.count; i++) {
+        const diag_pin *pin = &left.pins[i];
+        bool is_shared = i + 1 < left.count && hangs(pin + 1) && pin[1].x == pin->x;
+        if (hangs(pin) && !is_shared && pin->x < before && d->origin + pin->x >= d->x)
+            draw_glyph(d, d->origin + pin->x, d->glyphs->upright, pin->mark);
+    }
+}
+
+/* Draws rows at `x` and ends each; the first continues the current row if `is_beside`. */
+static void draw_caption(drawing *d, const diag_mark *mark, size_t x, hanging left,
+                         bool is_beside) {
+    diag_count_text count;
+    diag_slice text = mark->caption;
+    for (size_t rows = 0; text.size > 0; rows++) {
+        if (rows == diag_style_of(d->canvas)->max_rows)
+            text = diag_say_left_out(&count, diag_count_rows(text, d->room - x), "row");
+        diag_slice row = diag_take_row(&text, d->room - x);
+        if (rows > 0 || !is_beside)
+            begin_caption_row(d, left, x);
+        move_to(d, row.size > 0 ? d->origin + x : 0);
+        diag_use_ink(d->canvas, ink_of_mark(d, mark));
+        diag_put_escaped(d->canvas->out, row);
+        diag_end_row(d->canvas);
+    }
+}
+
+static bool fits_beside(const drawing *d, const diag_pin *pin) {
+    size_t room = d->room - diag_min(d->room, pin->x_end + 1);
+    return room > 0 && diag_widest_row(pin->mark->caption, room) <= room;
+}
+
+/* Under its pin if there is room; else further left, clear of the other connectors if it can be. */
+static size_t caption_cell(const drawing *d, const diag_pin *pin, hanging left) {
+    size_t widest = diag_max(diag_widest_row(pin->mark->caption, d->room), 1);
+    size_t x = diag_min(pin->x, d->room - diag_min(diag_min(widest, WIDE_CAPTION), d->room));
+    while (left.count > 0 && left.pins[left.count - 1].x == pin->x)
+        left = trim_hanging(left.pins, left.count - 1);
+    if (left.count == 0)
+        return x;
+    size_t clear = diag_min(left.pins[left.count - 1].x + 2, pin->x);
+    return clear > x && clear + NARROW_CAPTION <= d->room ? clear : x;
+}
+
+/* ---- Marks on one line ---- */
+
+/* The pin that owns cell `x`, if any, and where that may next change. The primary wins. */
+static const diag_pin *owner_of(const diag_pin *pins, size_t count, size_t x, size_t *until) {
+    const diag_pin *owner = NULL;
+    *until = SIZE_MAX;
+    for (const diag_pin *pin = pins; pin < pins + count; pin++) {
+        if (pin->kind != DIAG_PIN_WHOLE || pin->x_end <= x)
+            continue;
+        *until = diag_min(*until, pin->x > x ? pin->x : pin->x_end);
+        if (pin->x <= x && (!owner || pin->mark->is_primary))
+            owner = pin;
+    }
+    return owner;
+}
+
+/* False if no pin has an underline; else leaves the row open. */
+static bool draw_underlines(drawing *d, const diag_pin *pins, size_t count) {
+    bool is_begun = false;
+    for (size_t x = pins->x, until;; x = until) {
+        const diag_pin *owner = owner_of(pins, count, x, &until);
+        if (until == SIZE_MAX)
+            return is_begun;
+        if (!owner)
+            continue;
+        if (!is_begun)
+            begin_row(d, 0);
+        is_begun = true;
+        move_to(d, d->origin + x);
+        diag_use_ink(d->canvas, ink_of_mark(d, owner->mark));
+        diag_put_repeated(d->canvas->out, owner->mark->is_primary ? '^' : '-', until - x);
+        d->x += until - x;
+    }
+}
+
+/* A caption goes beside its underline only where it cannot be taken for another's. */
+static bool stands_alone(const diag_pin *last, const diag_pin *pins, size_t count) {
+    for (const diag_pin *pin = pins; pin < pins + count; pin++)
+        if (pin != last && pin->kind == DIAG_PIN_WHOLE && pin->x_end > last->x)
+            return false;
+    return true;
+}
+
+/* Captions go from right to left, so that none crosses a connector. */
+static void draw_whole_marks(drawing *d, const diag_pin *pins, size_t count) {
+    if (!draw_underlines(d, pins, count))
+        return;
+    hanging left = trim_hanging(pins, count);
+    const diag_pin *last = left.count > 0 ? &pins[left.count - 1] : NULL;
+    if (last && stands_alone(last, pins, count) && fits_beside(d, last)) {
+        left = trim_hanging(pins, left.count - 1);
+        draw_caption(d, last->mark, last->x_end + 1, left, true);
+    } else {
+        diag_end_row(d->canvas);
+    }
+    if (left.count > 0) {
+        begin_caption_row(d, left, SIZE_MAX);
+        diag_end_row(d->canvas);
+    }
+    while (left.count > 0) {
+        last = &pins[left.count - 1];
+        left = trim_hanging(pins, left.count - 1);
+        draw_caption(d, last->mark, caption_cell(d, last, left), left, false);
+    }
+}
+
+/* ---- Marks over several lines ---- */
+
+/* From the rail to the pin. Leaves the row open. */
+static void draw_arm(drawing *d, const diag_pin *pin, const char *corner) {
+    const diag_mark *mark = pin->mark;
+    diag_draw_line_number(d->canvas, 0);
+    draw_margin(d, mark->rail);
+    draw_glyph(d, 1U + mark->rail, corner, mark);
+    for (size_t rail = mark->rail + 1U; rail < d->rail_count; rail++)
+        draw_glyph(d, d->x, d->rails[rail] ? d->glyphs->crossing : d->glyphs->across,
+                   d->rails[rail] ? d->rails[rail] : mark);
+    diag_use_ink(d->canvas, ink_of_mark(d, mark));
+    for (; d->x < d->origin + pin->x; d->x++)
+        put_glyph(d, d->glyphs->across);
+    draw_glyph(d, d->x, mark->is_primary ? "^" : "-", mark);
+}
+
+static void close_rail(drawing *d, const diag_pin *pin) {
+    hanging none = {pin, 0};
+    draw_arm(d, pin, d->glyphs->rail_end);
+    d->rails[pin->mark->rail] = NULL;
+    bool is_beside = pin->mark->caption.size > 0 && fits_beside(d, pin);
+    if (!is_beside)
+        diag_end_row(d->canvas);
+    draw_caption(d, pin->mark, is_beside ? pin->x_end + 1 : caption_cell(d, pin, none), none,
+                 is_beside);
+}
+
+/* Inner rails close first and open last. */
+static void draw_rail_marks(drawing *d, const diag_pin *pins, size_t count) {
+    for (size_t rail = d->rail_count; rail-- > 0;)
+        for (const diag_pin *pin = pins; pin < pins + count; pin++)
+            if (pin->kind == DIAG_PIN_END && pin->mark->rail == rail)
+                close_rail(d, pin);
+    for (const diag_pin *pin = pins; pin < pins + count; pin++) {
+        if (pin->kind == DIAG_PIN_START) {
+            draw_arm(d, pin, d->glyphs->rail_start);
+            diag_end_row(d->canvas);
+            d->rails[pin->mark->rail] = pin->mark;
+        }
+    }
+}
+
+/* ---- Lines ---- */
+
+/* A pin at the end of the line, or on something invisible, needs a cell that no text has. */
+static bool may_overhang(const diag_window *window, const diag_pin *pins, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (pins[i].start == window->line.end ||
+            (unsigned char)window->source->text.bytes[pins[i].start] >= 0x80)
+            return true;
+    return false;
+}
+
+/* A line whose pins do not fit in one window is drawn again for the rest. */
+static void draw_line(drawing *d, const diag_excerpt *excerpt, diag_line line) {
+    diag_pin all[DIAG_MAX_LABELS];
+    diag_pin *pins = all;
+    size_t count = diag_plan_pins(excerpt, line.number, all);
+    diag_window window;
+    window.source = excerpt->marks->source;
+    window.line = line;
+    window.tab_width = diag_style_of(d->canvas)->tab_width;
+    window.room = d->room - may_overhang(&window, pins, count);
+    do {
+        size_t shown = diag_window_choose(&window, pins, count);
+        begin_row(d, diag_mapped_line(excerpt->marks->mapping, line.number));
+        move_to(d, line.end > line.start ? d->origin : 0);
+        diag_draw_window(d->canvas, &window);
+        diag_end_row(d->canvas);
+        if (shown > 0)
+            draw_whole_marks(d, pins, shown);
+        if (d->rail_count > 0)
+            draw_rail_marks(d, pins, shown);
+        pins += shown;
+        count -= shown;
+    } while (count > 0);
+}
+
+static diag_line find_line(const diag_excerpt *excerpt, diag_line previous, uint32_t number) {
+    const diag_mark *marks = excerpt->marks;
+    for (size_t i = 0; i < excerpt->count; i++)
+        if (marks[i].first.number == number)
+            return marks[i].first;
+    bool is_next = previous.number > 0 && number == previous.number + 1;
+    return is_next ? diag_line_after(marks->source, previous)
+                   : diag_line_numbered(marks->source, number);
+}
+
+void diag_draw_excerpt(diag_canvas *canvas, const diag_excerpt *excerpt) {
+    const diag_style *style = diag_style_of(canvas);
+    size_t margin = excerpt->rail_count > 0 ? excerpt->rail_count + 1 : 0;
+    drawing d = {.canvas = canvas,
+                 .glyphs = &glyph_sets[style->unicode],
+                 .rail_count = excerpt->rail_count,
+                 .origin = 1 + margin,
+                 .room = diag_room_after(canvas, diag_gutter_width(canvas) + margin)};
+    diag_line line = {0};
+    uint32_t number;
+    while ((number = diag_next_shown_line(excerpt, line.number, style->context_lines)) != 0) {
+        if (line.number > 0 && number > line.number + 1)
+            draw_gap(&d);
+        line = find_line(excerpt, line, number);
+        draw_line(&d, excerpt, line);
+    }
+}
+
+void diag_draw_elsewhere(diag_canvas *canvas, diag_position position) {
+    diag_draw_header(canvas, position, DIAG_NOTE);
+    diag_use_ink(canvas, DIAG_INK_PLAIN);
+    diag_put_string(canvas->out, "related code");
+    diag_end_row(canvas);
+}

@@ -1,0 +1,223 @@
+/* Draws a fix as the lines before and after it:
+ *
+ *     6 -         _ => b,
+ *     6 +         _ => transpose(b),
+ */
+#include "render/canvas.h"
+#include "render/rows.h"
+
+/* Edits that are drawn together, since each starts on the line where the one before ends. */
+typedef struct patch_hunk {
+    const diag_fix *fix;
+    size_t first_edit, edit_count;
+    const diag_source *source;
+    const diag_mapping *mapping;
+    diag_line first, last;
+    uint32_t start;  /* of what is shown: after first.start if the line is cut */
+    bool ends_clean; /* the last line is left as it is, and not shown */
+} patch_hunk;
+
+/* Writes the rows of one side of a hunk. */
+typedef struct patch_side {
+    diag_canvas *canvas;
+    char sign;
+    uint32_t number; /* of the next row */
+    size_t x, rows;
+    bool is_open, is_cut;
+} patch_side;
+
+/* Less a cut mark, which may turn out to be needed. */
+static size_t patch_room(const diag_canvas *canvas) {
+    return diag_room_after(canvas, diag_gutter_width(canvas)) - DIAG_CUT_WIDTH;
+}
+
+static diag_ink ink_of_side(const patch_side *side) {
+    return side->sign == '-' ? DIAG_INK_REMOVED : DIAG_INK_ADDED;
+}
+
+static bool is_side_full(const patch_side *side) {
+    return side->rows >= diag_style_of(side->canvas)->max_rows;
+}
+
+static void open_side_row(patch_side *side) {
+    if (!side->is_open && !is_side_full(side)) {
+        diag_draw_line_number(side->canvas, side->number);
+        diag_use_ink(side->canvas, ink_of_side(side));
+        diag_put_char(side->canvas->out, side->sign);
+    }
+    side->is_open = true;
+}
+
+static void add_to_side(patch_side *side, diag_slice text) {
+    if (text.size == 0)
+        return;
+    open_side_row(side);
+    if (is_side_full(side) || side->is_cut)
+        return;
+    diag_tabs tabs = {diag_style_of(side->canvas)->tab_width, false};
+    size_t size = diag_fit(text, side->x, patch_room(side->canvas), tabs).size;
+    diag_put_repeated(side->canvas->out, ' ', side->x == 0);
+    side->x =
+        diag_put_expanded(side->canvas->out, (diag_slice){text.bytes, size}, side->x, tabs.width);
+    side->is_cut = size < text.size;
+    if (side->is_cut)
+        diag_draw_cut(side->canvas);
+}
+
+static void end_side_row(patch_side *side) {
+    open_side_row(side);
+    if (!is_side_full(side))
+        diag_end_row(side->canvas);
+    *side =
+        (patch_side){side->canvas, side->sign, side->number + (side->number > 0), 0, side->rows + 1,
+                     false,        false};
+}
+
+static void draw_left_out(diag_canvas *canvas, size_t count, const char *noun) {
+    diag_count_text text;
+    diag_draw_aside(canvas, 0, NULL, DIAG_INK_SECONDARY);
+    diag_put(canvas->out, diag_say_left_out(&text, count, noun));
+    diag_end_row(canvas);
+}
+
+static patch_side begin_side(diag_canvas *canvas, const patch_hunk *hunk, char sign,
+                             int64_t shift) {
+    int64_t number = diag_mapped_line(hunk->mapping, hunk->first.number) + shift;
+    patch_side side = {
+        .canvas = canvas, .sign = sign, .number = number > 0 ? diag_clamp32((uint64_t)number) : 0};
+    if (hunk->start > hunk->first.start)
+        add_to_side(&side, diag_string(DIAG_CUT_MARK));
+    return side;
+}
+
+/* Returns its rows, shown or not. */
+static size_t end_side(patch_side *side) {
+    size_t most = diag_style_of(side->canvas)->max_rows;
+    if (side->is_open)
+        end_side_row(side);
+    if (side->rows > most)
+        draw_left_out(side->canvas, side->rows - most, "row");
+    return side->rows;
+}
+
+static size_t draw_old_side(diag_canvas *canvas, const patch_hunk *hunk) {
+    patch_side side = begin_side(canvas, hunk, '-', 0);
+    size_t rows = hunk->last.number - hunk->first.number + !hunk->ends_clean;
+    for (diag_line line = hunk->first; side.rows < rows && !is_side_full(&side);) {
+        if (side.rows > 0)
+            line = diag_line_after(hunk->source, line);
+        add_to_side(&side,
+                    diag_source_slice(hunk->source, diag_max(line.start, hunk->start), line.end));
+        end_side_row(&side);
+    }
+    side.rows = rows;
+    return end_side(&side);
+}
+
+static void add_inserted_text(patch_side *side, diag_slice text) {
+    while (text.size > 0) {
+        diag_slice row = diag_take_row(&text, SIZE_MAX);
+        add_to_side(side, row);
+        if (row.bytes + row.size != text.bytes)
+            end_side_row(side);
+    }
+}
+
+static size_t draw_new_side(diag_canvas *canvas, const patch_hunk *hunk, int64_t shift) {
+    patch_side side = begin_side(canvas, hunk, '+', shift);
+    uint32_t kept = hunk->start;
+    for (size_t i = 0; i < hunk->edit_count; i++) {
+        const diag_edit *edit = diag_fix_edit(hunk->fix, hunk->first_edit + i);
+        add_to_side(&side, diag_source_slice(hunk->source, kept, edit->loc.start));
+        add_inserted_text(&side, (diag_slice){edit->text, edit->size});
+        kept = edit->loc.end;
+    }
+    if (!hunk->ends_clean) {
+        add_to_side(&side, diag_source_slice(hunk->source, kept, hunk->last.end));
+        end_side_row(&side);
+    }
+    return end_side(&side);
+}
+
+static bool has_room_for(const diag_canvas *canvas, const diag_source *source, uint32_t start,
+                         uint32_t end, size_t cells) {
+    return diag_fits(diag_source_slice(source, start, end), cells,
+                     (diag_tabs){diag_style_of(canvas)->tab_width, false});
+}
+
+/* On a long line, an edit that is far from the last gets rows of its own. */
+static bool continues_hunk(const diag_canvas *canvas, const patch_hunk *hunk,
+                           const diag_edit *edit) {
+    if (!edit || diag_source_of(edit->loc) != hunk->source || edit->loc.start > hunk->last.end)
+        return false;
+    uint32_t start = (uint32_t)diag_max(hunk->start, hunk->last.start);
+    return has_room_for(canvas, hunk->source, start, edit->loc.start, patch_room(canvas) * 3 / 4) ||
+           has_room_for(canvas, hunk->source, start, hunk->last.end, patch_room(canvas));
+}
+
+static uint32_t first_shown_offset(const diag_canvas *canvas, const patch_hunk *hunk,
+                                   const diag_edit *edit) {
+    diag_line line = hunk->first;
+    size_t room = patch_room(canvas);
+    if (has_room_for(canvas, hunk->source, line.start, edit->loc.start, room / 2) ||
+        has_room_for(canvas, hunk->source, line.start, line.end, room - diag_min(room, edit->size)))
+        return line.start;
+    return diag_reach_back(hunk->source, line, line.start,
+                           diag_cluster_start(hunk->source, line, edit->loc.start), room / 3,
+                           diag_style_of(canvas)->tab_width);
+}
+
+static bool leaves_last_line(const patch_hunk *hunk, const diag_edit *edit) {
+    if (edit->loc.end != hunk->last.start)
+        return false;
+    if (edit->size > 0)
+        return edit->text[edit->size - 1] == '\n';
+    return diag_line_at(hunk->source, edit->loc.start).start == edit->loc.start;
+}
+
+static patch_hunk plan_hunk(const diag_canvas *canvas, const diag_fix *fix, size_t index) {
+    const diag_edit *edit = diag_fix_edit(fix, index);
+    patch_hunk hunk = {.fix = fix, .first_edit = index, .source = diag_source_of(edit->loc)};
+    hunk.mapping = diag_mapping_at(hunk.source, edit->loc.start);
+    hunk.first = diag_line_at(hunk.source, edit->loc.start);
+    hunk.start = first_shown_offset(canvas, &hunk, edit);
+    do {
+        edit = diag_fix_edit(fix, index + hunk.edit_count++);
+        hunk.last = diag_line_at(hunk.source, edit->loc.end);
+    } while (continues_hunk(canvas, &hunk, diag_fix_edit(fix, index + hunk.edit_count)));
+    hunk.ends_clean = leaves_last_line(&hunk, edit);
+    return hunk;
+}
+
+void diag_draw_patch(diag_canvas *canvas, const diag_fix *fix) {
+    const diag_style *style = diag_style_of(canvas);
+    const diag_source *source = diag_source_of(fix->report->loc);
+    int64_t shift = 0;
+    size_t index = 0;
+    for (size_t hunks = 0; index < fix->edits.count && hunks < style->max_labels; hunks++) {
+        patch_hunk hunk = plan_hunk(canvas, fix, index);
+        if (hunk.source != source) {
+            diag_draw_elsewhere(canvas,
+                                diag_loc_start(diag_fix_edit(fix, index)->loc, style->column_unit));
+            source = hunk.source;
+            shift = 0;
+        }
+        size_t old_rows = draw_old_side(canvas, &hunk);
+        shift += (int64_t)draw_new_side(canvas, &hunk, shift) - (int64_t)old_rows;
+        index += hunk.edit_count;
+    }
+    if (index < fix->edits.count)
+        draw_left_out(canvas, fix->edits.count - index, "edit");
+}
+
+uint32_t diag_patch_last_number(const diag_fix *fix) {
+    uint64_t added = 0;
+    size_t highest = 0;
+    for (size_t i = 0; i < fix->edits.count; i++) {
+        const diag_edit *edit = diag_fix_edit(fix, i);
+        for (size_t at = 0; at < edit->size; at++)
+            added += edit->text[at] == '\n';
+        highest = diag_max(highest, diag_loc_end(edit->loc, DIAG_UNIT_BYTE).line);
+    }
+    return diag_clamp32(highest + added);
+}

@@ -1,0 +1,226 @@
+#include "render/plan.h"
+
+#include "base/cells.h"
+
+/* A span of more lines than this shows only its first and last few. */
+enum { WHOLE_SPAN_LINES = 8, HEAD_LINES = 3, TAIL_LINES = 2 };
+
+/* A total order, so that the order of the calls cannot change the drawing. */
+static int compare_places(const diag_mark *a, const diag_mark *b) {
+    int order = b->is_at_home - a->is_at_home;
+    if (order == 0)
+        order = diag_source_compare(a->source, b->source);
+    if (order == 0)
+        order = diag_order(a->loc.start, b->loc.start);
+    if (order == 0)
+        order = diag_order(b->loc.end, a->loc.end);
+    if (order == 0)
+        order = a->is_primary - b->is_primary;
+    return order != 0 ? order : diag_slice_compare(b->caption, a->caption);
+}
+
+static int compare_worth(const diag_mark *a, const diag_mark *b) {
+    return a->is_primary != b->is_primary ? b->is_primary - a->is_primary : compare_places(a, b);
+}
+
+/* Inserts among the first `count` marks; there is room for one more. */
+static void insert_mark(diag_mark *marks, size_t count, diag_mark mark,
+                        int (*compare)(const diag_mark *, const diag_mark *)) {
+    for (; count > 0 && compare(&mark, &marks[count - 1]) < 0; count--)
+        marks[count] = marks[count - 1];
+    marks[count] = mark;
+}
+
+static void init_mark(diag_mark *mark, diag_loc loc, diag_slice caption) {
+    mark->source = diag_source_of(loc);
+    mark->loc = mark->source ? diag_loc_repair(loc) : diag_nowhere();
+    mark->mapping = mark->source ? diag_mapping_at(mark->source, mark->loc.start) : NULL;
+    mark->caption = caption;
+    mark->first = mark->last = (diag_line){0};
+    mark->is_primary = mark->is_at_home = false;
+    mark->rail = DIAG_NO_RAIL;
+}
+
+/* Keeps the `most` worthiest. The report's own mark is in the plan, until a label captions it. */
+static void choose_labels(diag_plan *plan, const diag_report *report, size_t most) {
+    const diag_label_info *labels = report->labels.items;
+    diag_mark own = plan->marks[0];
+    bool is_captioned = !own.source;
+    for (size_t i = 0; i < report->labels.count; i++) {
+        diag_mark mark;
+        init_mark(&mark, labels[i].loc, (diag_slice){labels[i].text, labels[i].size});
+        mark.is_at_home = own.source && mark.source == own.source && mark.mapping == own.mapping;
+        mark.is_primary =
+            mark.is_at_home && mark.loc.start == own.loc.start && mark.loc.end == own.loc.end;
+        if (mark.is_primary && !is_captioned) {
+            plan->marks[0] = mark;
+            is_captioned = true;
+            continue;
+        }
+        insert_mark(plan->marks, plan->count, mark, compare_worth);
+        if (plan->count < most)
+            plan->count++;
+        else
+            plan->left_out++;
+    }
+    for (size_t i = 1; i < plan->count; i++)
+        insert_mark(plan->marks, i, plan->marks[i], compare_places);
+}
+
+static void find_lines(diag_mark *mark) {
+    mark->first = mark->last = diag_line_at(mark->source, mark->loc.start);
+    if (mark->loc.end <= mark->first.end)
+        return;
+    mark->last = diag_line_at(mark->source, mark->loc.end);
+    if (mark->loc.end == mark->last.start) {
+        mark->last = diag_line_numbered(mark->source, mark->last.number - 1);
+        mark->loc.end = mark->last.end;
+    }
+}
+
+void diag_plan_marks(diag_plan *plan, const diag_report *report, size_t max_labels) {
+    diag_mark *own = &plan->marks[0];
+    init_mark(own, report->loc, diag_slice_of("", 0));
+    own->is_primary = own->is_at_home = true;
+    plan->count = own->source != NULL;
+    plan->left_out = 0;
+    plan->primary = NULL;
+    if (report->labels.count > 0)
+        choose_labels(plan, report, max_labels);
+    for (diag_mark *mark = plan->marks; mark < plan->marks + plan->count; mark++) {
+        if (mark->source && mark->source->has_text)
+            find_lines(mark);
+        if (mark->is_primary)
+            plan->primary = mark;
+    }
+}
+
+diag_position diag_mark_position(const diag_mark *mark, diag_unit unit) {
+    if (mark->first.number == 0)
+        return diag_loc_start(mark->loc, unit);
+    return diag_mapped_position(mark->source, mark->mapping, mark->first, mark->loc.start, unit);
+}
+
+/* Context stops at the edges of the mapping, and before the empty line after a last newline. */
+static uint32_t last_context_line(const diag_mark *mark, uint32_t context_lines) {
+    if (context_lines == 0)
+        return mark->last.number;
+    const diag_source *source = mark->source;
+    const diag_mapping *mappings = source->mappings.items;
+    size_t next = mark->mapping ? (size_t)(mark->mapping - mappings) + 1 : 0;
+    uint32_t end =
+        next < source->mappings.count ? mappings[next].offset : (uint32_t)source->text.size;
+    diag_line last = diag_line_at(source, end);
+    uint32_t limit = last.number - (last.start == end);
+    uint32_t wanted = diag_clamp32((uint64_t)mark->last.number + context_lines);
+    return (uint32_t)diag_max(mark->last.number, diag_min(wanted, limit));
+}
+
+static uint32_t first_context_line(const diag_mark *mark, uint32_t context_lines) {
+    uint32_t limit = mark->mapping ? mark->mapping->stored_line : 1;
+    return mark->first.number - (uint32_t)diag_min(context_lines, mark->first.number - limit);
+}
+
+uint32_t diag_plan_last_number(const diag_plan *plan, uint32_t context_lines) {
+    size_t highest = 0;
+    for (const diag_mark *mark = plan->marks; mark < plan->marks + plan->count; mark++)
+        if (mark->first.number > 0)
+            highest = diag_max(
+                highest, diag_mapped_line(mark->mapping, last_context_line(mark, context_lines)));
+    return (uint32_t)highest;
+}
+
+/* Each span takes the rail just inside those still open, so nested spans never cross. The last
+ * rail is saved for a primary span that is still to come. */
+static void assign_rails(diag_excerpt *excerpt, size_t max_rails, const diag_mark *primary) {
+    uint32_t ends[DIAG_MAX_RAILS];
+    size_t open = 0;
+    for (diag_mark *mark = excerpt->marks; mark < excerpt->marks + excerpt->count; mark++) {
+        if (mark->first.number == mark->last.number)
+            continue;
+        while (open > 0 && ends[open - 1] <= mark->loc.start)
+            open--;
+        bool is_saved = primary && mark < primary &&
+                        primary->first.number != primary->last.number &&
+                        mark->loc.end > primary->loc.start;
+        if (open + is_saved < max_rails) {
+            mark->rail = (uint8_t)open;
+            ends[open++] = mark->loc.end;
+            excerpt->rail_count = diag_max(excerpt->rail_count, open);
+        } else {
+            mark->last = mark->first;
+            mark->loc.end = mark->first.end;
+        }
+    }
+}
+
+diag_excerpt diag_plan_excerpt(diag_plan *plan, size_t index, size_t max_rails) {
+    diag_excerpt excerpt = {&plan->marks[index], 1, 0};
+    while (index + excerpt.count < plan->count &&
+           excerpt.marks[excerpt.count].source == excerpt.marks->source &&
+           excerpt.marks[excerpt.count].mapping == excerpt.marks->mapping)
+        excerpt.count++;
+    assign_rails(&excerpt, max_rails, excerpt.marks->is_at_home ? plan->primary : NULL);
+    return excerpt;
+}
+
+/* The first line after `number` that this mark wants shown, or 0. */
+static uint32_t next_line_of(const diag_mark *mark, uint32_t number, uint32_t context_lines) {
+    if (number >= last_context_line(mark, context_lines))
+        return 0;
+    uint32_t next = (uint32_t)diag_max(number + 1, first_context_line(mark, context_lines));
+    if (mark->last.number - mark->first.number < WHOLE_SPAN_LINES)
+        return next;
+    uint32_t tail = mark->last.number - TAIL_LINES + 1;
+    return next >= mark->first.number + HEAD_LINES && next < tail ? tail : next;
+}
+
+uint32_t diag_next_shown_line(const diag_excerpt *excerpt, uint32_t number,
+                              uint32_t context_lines) {
+    uint32_t next = 0;
+    for (size_t i = 0; i < excerpt->count; i++) {
+        uint32_t wanted = next_line_of(&excerpt->marks[i], number, context_lines);
+        if (wanted != 0 && (next == 0 || wanted < next))
+            next = wanted;
+    }
+    /* A gap of one line takes as much room as the line. */
+    return number > 0 && next > number && next - number == 2 ? number + 1 : next;
+}
+
+static uint32_t cluster_end(const diag_source *source, diag_line line, uint32_t offset) {
+    uint32_t start = diag_cluster_start(source, line, offset);
+    if (start == offset)
+        return offset;
+    return start + diag_next_cluster(diag_source_slice(source, start, line.end)).size;
+}
+
+diag_pin diag_pin_make(const diag_mark *mark, diag_pin_kind kind) {
+    diag_line line = kind == DIAG_PIN_END ? mark->last : mark->first;
+    uint32_t start = mark->loc.start;
+    if (kind == DIAG_PIN_END)
+        start = mark->loc.end - (mark->loc.end > line.start);
+    start = diag_cluster_start(mark->source, line, start);
+    uint32_t end = start;
+    if (kind == DIAG_PIN_WHOLE)
+        end = cluster_end(mark->source, line, (uint32_t)diag_min(mark->loc.end, line.end));
+    return (diag_pin){mark, kind, start, end, 0, 0};
+}
+
+static bool pin_precedes(const diag_pin *a, const diag_pin *b) {
+    return a->start != b->start ? a->start < b->start : a->kind < b->kind;
+}
+
+size_t diag_plan_pins(const diag_excerpt *excerpt, uint32_t number, diag_pin *pins) {
+    size_t count = 0;
+    for (const diag_mark *mark = excerpt->marks; mark < excerpt->marks + excerpt->count; mark++) {
+        if (mark->first.number != number && mark->last.number != number)
+            continue;
+        diag_pin_kind end = mark->first.number == number ? DIAG_PIN_START : DIAG_PIN_END;
+        diag_pin pin = diag_pin_make(mark, mark->rail == DIAG_NO_RAIL ? DIAG_PIN_WHOLE : end);
+        size_t at = count++;
+        for (; at > 0 && pin_precedes(&pin, &pins[at - 1]); at--)
+            pins[at] = pins[at - 1];
+        pins[at] = pin;
+    }
+    return count;
+}

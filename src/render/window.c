@@ -1,0 +1,170 @@
+#include "render/window.h"
+
+#include "base/cells.h"
+
+/* Cells of context that each cut should leave room for. */
+enum { CUT_CONTEXT = 6 };
+
+static diag_extent fit_between(const diag_window *window, uint32_t start, uint32_t end,
+                               size_t cells) {
+    return diag_fit(diag_source_slice(window->source, start, end), 0, cells,
+                    (diag_tabs){window->tab_width, true});
+}
+
+static size_t used_cells(const diag_window *window) {
+    size_t cells = (window->count - 1) * DIAG_CUT_WIDTH;
+    for (size_t i = 0; i < window->count; i++)
+        cells += window->pieces[i].width;
+    return cells;
+}
+
+static size_t spare_cells(const diag_window *window) {
+    return window->room - diag_min(window->room, used_cells(window));
+}
+
+/* Joins piece `index` to the next, if what lies between takes at most `cells` more than a cut. */
+static bool bridge(diag_window *window, size_t index, size_t cells) {
+    diag_piece *left = &window->pieces[index];
+    diag_piece *right = left + 1;
+    diag_extent gap = fit_between(window, left->end, right->start, cells + DIAG_CUT_WIDTH);
+    if (gap.size < right->start - left->end)
+        return false;
+    *left = (diag_piece){left->start, right->end, left->width + (uint32_t)gap.x + right->width,
+                         left->has_pin || right->has_pin};
+    memmove(right, right + 1, (--window->count - index - 1) * sizeof *right);
+    return true;
+}
+
+/* Makes sure that the cluster at `offset` is shown. */
+static void show_cluster(diag_window *window, uint32_t offset) {
+    size_t index = window->count - 1;
+    while (window->pieces[index].start > offset)
+        index--;
+    diag_piece *piece = &window->pieces[index];
+    if (offset < piece->end || offset == window->line.end) {
+        piece->has_pin = true;
+        return;
+    }
+    diag_slice rest = diag_source_slice(window->source, offset, window->line.end);
+    diag_cluster cluster = diag_next_cluster(rest);
+    piece++;
+    memmove(piece + 1, piece, (window->count++ - index - 1) * sizeof *piece);
+    *piece = (diag_piece){offset, offset + cluster.size,
+                          rest.bytes[0] == '\t' ? window->tab_width : cluster.width, true};
+    bridge(window, index + 1, 0);
+    bridge(window, index, 0);
+}
+
+static void show_both_ends(diag_window *window, const diag_pin *pin) {
+    show_cluster(window, pin->start);
+    if (pin->end > pin->start)
+        show_cluster(window, diag_cluster_start(window->source, window->line, pin->end - 1));
+}
+
+static size_t show_pins(diag_window *window, const diag_pin *pins, size_t count) {
+    size_t taken = 0;
+    for (; taken < count && window->count + 2 <= DIAG_MAX_PIECES; taken++) {
+        diag_window before = *window;
+        show_both_ends(window, &pins[taken]);
+        size_t context = taken > 0 ? (window->count - 1) * CUT_CONTEXT : 0;
+        if (used_cells(window) + context <= window->room ||
+            used_cells(window) <= used_cells(&before))
+            continue;
+        *window = before;
+        if (taken > 0)
+            break;
+        show_cluster(window, pins->start);
+    }
+    return taken;
+}
+
+uint32_t diag_reach_back(const diag_source *source, diag_line line, uint32_t floor, uint32_t offset,
+                         size_t cells, uint32_t tab_width) {
+    uint32_t start = offset - (uint32_t)diag_min(offset - floor, cells + 1);
+    if (diag_printable_run(diag_source_slice(source, start, offset)) == offset - start)
+        return offset - (uint32_t)diag_min(offset - floor, cells);
+    /* Three bytes a cell is far enough back for nearly any script. */
+    start =
+        diag_cluster_start(source, line, offset - (uint32_t)diag_min(offset - floor, cells * 3));
+    diag_slice text = diag_source_slice(source, start, offset);
+    return offset - (uint32_t)diag_fit_tail(text, cells, tab_width).size;
+}
+
+/* Narrows the gap after piece `index` by up to `cells` from each side that has a pin. */
+static void widen_into_gap(diag_window *window, size_t index, size_t cells) {
+    diag_piece *left = &window->pieces[index];
+    diag_piece *right = left + 1;
+    if (bridge(window, index, cells * (size_t)(left->has_pin + right->has_pin)))
+        return;
+    if (left->has_pin) {
+        diag_extent more = fit_between(window, left->end, right->start, cells);
+        left->end += (uint32_t)more.size;
+        left->width += (uint32_t)more.x;
+    }
+    if (right->has_pin) {
+        uint32_t start = diag_reach_back(window->source, window->line, left->end, right->start,
+                                         cells, window->tab_width);
+        right->width += (uint32_t)fit_between(window, start, right->start, SIZE_MAX).x;
+        right->start = start;
+    }
+    if (left->end == right->start)
+        bridge(window, index, 0);
+}
+
+/* The text between pins comes first. What is left is shared out, and once more for the shares
+ * that an end of the line did not need. */
+static void add_context(diag_window *window) {
+    for (size_t i = window->count - 1; i-- > 0;) {
+        size_t spare = spare_cells(window);
+        if (window->pieces[i].has_pin && window->pieces[i + 1].has_pin)
+            bridge(window, i, spare - diag_min(spare, (window->count - 2) * CUT_CONTEXT));
+    }
+    for (int round = 0; round < 2; round++) {
+        size_t sides = 0;
+        for (size_t i = 0; i + 1 < window->count; i++)
+            sides += (size_t)(window->pieces[i].has_pin + window->pieces[i + 1].has_pin);
+        size_t share = sides > 0 ? spare_cells(window) / sides : 0;
+        for (size_t i = window->count - 1; share > 0 && i-- > 0;)
+            widen_into_gap(window, i, share);
+    }
+}
+
+/* An offset that is cut away stands after its cut mark. */
+static uint32_t cell_of(const diag_window *window, uint32_t offset) {
+    size_t x = 0;
+    const diag_piece *piece = window->pieces;
+    for (; piece->start <= offset; piece++, x += DIAG_CUT_WIDTH) {
+        diag_slice text =
+            diag_source_slice(window->source, piece->start, diag_min(piece->end, offset));
+        x = diag_fit(text, x, SIZE_MAX, (diag_tabs){window->tab_width, false}).x;
+        if (offset <= piece->end)
+            break;
+    }
+    return (uint32_t)x;
+}
+
+static size_t cut_line(diag_window *window, const diag_pin *pins, size_t count) {
+    diag_line line = window->line;
+    window->count = 2;
+    window->pieces[0] = (diag_piece){line.start, line.start, 0, count == 0};
+    window->pieces[1] = (diag_piece){line.end, line.end, 0, false};
+    count = show_pins(window, pins, count);
+    add_context(window);
+    return count;
+}
+
+size_t diag_window_choose(diag_window *window, diag_pin *pins, size_t count) {
+    diag_line line = window->line;
+    diag_slice text = diag_source_slice(window->source, line.start, line.end);
+    window->count = 1;
+    window->pieces[0] = (diag_piece){line.start, line.end, 0, true};
+    window->is_plain = text.size <= window->room && diag_printable_run(text) == text.size;
+    if (!window->is_plain && !diag_fits(text, window->room, (diag_tabs){window->tab_width, false}))
+        count = cut_line(window, pins, count);
+    for (diag_pin *pin = pins; pin < pins + count; pin++) {
+        pin->x = window->is_plain ? pin->start - line.start : cell_of(window, pin->start);
+        pin->x_end = window->is_plain ? pin->end - line.start : cell_of(window, pin->end);
+        pin->x_end = (uint32_t)diag_max(pin->x_end, pin->x + 1);
+    }
+    return count;
+}
