@@ -1,0 +1,285 @@
+/* Attempts as they happen. This is the hot path: what only counts is inline, and the rest is kept
+ * out of line. */
+#include "match/tracker.h"
+
+static size_t cache_slot(const void *address, uint32_t salt) {
+    return ((uint32_t)(uintptr_t)address + salt) * 0x9E3779B1U >> 24;
+}
+
+_Static_assert(DIAG_CACHE_SLOTS == 1 << (32 - 24), "cache_slot spans the cache");
+
+static diag_attempt *innermost_attempt(const diag_tracker *tracker) {
+    size_t count = tracker->run.attempts.count;
+    return count > 0 ? (diag_attempt *)tracker->run.attempts.items + count - 1 : NULL;
+}
+
+/* ---- Beginning ---- */
+
+static bool is_chosen(const diag_tracker *tracker, const diag_pattern *pattern, diag_loc loc) {
+    return (tracker->chosen_patterns.count == 0 || pattern->is_chosen) &&
+           (!tracker->has_lines ||
+            diag_touches_lines(loc, tracker->chosen_file, tracker->first_line, tracker->last_line));
+}
+
+static DIAG_NOINLINE void prepare_draft(diag_tracker *tracker, diag_attempt *attempt,
+                                        diag_loc loc) {
+    bool is_nested = attempt != tracker->run.attempts.items;
+    attempt->is_chosen =
+        (is_nested && attempt[-1].is_chosen) || is_chosen(tracker, attempt->pattern, loc);
+    if (!attempt->is_chosen)
+        return;
+    attempt->subject_loc = loc;
+    attempt->text_start = tracker->run.drafts.size;
+    attempt->draft = (diag_record){.pattern = attempt->pattern, .subject = attempt->subject};
+    /* When memory is full, a record that is there already can still be renewed. */
+    attempt->keeps_text =
+        !tracker->options.count_only &&
+        (!tracker->run.is_full ||
+         diag_find_record(diag_find_subject(tracker, attempt->subject), attempt->pattern));
+}
+
+static DIAG_NOINLINE bool grow_attempts(diag_tracker *tracker) {
+    if (tracker->run.attempts_past_limit == 0 &&
+        diag_array_push(&tracker->count_budget.heap, &tracker->run.attempts,
+                        sizeof(diag_attempt))) {
+        tracker->run.attempts.count--;
+        return true;
+    }
+    tracker->run.attempts_past_limit++;
+    tracker->run.top = NULL;
+    return false;
+}
+
+static inline void begin_attempt(diag_tracker *tracker, diag_pattern *pattern, const void *subject,
+                                 diag_loc loc) {
+    diag_array *attempts = &tracker->run.attempts;
+    pattern->stats.tried++;
+    if (attempts->count == attempts->capacity && !grow_attempts(tracker))
+        return;
+    diag_attempt *attempt = (diag_attempt *)attempts->items + attempts->count++;
+    attempt->pattern = pattern;
+    attempt->reason = NULL;
+    attempt->checks = 0;
+    attempt->has_declined = attempt->is_chosen = attempt->keeps_text = attempt->is_erased = false;
+    attempt->subject = subject;
+    tracker->run.top = attempt;
+    if (!tracker->only_counts)
+        prepare_draft(tracker, attempt, loc);
+}
+
+void diag_match_begin_n(diag_tracker *tracker, const char *pattern, size_t size,
+                        const void *subject, diag_loc loc) {
+    if (!tracker)
+        return;
+    diag_slice name = pattern && size > 0 ? (diag_slice){pattern, size} : diag_string("(unnamed)");
+    diag_pattern **cached = &tracker->run.pattern_cache[cache_slot(pattern, 0)];
+    if (!*cached || !diag_slice_equals((*cached)->name, name))
+        *cached = diag_pattern_named(tracker, name);
+    begin_attempt(tracker, *cached, subject, loc);
+}
+
+void diag_match_begin(diag_tracker *tracker, const char *pattern, const void *subject,
+                      diag_loc loc) {
+    if (!tracker)
+        return;
+    diag_pattern *cached = tracker->run.pattern_cache[cache_slot(pattern, 0)];
+    if (cached && pattern && strcmp(cached->name.bytes, pattern) == 0)
+        begin_attempt(tracker, cached, subject, loc);
+    else
+        diag_match_begin_n(tracker, pattern, diag_string(pattern).size, subject, loc);
+}
+
+/* ---- Ending ---- */
+
+static void keep_decline(diag_tracker *tracker, diag_attempt *attempt, diag_attempt *outer,
+                         diag_slice text) {
+    diag_record *draft = &attempt->draft;
+    bool is_nested = outer && outer->keeps_text;
+    bool is_helper = is_nested && outer->subject == attempt->subject;
+    bool is_new = true;
+    if (!attempt->has_declined)
+        draft->checks = attempt->checks;
+    if (attempt->reason && !attempt->reason->varies)
+        diag_sample_reason(tracker, attempt->reason, text);
+    if (!attempt->is_erased && !is_helper)
+        is_new = diag_store_record(tracker, attempt->subject_loc, draft, text);
+    if (is_nested) {
+        if (!diag_source_of(draft->loc) &&
+            !diag_loc_equals(attempt->subject_loc, outer->subject_loc))
+            draft->loc = attempt->subject_loc;
+        diag_nest_record(tracker, &outer->draft, draft, text);
+    }
+    attempt->is_repeat = !is_new;
+}
+
+static DIAG_NOINLINE void end_chosen(diag_tracker *tracker, diag_attempt *attempt, bool applied) {
+    diag_attempt *outer = tracker->run.top;
+    diag_slice drafts = {diag_text_string(&tracker->run.drafts), tracker->run.drafts.size};
+    diag_slice text = diag_slice_from(drafts, attempt->text_start);
+    attempt->is_repeat = false;
+    if (applied && outer && outer->keeps_text)
+        diag_unnest_subject(tracker, &outer->draft, attempt->subject);
+    if (!applied && attempt->keeps_text)
+        keep_decline(tracker, attempt, outer, text);
+    else if (!applied && !tracker->options.count_only)
+        tracker->run.dropped++;
+    diag_free_records(tracker, attempt->draft.nested);
+    tracker->run.drafts.size = attempt->text_start;
+    /* Last, since a handler may use the tracker. */
+    if (applied && tracker->options.remark_applied)
+        diag_remark_applied(tracker->plugin.engine, attempt);
+    else if (!applied && tracker->options.remark_missed && !attempt->is_repeat)
+        diag_remark_missed(tracker->plugin.engine, attempt, text);
+}
+
+static DIAG_NOINLINE void end_without_attempt(diag_tracker *tracker) {
+    if (tracker->run.attempts_past_limit > 0 && --tracker->run.attempts_past_limit == 0)
+        tracker->run.top = innermost_attempt(tracker);
+}
+
+static DIAG_NOINLINE bool end_applied(diag_tracker *tracker, diag_attempt *attempt) {
+    attempt->pattern->stats.applied++;
+    if (!attempt->is_erased)
+        diag_clear_subject(tracker, attempt->subject);
+    if (attempt->is_chosen)
+        end_chosen(tracker, attempt, true);
+    return true;
+}
+
+bool diag_match_end(diag_tracker *tracker, bool applied) {
+    if (!tracker)
+        return applied;
+    diag_attempt *attempt = tracker->run.top;
+    if (!attempt) {
+        end_without_attempt(tracker);
+        return applied;
+    }
+    tracker->run.top = --tracker->run.attempts.count > 0 ? attempt - 1 : NULL;
+    if (applied)
+        return end_applied(tracker, attempt);
+    attempt->pattern->stats.declined++;
+    if (attempt->reason)
+        attempt->reason->stats.count++;
+    else if (!attempt->has_declined)
+        attempt->pattern->stats.unexplained++;
+    if (attempt->is_chosen)
+        end_chosen(tracker, attempt, false);
+    return false;
+}
+
+void diag_match_forget(diag_tracker *tracker, const void *subject) {
+    if (!tracker)
+        return;
+    diag_attempt *attempts = tracker->run.attempts.items;
+    for (size_t i = 0; i < tracker->run.attempts.count; i++)
+        attempts[i].is_erased |= attempts[i].subject == subject;
+    diag_clear_subject(tracker, subject);
+}
+
+/* ---- Declining ---- */
+
+bool diag_match_wants_text(const diag_tracker *tracker) {
+    if (!tracker)
+        return false;
+    if (tracker->run.top)
+        return tracker->run.top->keeps_text;
+    return !tracker->options.count_only && tracker->run.attempts_past_limit == 0;
+}
+
+bool diag_match_passed(diag_tracker *tracker) {
+    if (tracker && tracker->run.top)
+        tracker->run.top->checks++;
+    return true;
+}
+
+static diag_reason *cached_reason(const diag_tracker *tracker, const diag_pattern *pattern,
+                                  const char *site) {
+    diag_reason *reason = tracker->run.reason_cache[cache_slot(site, pattern->number << 12)];
+    return reason && reason->pattern == pattern && site && strcmp(reason->key.bytes, site) == 0
+               ? reason
+               : NULL;
+}
+
+static void set_reason(diag_tracker *tracker, diag_attempt *attempt, const char *site,
+                       diag_slice text) {
+    diag_reason *reason = cached_reason(tracker, attempt->pattern, site);
+    if (!reason)
+        reason = diag_reason_for(tracker, attempt->pattern, site, text);
+    if (reason && *reason->stats.site != '\0')
+        tracker->run.reason_cache[cache_slot(site, attempt->pattern->number << 12)] = reason;
+    attempt->reason = reason;
+    attempt->has_declined = true;
+}
+
+/* Formats on top of the drafts, in place of any earlier reason of this attempt. */
+static bool write_draft(diag_tracker *tracker, diag_attempt *attempt, diag_words words,
+                        diag_slice *text) {
+    diag_text *drafts = &tracker->run.drafts;
+    drafts->size = attempt->text_start;
+    if (!diag_text_reserve(drafts, DIAG_MAX_REASON_BYTES))
+        return false;
+    *text = diag_cut_text(drafts->bytes + drafts->size, DIAG_MAX_REASON_BYTES, words);
+    drafts->size += text->size;
+    return true;
+}
+
+static void decline_in_attempt(diag_tracker *tracker, const char *site, diag_loc loc,
+                               diag_words words) {
+    diag_attempt *attempt = tracker->run.top;
+    diag_slice text;
+    if (attempt->keeps_text)
+        attempt->keeps_text = write_draft(tracker, attempt, words, &text);
+    if (!attempt->keeps_text)
+        text = words.args ? diag_string(words.text.bytes) : words.text;
+    set_reason(tracker, attempt, site, text);
+    if (attempt->is_chosen) {
+        attempt->draft.site = attempt->reason ? attempt->reason->stats.site : "";
+        attempt->draft.loc = loc;
+        attempt->draft.checks = attempt->checks;
+    }
+}
+
+static DIAG_NOINLINE bool decline(diag_tracker *tracker, const char *site, diag_loc loc,
+                                  diag_words words) {
+    if (!tracker || tracker->run.attempts_past_limit > 0)
+        return false;
+    bool is_stray = !tracker->run.top;
+    if (is_stray)
+        diag_match_begin(tracker, "(no pattern)", NULL, loc);
+    if (tracker->run.top)
+        decline_in_attempt(tracker, site, loc, words);
+    return is_stray && diag_match_end(tracker, false);
+}
+
+bool diag_match_decline(diag_tracker *tracker, const char *site, diag_loc loc, const char *format,
+                        ...) {
+    DIAG_WITH_ARGS(format, decline(tracker, site, loc, diag_formatted(format, &args)));
+    return false;
+}
+
+bool diag_match_decline_v(diag_tracker *tracker, const char *site, diag_loc loc, const char *format,
+                          va_list args) {
+    DIAG_WITH_WORDS(format, args, decline(tracker, site, loc, words));
+    return false;
+}
+
+bool diag_match_decline_n(diag_tracker *tracker, const char *site, diag_loc loc, const char *text,
+                          size_t size) {
+    return decline(tracker, site, loc, diag_verbatim(text, size));
+}
+
+static DIAG_NOINLINE bool tally_slowly(diag_tracker *tracker, const char *site,
+                                       const char *reason) {
+    return decline(tracker, site, diag_nowhere(), (diag_words){diag_string(reason), NULL});
+}
+
+bool diag_match_tally(diag_tracker *tracker, const char *site, const char *reason) {
+    diag_attempt *attempt = tracker ? tracker->run.top : NULL;
+    diag_reason *known =
+        attempt && !attempt->is_chosen ? cached_reason(tracker, attempt->pattern, site) : NULL;
+    if (!known)
+        return tally_slowly(tracker, site, reason);
+    attempt->reason = known;
+    attempt->has_declined = true;
+    return false;
+}

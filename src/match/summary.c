@@ -1,0 +1,126 @@
+/* The table of counts:
+ *
+ *     pattern       tried  applied  declined
+ *     WriteToStore     12        9         3
+ *         2 x dimension 0 may be out of bounds (lower.c:88)
+ */
+#include "base/cells.h"
+#include "match/tracker.h"
+
+enum { LISTED_REASONS = 3, WIDEST_NAME = 60 };
+
+typedef struct summary_table {
+    diag_text *out;
+    size_t name_width, number_width;
+} summary_table;
+
+static void put_name_cell(const summary_table *table, diag_slice name) {
+    diag_put_escaped(table->out, name);
+    diag_put_repeated(table->out, ' ',
+                      table->name_width - diag_min(table->name_width, diag_width(name)));
+}
+
+static void put_heading(const summary_table *table) {
+    static const char *const titles[] = {"tried", "applied", "declined"};
+    put_name_cell(table, diag_string("pattern"));
+    for (size_t i = 0; i < DIAG_COUNT_OF(titles); i++) {
+        diag_put_repeated(table->out, ' ', table->number_width - strlen(titles[i]));
+        diag_put_string(table->out, titles[i]);
+    }
+    diag_put_char(table->out, '\n');
+}
+
+static void put_reason_row(diag_text *out, uint64_t count, const char *lead, const char *text,
+                           const char *site) {
+    if (count == 0)
+        return;
+    DIAG_PUT(out, "    ");
+    diag_put_number(out, count);
+    DIAG_PUT(out, " x ");
+    diag_put_string(out, lead);
+    diag_put_escaped(out, diag_string(text));
+    if (*site != '\0') {
+        DIAG_PUT(out, " (");
+        diag_put_escaped(out, diag_string(site));
+        DIAG_PUT(out, ")");
+    }
+    diag_put_char(out, '\n');
+}
+
+static void put_reasons(diag_text *out, const diag_pattern *pattern) {
+    const diag_reason *commonest[LISTED_REASONS + 1];
+    size_t listed = 0;
+    for (size_t i = 0; i < pattern->reasons.count; i++) {
+        const diag_reason *reason = ((diag_reason **)pattern->reasons.items)[i];
+        size_t at = listed;
+        for (; at > 0 && commonest[at - 1]->stats.count < reason->stats.count; at--)
+            commonest[at] = commonest[at - 1];
+        commonest[at] = reason;
+        listed += listed < LISTED_REASONS;
+    }
+    uint64_t others = pattern->stats.declined - pattern->stats.unexplained;
+    for (size_t i = 0; i < listed; i++) {
+        const diag_reason_stats *stats = &commonest[i]->stats;
+        put_reason_row(out, stats->count, commonest[i]->varies ? "e.g. " : "", stats->text,
+                       stats->site);
+        others -= stats->count;
+    }
+    put_reason_row(out, others, "", "other reasons", "");
+    put_reason_row(out, pattern->stats.unexplained, "", "no reason given", "");
+}
+
+static void put_pattern_rows(const summary_table *table, const diag_pattern *pattern) {
+    put_name_cell(table, pattern->name);
+    diag_put_padded(table->out, pattern->stats.tried, table->number_width);
+    diag_put_padded(table->out, pattern->stats.applied, table->number_width);
+    diag_put_padded(table->out, pattern->stats.declined, table->number_width);
+    diag_put_char(table->out, '\n');
+    put_reasons(table->out, pattern);
+}
+
+static bool never_applied(const diag_pattern_stats *pattern) {
+    return pattern->applied == 0;
+}
+
+static bool gave_no_reason(const diag_pattern_stats *pattern) {
+    return pattern->unexplained > 0;
+}
+
+static void put_names_where(diag_text *out, const diag_tracker *tracker, const char *title,
+                            bool (*holds)(const diag_pattern_stats *)) {
+    bool is_begun = false;
+    const diag_pattern_stats *pattern;
+    for (size_t i = 0; (pattern = diag_match_pattern_at(tracker, i)) != NULL; i++) {
+        if (!holds(pattern))
+            continue;
+        diag_put_string(out, is_begun ? ", " : title);
+        diag_put_escaped(out, diag_pattern_of(pattern)->name);
+        is_begun = true;
+    }
+    diag_put_string(out, is_begun ? "\n" : "");
+}
+
+bool diag_match_summary(const diag_tracker *tracker, diag_writer out) {
+    if (!tracker)
+        return true;
+    char buffer[1024];
+    diag_text text = diag_text_make(buffer, sizeof buffer, NULL, out);
+    summary_table table = {&text, strlen("pattern"), strlen("declined") + 2};
+    const diag_pattern_stats *pattern;
+    for (size_t i = 0; (pattern = diag_match_pattern_at(tracker, i)) != NULL; i++) {
+        size_t width = diag_min(diag_width(diag_pattern_of(pattern)->name), WIDEST_NAME);
+        table.name_width = diag_max(table.name_width, width);
+        table.number_width = diag_max(table.number_width, diag_digits(pattern->tried) + 2);
+    }
+    put_heading(&table);
+    for (size_t i = 0; (pattern = diag_match_pattern_at(tracker, i)) != NULL; i++)
+        put_pattern_rows(&table, diag_pattern_of(pattern));
+    put_names_where(&text, tracker, "never applied: ", never_applied);
+    put_names_where(&text, tracker, "declined without a reason: ", gave_no_reason);
+    if (tracker->run.dropped > 0) {
+        DIAG_PUT(&text, "declines whose text was dropped at the memory limit: ");
+        diag_put_number(&text, tracker->run.dropped);
+        diag_put_char(&text, '\n');
+    }
+    return diag_text_flush(&text);
+}
