@@ -1,0 +1,170 @@
+/* Edits as a unified diff. For patch and git a line ends at LF alone, and CR or a BOM is text. */
+#include "base/cells.h"
+#include "export/apply.h"
+
+enum { CONTEXT_LINES = 3 };
+
+typedef struct differ {
+    diag_text *out;
+    const diag_edit_list *list;
+    diag_slice text;
+    size_t next_edit;
+    diag_text fresh;               /* the new lines of the current change */
+    diag_text body;                /* of the open hunk; its header needs the counts */
+    size_t done;                   /* the text before this is in a hunk, or passed over */
+    size_t old_before, new_before; /* lines before the open hunk */
+    size_t old_count, new_count;   /* lines in it */
+    bool has_header;
+} differ;
+
+/* The offset after the line that holds `at`. */
+static size_t after_line(diag_slice text, size_t at) {
+    const char *newline = memchr(text.bytes + at, '\n', text.size - at);
+    return newline ? (size_t)(newline - text.bytes) + 1 : text.size;
+}
+
+static size_t start_of_line(diag_slice text, size_t at) {
+    while (at > 0 && text.bytes[at - 1] != '\n')
+        at--;
+    return at;
+}
+
+static size_t count_lines(diag_slice text) {
+    size_t count = 0;
+    for (size_t at = 0; at < text.size; at = after_line(text, at))
+        count++;
+    return count;
+}
+
+static void put_signed_lines(differ *d, char sign, diag_slice lines) {
+    while (lines.size > 0) {
+        size_t size = after_line(lines, 0);
+        diag_put_char(&d->body, sign);
+        diag_put(&d->body, (diag_slice){lines.bytes, size});
+        if (lines.bytes[size - 1] != '\n')
+            DIAG_PUT(&d->body, "\n\\ No newline at end of file\n");
+        d->old_count += sign != '+';
+        d->new_count += sign != '-';
+        lines = diag_slice_from(lines, size);
+    }
+}
+
+static void take_old_lines(differ *d, char sign, size_t end) {
+    put_signed_lines(d, sign, (diag_slice){d->text.bytes + d->done, end - d->done});
+    d->done = end;
+}
+
+/* Quoted as in C if it needs that; else a tab ends a name with a space in it. */
+static void put_file_line(diag_text *out, const char *marker, const char *side, diag_slice name) {
+    name = diag_without_dot_slash(name);
+    name = diag_slice_from(name, diag_starts_with(name, diag_string("/")));
+    bool is_quoted = diag_printable_run(name) < name.size || strpbrk(name.bytes, "\"\\");
+    diag_put_string(out, marker);
+    diag_put_string(out, is_quoted ? "\"" : "");
+    diag_put_string(out, side);
+    for (size_t i = 0; i < name.size; i++) {
+        char c = name.bytes[i];
+        char octal[5];
+        (void)snprintf(octal, sizeof octal, "\\%03o", (unsigned)(unsigned char)c);
+        bool is_plain = diag_is_printable_ascii(c) && c != '"' && c != '\\';
+        diag_put(out, is_plain ? (diag_slice){&c, 1} : diag_string(octal));
+    }
+    diag_put_string(out, is_quoted ? "\"\n" : strchr(name.bytes, ' ') ? "\t\n" : "\n");
+}
+
+/* An empty side is named by the line before it. */
+static void put_hunk_side(diag_text *out, const char *lead, size_t before, size_t count) {
+    diag_put_string(out, lead);
+    diag_put_number(out, before + (count > 0));
+    diag_put_char(out, ',');
+    diag_put_number(out, count);
+}
+
+static size_t skip_lines(diag_slice text, size_t at, size_t count) {
+    while (count-- > 0)
+        at = after_line(text, at);
+    return at;
+}
+
+static void close_hunk(differ *d) {
+    if (d->body.size == 0)
+        return;
+    take_old_lines(d, ' ', skip_lines(d->text, d->done, CONTEXT_LINES));
+    if (!d->has_header) {
+        put_file_line(d->out, "--- ", "a/", d->list->source->name);
+        put_file_line(d->out, "+++ ", "b/", d->list->source->name);
+        d->has_header = true;
+    }
+    put_hunk_side(d->out, "@@ -", d->old_before, d->old_count);
+    put_hunk_side(d->out, " +", d->new_before, d->new_count);
+    DIAG_PUT(d->out, " @@\n");
+    diag_put(d->out, diag_text_slice(&d->body));
+    d->old_before += d->old_count;
+    d->new_before += d->new_count;
+    d->old_count = d->new_count = d->body.size = 0;
+}
+
+/* Adds the context before a change, in the open hunk if that is near enough. */
+static void approach_change(differ *d, size_t start) {
+    if (d->body.size == 0 || skip_lines(d->text, d->done, 2 * (size_t)CONTEXT_LINES) < start) {
+        close_hunk(d);
+        size_t lines = count_lines((diag_slice){d->text.bytes + d->done, start - d->done});
+        size_t skipped = lines - diag_min(lines, CONTEXT_LINES);
+        d->done = skip_lines(d->text, d->done, skipped);
+        d->old_before += skipped;
+        d->new_before += skipped;
+    }
+    take_old_lines(d, ' ', start);
+}
+
+static bool ends_a_line(const char *bytes, size_t size) {
+    return size == 0 || bytes[size - 1] == '\n';
+}
+
+/* Applies edits from the line at `start` until the old and the new text both end a line. Returns
+ * where that is in the old. */
+static size_t build_change(differ *d, size_t start) {
+    size_t kept = start;
+    size_t end = start;
+    d->fresh.size = 0;
+    do {
+        const diag_edit *edit = d->list->edits[d->next_edit++];
+        diag_put(&d->fresh, diag_source_slice(d->list->source, kept, edit->loc.start));
+        diag_put(&d->fresh, (diag_slice){edit->text, edit->size});
+        kept = edit->loc.end;
+        if (ends_a_line(d->text.bytes, kept) && ends_a_line(d->fresh.bytes, d->fresh.size))
+            end = kept;
+        else if (end <= kept)
+            end = after_line(d->text, kept);
+    } while (d->next_edit < d->list->count &&
+             (d->list->edits[d->next_edit]->loc.start < end || end == d->text.size));
+    diag_put(&d->fresh, diag_source_slice(d->list->source, kept, end));
+    return end;
+}
+
+static void write_diff(diag_text *out, const diag_edit_list *list, diag_heap *heap) {
+    differ d = {.out = out,
+                .list = list,
+                .text = list->source->text,
+                .fresh = {.heap = heap},
+                .body = {.heap = heap}};
+    while (d.next_edit < list->count) {
+        size_t start = start_of_line(d.text, list->edits[d.next_edit]->loc.start);
+        size_t end = build_change(&d, start);
+        if (diag_slice_equals(diag_text_slice(&d.fresh),
+                              diag_source_slice(list->source, start, end)))
+            continue;
+        approach_change(&d, start);
+        take_old_lines(&d, '-', end);
+        put_signed_lines(&d, '+', diag_text_slice(&d.fresh));
+    }
+    close_hunk(&d);
+    out->failed |= d.fresh.failed || d.body.failed;
+    diag_text_free(&d.fresh);
+    diag_text_free(&d.body);
+}
+
+size_t diag_diff_fixes(const diag_capture *capture, const diag_source *source,
+                       diag_confidence at_least, diag_writer out) {
+    return diag_write_fixed(capture, source, at_least, out, write_diff);
+}

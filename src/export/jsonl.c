@@ -1,0 +1,125 @@
+/* JSON Lines, version 1: see docs/formats.md. Members may be added, but none may change. */
+#include "diag/lines.h"
+#include "engine/engine.h"
+#include "export/flatten.h"
+#include "export/json.h"
+
+static void put_point(diag_text *out, const char *lead, diag_position position,
+                      const uint32_t *offset) {
+    if (position.line == 0 && !offset)
+        return;
+    diag_put_string(out, lead);
+    diag_put_json_number(out, "{\"line\":", position.line);
+    diag_put_json_number(out, ",\"column\":", position.column);
+    if (offset)
+        diag_put_json_number(out, ",\"offset\":", *offset);
+    diag_put_char(out, '}');
+}
+
+static void put_location(diag_text *out, diag_loc loc) {
+    const diag_source *source = diag_source_of(loc);
+    if (!source)
+        return;
+    loc = diag_loc_repair(loc);
+    diag_position start = diag_loc_start(loc, DIAG_UNIT_CODE_POINT);
+    diag_put_json_field(out, ",\"location\":{\"file\":", start.file);
+    if (diag_mapping_at(source, loc.start))
+        diag_put_json_field(out, ",\"source\":", source->name.bytes);
+    put_point(out, ",\"start\":", start, source->has_text ? &loc.start : NULL);
+    put_point(out, ",\"end\":", diag_loc_end(loc, DIAG_UNIT_CODE_POINT),
+              source->has_text ? &loc.end : NULL);
+    diag_put_char(out, '}');
+}
+
+static void put_rule_object(diag_text *out, const diag_rule *rule) {
+    if (!rule || !rule->id)
+        return;
+    diag_put_json_field(out, ",\"rule\":{\"id\":", rule->id);
+    diag_put_json_field(out, ",\"group\":", rule->group);
+    diag_put_json_field(out, ",\"summary\":", rule->summary);
+    diag_put_json_field(out, ",\"url\":", rule->url);
+    diag_put_json_field(out, ",\"help\":", rule->help);
+    diag_put_string(out, rule->unnecessary ? ",\"unnecessary\":true" : "");
+    diag_put_string(out, rule->deprecated ? ",\"deprecated\":true" : "");
+    diag_put_char(out, '}');
+}
+
+static void put_labels(diag_text *out, const diag_report *node) {
+    diag_json_list labels = {out, ",\"labels\":", 0};
+    const diag_label_info *label;
+    while ((label = diag_report_label(node, labels.count)) != NULL) {
+        diag_json_item(&labels);
+        DIAG_PUT(out, "{\"message\":");
+        diag_put_json_string(out, (diag_slice){label->text, label->size});
+        put_location(out, label->loc);
+        diag_put_string(out, diag_loc_equals(label->loc, node->loc) ? ",\"primary\":true}" : "}");
+    }
+    diag_json_end(&labels);
+}
+
+static void put_fix_object(diag_text *out, const diag_fix *fix) {
+    diag_json_list edits = {out, ",\"edits\":", 0};
+    DIAG_PUT(out, "{\"title\":");
+    diag_put_json_string(out, fix->title);
+    diag_put_json_field(out, ",\"confidence\":", diag_confidence_name(fix->confidence));
+    for (const diag_edit *edit; (edit = diag_fix_edit(fix, edits.count)) != NULL;) {
+        diag_json_item(&edits);
+        DIAG_PUT(out, "{\"text\":");
+        diag_put_json_string(out, (diag_slice){edit->text, edit->size});
+        put_location(out, edit->loc);
+        diag_put_char(out, '}');
+    }
+    DIAG_PUT(out, "]}");
+}
+
+/* The members that a report and its notes share. */
+static void put_members(diag_text *out, const diag_report *node) {
+    DIAG_PUT(out, ",\"message\":");
+    diag_put_json_string(out, node->message);
+    put_rule_object(out, node->rule);
+    put_location(out, node->loc);
+    put_labels(out, node);
+    diag_json_list fixes = {out, ",\"fixes\":", 0};
+    for (const diag_fix *fix = NULL; (fix = diag_report_next_fix(node, fix)) != NULL;) {
+        diag_json_item(&fixes);
+        put_fix_object(out, fix);
+    }
+    diag_json_end(&fixes);
+    if (diag_report_omitted(node) > 0)
+        diag_put_json_number(out, ",\"omitted\":", diag_report_omitted(node));
+}
+
+/* Flat, with depths: a long chain of causes must not overflow the reader's stack. */
+static void put_notes(diag_text *out, const diag_report *report) {
+    static const char roles[][9] = {"note", "help", "cause", "via", "context", "mismatch"};
+    diag_json_list notes = {out, ",\"notes\":", 0};
+    size_t depth = 0;
+    for (const diag_report *node = report, *next; (next = diag_report_next(report, node)) != NULL;
+         node = next) {
+        for (depth++; node != next->parent; node = node->parent)
+            depth--;
+        diag_json_item(&notes);
+        diag_put_json_field(out, "{\"role\":", roles[next->role - DIAG_ROLE_NOTE]);
+        diag_put_json_number(out, ",\"depth\":", depth);
+        put_members(out, next);
+        diag_put_char(out, '}');
+    }
+    diag_json_end(&notes);
+}
+
+static void write_json_line(diag_plugin *output, const diag_report *report) {
+    diag_text *out = diag_output_begin(output);
+    diag_put_json_field(out, "{\"version\":1,\"severity\":",
+                        report->severity == DIAG_FATAL ? "fatal"
+                                                       : diag_severity_name(report->severity));
+    diag_put_string(out, diag_report_is_promoted(report) ? ",\"promoted\":true" : "");
+    put_members(out, report);
+    put_notes(out, report);
+    DIAG_PUT(out, "}\n");
+    diag_output_end(output);
+}
+
+bool diag_output_add_json(diag_engine *engine, diag_writer writer) {
+    static const diag_plugin_class methods = {.report = write_json_line};
+    return diag_output_add(engine, &methods, sizeof(diag_plugin), writer) != NULL;
+}

@@ -1,0 +1,100 @@
+/* Each difference between the directives and what came, as an error. */
+#include "verify/verifier.h"
+
+bool diag_is_wrong(const diag_verifier *v, const diag_directive *d) {
+    return d->fault || d->spelling.size > 0 || diag_is_unmet(d) ||
+           (d->severity == 0 && v->expects_some);
+}
+
+static diag_loc head_of(const diag_directive *d) {
+    return diag_span(d->source, d->start, d->place_end);
+}
+
+/* Without its chain, whose notes would only repeat the original report's. */
+static diag_loc bare_loc(diag_loc loc) {
+    const diag_source *source = diag_source_of(loc);
+    return (diag_loc){source ? &source->origin : NULL, loc.start, loc.end};
+}
+
+static diag_report *report_misspelt(diag_engine *engine, const diag_directive *d) {
+    diag_slice word = diag_source_slice(d->source, d->start, d->word_end);
+    diag_report *report =
+        diag_error(engine, diag_span(d->source, d->start, d->word_end),
+                   "'%.*s' looks like a misspelt directive", DIAG_SLICE_ARGS(word));
+    diag_help(report, "did you mean '%s'?", d->spelling.bytes);
+    return report;
+}
+
+static diag_report *report_near_miss(diag_engine *engine, const diag_directive *d) {
+    const diag_arrival *miss = d->near_miss;
+    const char *came = diag_severity_name(miss->severity);
+    const char *how = miss->severity != d->severity     ? "with another severity"
+                      : miss->spot.line != d->spot.line ? "on another line"
+                                                        : "with other words";
+    diag_report *report = diag_error(engine, head_of(d), "the expected %s came %s",
+                                     diag_severity_name(d->severity), how);
+    if (miss->severity == d->severity && miss->spot.line == d->spot.line && !d->is_regex)
+        diag_add_difference(report, d->text, miss->text, false);
+    diag_label(report, bare_loc(miss->loc), "this %s came: %s", came, miss->text.bytes);
+    return report;
+}
+
+static diag_report *report_unmet(diag_engine *engine, const diag_directive *d) {
+    const char *severity = diag_severity_name(d->severity);
+    diag_slice braces = diag_source_slice(d->source, d->braces_start, d->end);
+    if (d->matched == 0)
+        return diag_error(engine, head_of(d), "the expected %s %.*s was not reported", severity,
+                          DIAG_SLICE_ARGS(braces));
+    return diag_error(engine, head_of(d), "the expected %s %.*s came %zu time%s, not %zu", severity,
+                      DIAG_SLICE_ARGS(braces), d->matched, diag_plural(d->matched), d->least);
+}
+
+static diag_report *report_directive(diag_engine *engine, const diag_directive *d) {
+    if (d->spelling.size > 0)
+        return report_misspelt(engine, d);
+    if (d->fault)
+        return diag_error(engine, head_of(d), "malformed directive: %s", d->fault);
+    if (d->severity == 0)
+        return diag_error(engine, head_of(d),
+                          "this expects no diagnostics, but other directives expect some");
+    return d->near_miss ? report_near_miss(engine, d) : report_unmet(engine, d);
+}
+
+static diag_report *report_unexpected(diag_engine *engine, const diag_arrival *arrival) {
+    diag_report *report = diag_error(engine, bare_loc(arrival->loc), "unexpected %s: %s",
+                                     diag_severity_name(arrival->severity), arrival->text.bytes);
+    if (arrival->repeats > 1)
+        diag_note(report, diag_nowhere(), "it came %zu times", arrival->repeats);
+    if (arrival->rival)
+        diag_label(report, head_of(arrival->rival), "this matches it, but its count is used up");
+    return report;
+}
+
+size_t diag_report_differences(diag_verifier *v) {
+    size_t count = 0;
+    DIAG_ITEMS (const diag_directive, d, v->directives) {
+        if (!diag_is_wrong(v, d))
+            continue;
+        diag_report *report = report_directive(v->engine, d);
+        diag_fix_directive(v, report, d);
+        diag_emit(report);
+        count++;
+    }
+    DIAG_ITEMS (const diag_arrival, arrival, v->arrivals) {
+        if (!diag_is_unexpected(arrival))
+            continue;
+        diag_report *report = report_unexpected(v->engine, arrival);
+        diag_fix_arrival(v, report, arrival);
+        diag_emit(report);
+        count++;
+    }
+    if (count > 0 || !v->needs_no_diagnostics)
+        return count;
+    const diag_sheet *sheet = diag_range_sheet(v);
+    diag_report *report =
+        diag_error(v->engine, diag_span(sheet->source, sheet->start, sheet->start),
+                   "no directive was found, so nothing was checked");
+    diag_fix_arrival(v, report, NULL);
+    diag_emit(report);
+    return 1;
+}

@@ -1,0 +1,198 @@
+/* Plans the update of a test file. No line may move from under a directive: new ones
+ * go at the ends of lines, and a line is deleted only where no place counts across it. */
+#include "verify/verifier.h"
+
+typedef struct diag_line_plan {
+    bool had_directive, keeps_directive;
+    bool gains_directive;
+    bool is_deleted;
+    int64_t sum; /* scratch: a running count over the lines before */
+} diag_line_plan;
+
+static size_t sheet_size(const diag_sheet *sheet) {
+    return (size_t)(sheet->last_line - sheet->first_line) + 1;
+}
+
+/* Clamped to the sheet. There is one more plan than lines. */
+static diag_line_plan *plan_of(const diag_sheet *sheet, int64_t number) {
+    int64_t index = number - sheet->first_line;
+    return &sheet->lines[index < 0 ? 0 : diag_min((size_t)index, sheet_size(sheet))];
+}
+
+static diag_array directives_of(const diag_verifier *v, const diag_sheet *sheet) {
+    size_t count = sheet->end_directive - sheet->first_directive;
+    return (diag_array){count > 0 ? (diag_directive *)v->directives.items + sheet->first_directive
+                                  : NULL,
+                        count, count};
+}
+
+uint32_t diag_line_in(const diag_source *source, const diag_arrival *arrival) {
+    if (diag_source_of(arrival->loc) == source)
+        return diag_line_at(source, diag_loc_repair(arrival->loc).start).number;
+    bool is_namesake =
+        source->mappings.count == 0 && diag_slice_equals(arrival->spot.file, source->name);
+    return is_namesake && arrival->spot.line <= source->line_count ? arrival->spot.line : 0;
+}
+
+/* On its own line, else on the first of the range; but not
+ * after a backslash, which would no longer continue its line. */
+diag_line diag_home_of(const diag_verifier *v, const diag_arrival *arrival) {
+    const diag_sheet *sheet = diag_range_sheet(v);
+    uint32_t number = arrival ? diag_line_in(sheet->source, arrival) : 0;
+    bool is_inside = number >= sheet->first_line && number <= sheet->last_line;
+    diag_line line = diag_line_numbered(sheet->source, is_inside ? number : sheet->first_line);
+    while (line.number < sheet->last_line && line.end > line.start &&
+           sheet->source->text.bytes[line.end - 1] == '\\')
+        line = diag_line_after(sheet->source, line);
+    return line;
+}
+
+int64_t diag_new_target(const diag_directive *d) {
+    return d->target + (d->near_miss ? (int64_t)d->near_miss->spot.line - d->spot.line : 0);
+}
+
+static bool skips_lines(const diag_directive *d) {
+    return (d->form == DIAG_PLACE_ABOVE || d->form == DIAG_PLACE_BELOW) && !d->is_pinned;
+}
+
+static void decide_removals(diag_verifier *v) {
+    size_t remaining = 0;
+    bool keeps_no_diagnostics = false;
+    DIAG_ITEMS (const diag_arrival, arrival, v->arrivals)
+        remaining += diag_is_unexpected(arrival);
+    DIAG_ITEMS (diag_directive, d, v->directives) {
+        d->is_removed = diag_is_unmet(d) && d->matched == 0 && !d->near_miss;
+        d->is_pinned = diag_new_target(d) != d->target;
+        remaining += d->severity != 0 && !d->is_removed;
+    }
+    DIAG_ITEMS (diag_directive, d, v->directives) {
+        d->is_removed |= d->severity == 0 && (v->expects_some || remaining > 0);
+        keeps_no_diagnostics |= d->severity == 0 && !d->is_removed;
+    }
+    v->needs_no_diagnostics = v->options.strict && remaining == 0 && !keeps_no_diagnostics;
+}
+
+/* Whether anything may name a line of the range by its number. Other sections are not parsed, so
+ * "@12" or "@file:12" anywhere in the source counts. */
+static bool has_line_numbers(const diag_verifier *v) {
+    const diag_sheet *sheet = diag_range_sheet(v);
+    DIAG_ITEMS (const diag_directive, d, v->directives)
+        if (d->form == DIAG_PLACE_NAMED && diag_slice_equals(d->spot.file, sheet->source->name))
+            return true;
+    DIAG_ITEMS (const diag_arrival, arrival, v->arrivals) {
+        uint32_t number = diag_line_in(sheet->source, arrival);
+        if (number > 0 && (number < sheet->first_line || number > sheet->last_line))
+            return true;
+    }
+    diag_slice text = sheet->source->text;
+    diag_slice own_name =
+        diag_slice_from(sheet->source->name, diag_folder_of(sheet->source->name).size);
+    for (size_t at; (at = diag_slice_find(text, diag_string("@"))) != DIAG_NONE;) {
+        text = diag_slice_from(text, at + 1);
+        diag_slice near = {text.bytes, diag_min(text.size, sheet->source->name.size)};
+        if ((text.size > 0 && diag_is_digit(text.bytes[0])) ||
+            diag_slice_find(near, own_name) != DIAG_NONE)
+            return true;
+    }
+    return false;
+}
+
+static void mark_lines(const diag_verifier *v, const diag_sheet *sheet, bool may_delete) {
+    DIAG_ITEMS (const diag_directive, d, directives_of(v, sheet)) {
+        diag_line_plan *plan = plan_of(sheet, d->line.number);
+        plan->had_directive = true;
+        plan->keeps_directive |= !d->is_removed;
+        if (d->is_removed && may_delete && !plan->gains_directive) {
+            diag_loc removal = diag_removal_of(v, d);
+            plan->is_deleted = removal.start == d->line.start && removal.end == d->line.end;
+        }
+    }
+}
+
+/* Gives a number to each @above and @below that would find another line. True if there was one. */
+static bool pin_directives(const diag_verifier *v, const diag_sheet *sheet) {
+    int64_t changes = 0;
+    for (diag_line_plan *plan = sheet->lines; plan <= sheet->lines + sheet_size(sheet); plan++) {
+        plan->sum = changes;
+        changes += !plan->is_deleted &&
+                   plan->had_directive != (plan->keeps_directive || plan->gains_directive);
+    }
+    bool has_pinned = false;
+    DIAG_ITEMS (diag_directive, d, directives_of(v, sheet)) {
+        int64_t first = d->target < d->line.number ? d->target : d->line.number;
+        int64_t last = d->target + d->line.number - first;
+        if (skips_lines(d) && !d->is_removed &&
+            plan_of(sheet, last + 1)->sum != plan_of(sheet, first)->sum)
+            has_pinned = d->is_pinned = true;
+    }
+    return has_pinned;
+}
+
+static void count_across(const diag_sheet *sheet, int64_t a, int64_t b) {
+    plan_of(sheet, a < b ? a : b)->sum++;
+    plan_of(sheet, (a < b ? b : a) + 1)->sum--;
+}
+
+/* Keeps, as blank lines, those that a numbered place counts across. */
+static void spare_counted_lines(const diag_verifier *v, const diag_sheet *sheet) {
+    for (size_t i = 0; i <= sheet_size(sheet); i++)
+        sheet->lines[i].sum = 0;
+    DIAG_ITEMS (const diag_directive, d, directives_of(v, sheet))
+        if (!d->is_removed && !skips_lines(d))
+            count_across(sheet, d->line.number, diag_new_target(d));
+    DIAG_ITEMS (const diag_arrival, arrival, v->arrivals) {
+        uint32_t number = diag_line_in(sheet->source, arrival);
+        if (number > 0)
+            count_across(sheet, number,
+                         diag_is_unexpected(arrival) ? diag_home_of(v, arrival).number : number);
+    }
+    int64_t crossings = 0;
+    for (size_t i = 0; i < sheet_size(sheet); i++) {
+        crossings += sheet->lines[i].sum;
+        sheet->lines[i].is_deleted &= crossings == 0;
+    }
+}
+
+static bool has_removals(const diag_verifier *v) {
+    DIAG_ITEMS (const diag_directive, d, v->directives)
+        if (d->is_removed)
+            return true;
+    return false;
+}
+
+static void plan_range(diag_verifier *v) {
+    const diag_sheet *sheet = diag_range_sheet(v);
+    DIAG_ITEMS (const diag_arrival, arrival, v->arrivals)
+        if (diag_is_unexpected(arrival))
+            plan_of(sheet, diag_home_of(v, arrival).number)->gains_directive = true;
+    plan_of(sheet, diag_home_of(v, NULL).number)->gains_directive |= v->needs_no_diagnostics;
+    bool may_delete = has_removals(v) && !has_line_numbers(v);
+    mark_lines(v, sheet, may_delete);
+    /* A line that is spared may need a pin, and a pin may spare a line. */
+    do {
+        if (may_delete)
+            spare_counted_lines(v, sheet);
+    } while (pin_directives(v, sheet));
+}
+
+bool diag_plan_update(diag_verifier *v) {
+    diag_choose_comments(v);
+    decide_removals(v);
+    DIAG_ITEMS (diag_sheet, sheet, v->sheets) {
+        sheet->lines = diag_arena_array(v->arena, sheet_size(sheet) + 1, sizeof(diag_line_plan));
+        if (!sheet->lines)
+            return false;
+        if (sheet == diag_range_sheet(v)) {
+            plan_range(v);
+        } else {
+            mark_lines(v, sheet, false);
+            pin_directives(v, sheet);
+        }
+    }
+    return true;
+}
+
+bool diag_deletes_line(const diag_verifier *v, const diag_directive *d) {
+    const diag_sheet *sheet = diag_range_sheet(v);
+    return d->source == sheet->source && plan_of(sheet, d->line.number)->is_deleted;
+}

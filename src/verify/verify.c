@@ -1,0 +1,137 @@
+/* diag_verify: gathers what came and what is to be read, and runs the steps. */
+#include "verify/verifier.h"
+
+static bool is_prefix(diag_slice prefix) {
+    for (size_t i = 0; i < prefix.size; i++) {
+        char c = prefix.bytes[i];
+        if (!diag_is_letter(c) && (i == 0 || (!diag_is_digit(c) && c != '_' && c != '-')))
+            return false;
+    }
+    return prefix.size > 0;
+}
+
+static bool split_prefixes(diag_verifier *v) {
+    const char *list = v->options.prefix && *v->options.prefix ? v->options.prefix : "expected";
+    for (const char *rest = list;; rest++) {
+        size_t size = strcspn(rest, ",");
+        diag_slice prefix = diag_trim((diag_slice){rest, size});
+        if (v->prefix_count == DIAG_MAX_PREFIXES || !is_prefix(prefix))
+            return diag_fail(
+                v->engine, diag_nowhere(),
+                "cannot verify: '%s' is not a list of at most 8 words that start with a letter",
+                list);
+        v->prefixes[v->prefix_count++] = prefix;
+        rest += size;
+        if (*rest == '\0')
+            return true;
+    }
+}
+
+/* A cause is matched as it is shown. */
+static bool take_words(diag_verifier *v, diag_arrival *arrival) {
+    static const char lead[] = "caused by: ";
+    diag_slice message = arrival->text = arrival->node->message;
+    if (arrival->node->role != DIAG_ROLE_CAUSE)
+        return true;
+    char *text = diag_arena_alloc(v->arena, sizeof lead + message.size);
+    if (!text)
+        return false;
+    memcpy(text, lead, sizeof lead - 1);
+    memcpy(text + sizeof lead - 1, message.bytes, message.size + 1);
+    arrival->text = (diag_slice){text, sizeof lead - 1 + message.size};
+    return true;
+}
+
+static bool add_arrival(diag_verifier *v, const diag_report *node) {
+    size_t parent = node->parent ? v->arrivals.count - 1 : DIAG_NONE;
+    diag_arrival *arrival = diag_arena_push(v->arena, &v->arrivals, sizeof *arrival);
+    if (!arrival)
+        return false;
+    const diag_arrival *all = v->arrivals.items;
+    while (parent != DIAG_NONE && all[parent].node != node->parent)
+        parent = all[parent].parent;
+    bool is_placed = diag_source_of(node->loc) != NULL;
+    arrival->node = node;
+    arrival->parent = parent;
+    arrival->loc = is_placed || !node->parent ? node->loc : all[parent].loc;
+    arrival->spot = diag_spot_of(arrival->loc);
+    arrival->severity = node->severity == DIAG_FATAL ? DIAG_ERROR : node->severity;
+    arrival->is_required =
+        !node->parent ||
+        (is_placed && (node->role == DIAG_ROLE_NOTE || node->role == DIAG_ROLE_CAUSE));
+    return take_words(v, arrival);
+}
+
+static bool gather_arrivals(diag_verifier *v, const diag_capture *capture) {
+    const diag_report *root;
+    for (size_t i = 0; (root = diag_capture_at(capture, i)) != NULL; i++)
+        for (const diag_report *node = root; node; node = diag_report_next(root, node))
+            if (!add_arrival(v, node))
+                return false;
+    return true;
+}
+
+static bool add_sheet(diag_verifier *v, diag_loc range) {
+    diag_sheet *sheet = diag_arena_push(v->arena, &v->sheets, sizeof *sheet);
+    if (!sheet)
+        return false;
+    range = diag_loc_repair(range);
+    *sheet = (diag_sheet){.source = diag_source_of(range), .start = range.start, .end = range.end};
+    return diag_scan_sheet(v, sheet);
+}
+
+/* Not a namesake of the range's source: that is a copy of a part, such as a section. */
+static bool add_included(diag_verifier *v, diag_table *seen, const diag_source *source) {
+    uint64_t hash = diag_hash_number(0, (uintptr_t)source);
+    const diag_sheet *range = diag_range_sheet(v);
+    if (!source || !source->has_text || diag_slice_equals(source->name, range->source->name) ||
+        diag_table_find(seen, hash, NULL, NULL))
+        return true;
+    return diag_table_add(v->arena->heap, seen, hash, v) &&
+           add_sheet(v, diag_span(source, 0, source->text.size));
+}
+
+static bool read_sheets(diag_verifier *v, const diag_capture *capture, diag_loc range) {
+    diag_table seen = {0};
+    bool has_memory = add_sheet(v, range);
+    const diag_link *link = capture->last_older_source ? capture->last_older_source->next
+                                                       : v->engine->run.sources.first;
+    for (; link && has_memory; link = link->next)
+        has_memory = add_included(v, &seen, (const diag_source *)link);
+    DIAG_ITEMS (const diag_arrival, arrival, v->arrivals)
+        has_memory = has_memory && add_included(v, &seen, diag_source_of(arrival->loc));
+    diag_table_free(v->arena->heap, &seen);
+    DIAG_ITEMS (const diag_directive, d, v->directives)
+        v->expects_some |= d->severity != 0;
+    return has_memory;
+}
+
+static bool compare_with_directives(diag_verifier *v, const diag_capture *capture, diag_loc range) {
+    if (!diag_text_source_of(range))
+        return diag_fail(v->engine, range,
+                         "cannot verify: there is no text to read directives from");
+    if (!split_prefixes(v))
+        return false;
+    if (diag_list_words(v) && gather_arrivals(v, capture) && read_sheets(v, capture, range) &&
+        diag_resolve_places(v) && diag_match_directives(v) && diag_pair_near_misses(v) &&
+        diag_plan_update(v))
+        return true;
+    return diag_fail(v->engine, diag_nowhere(), "cannot verify: out of memory");
+}
+
+/* The scratch memory is the capture's, so a longjmp out of an output leaks nothing. */
+bool diag_verify(diag_capture *capture, diag_loc range, const diag_verify_options *options) {
+    if (!capture)
+        return false;
+    diag_verifier v = {.engine = capture->engine, .arena = &capture->scratch};
+    if (options)
+        v.options = *options;
+    diag_capture_stop(capture);
+    if (!compare_with_directives(&v, capture, range)) {
+        diag_capture_commit(capture); /* unchecked errors are not lost */
+        return false;
+    }
+    size_t differences = diag_report_differences(&v);
+    diag_capture_drop(capture);
+    return differences == 0 && !v.engine->heap.failed;
+}
