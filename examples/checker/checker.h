@@ -1,0 +1,143 @@
+/* hlocheck: a checker for a small tensor language, one statement to a line.
+ *
+ *     include "common.hlo"
+ *     bench matmul from "kernels/matmul.hlo"
+ *     %a = parameter() : tensor<4x8xf32>
+ *     %r = add(%a, %a), sharding={replicated} : tensor<4x8xf32>
+ */
+#ifndef CHECKER_H
+#define CHECKER_H
+
+#include <diag/diag.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* ---- lexer.c ---- */
+
+typedef enum TokenKind { END_OF_LINE, WORD, VALUE, STRING, BRACES, SYMBOL, UNCLOSED } TokenKind;
+
+typedef struct Token {
+    TokenKind kind;
+    const char *text;
+    int size;
+    diag_loc loc;
+} Token;
+
+typedef struct Lexer {
+    diag_engine *engine;
+    const diag_source *source;
+    diag_loc included_from;
+    size_t at, end;
+    Token token; /* the next one */
+} Lexer;
+
+void next_token(Lexer *lexer);
+/* Moves to the first token of the next line; false at the end. */
+bool next_line(Lexer *lexer);
+bool token_is(Token token, const char *text);
+
+/* ---- types.c ---- */
+
+enum { MAX_RANK = 6, DYNAMIC = -1, MAX_OPERANDS = 2 };
+
+typedef struct Type {
+    const char *element; /* NULL if an error left the type unknown */
+    int rank;
+    long dims[MAX_RANK];
+} Type;
+
+typedef enum Opcode { PARAMETER, ADD, MULTIPLY, NEGATE, TRANSPOSE, DOT, CUSTOM_CALL } Opcode;
+
+typedef struct OpInfo {
+    const char *name;
+    int operand_count;
+    const char *attributes[3];
+    size_t attribute_count;
+} OpInfo;
+
+extern const OpInfo op_infos[CUSTOM_CALL + 1];
+
+typedef struct Op {
+    struct Op *next, *next_in_bucket;
+    Token name;
+    diag_loc loc;
+    Opcode opcode;
+    struct Op *operands[MAX_OPERANDS];
+    Type type;
+    diag_loc type_loc; /* nowhere if no type is declared */
+    Token layout;
+    bool is_used, is_lowered;
+} Op;
+
+const char *show_type(diag_engine *engine, const Type *type);
+bool parse_type(diag_engine *engine, Token token, Type *type);
+/* Infers the result type, and checks it against the declared one. */
+bool check_types(diag_engine *engine, Op *op);
+
+/* ---- module.c ---- */
+
+enum { BUCKETS = 4096, MAX_FILES = 256 };
+
+typedef struct Module {
+    diag_engine *engine;
+    Op *first, *last;
+    Op *buckets[BUCKETS];
+    const diag_source *files[MAX_FILES];
+    size_t file_count;
+} Module;
+
+extern const diag_rule unknown_operation, unknown_attribute, unknown_value, unknown_type,
+    type_mismatch;
+
+void register_rules(diag_engine *engine);
+void *allocate(diag_engine *engine, size_t size);
+Op *add_op(Module *module, Token name);
+Op *find_op(const Module *module, Token name);
+void warn_about_style(const Module *module);
+/* Frees the operations, and keeps the list of files. */
+void clear_ops(Module *module);
+
+/* ---- parser.c ---- */
+
+/* Reports every line that is wrong; false if there was one. */
+bool parse(Module *module, diag_loc range, diag_loc included_from);
+
+/* ---- lower.c ---- */
+
+void lower(Module *module, diag_tracker *tracker);
+
+/* ---- options.c ---- */
+
+typedef enum Mode { CHECK, FIX, DIFF, VERIFY, UPDATE } Mode;
+
+typedef struct Options {
+    Mode mode;
+    size_t threads;
+    char why_file[FILENAME_MAX]; /* empty: each input */
+    uint32_t why_line;
+    bool pattern_stats;
+    diag_tracker_options tracking;
+    char **paths;
+    size_t path_count;
+} Options;
+
+/* An engine that is set up as the command line says. Exits if that is wrong. */
+diag_engine *configure(int argc, char **argv, Options *options);
+
+/* ---- job.c ---- */
+
+/* All the work on one file. */
+typedef struct Job {
+    const Options *options;
+    const char *path;
+    diag_engine *engine;
+    diag_tracker *tracker;
+} Job;
+
+void run_job(const Job *job);
+/* The engine's on_fatal: ends the running job. */
+void abandon_job(void *context);
+
+#endif

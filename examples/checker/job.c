@@ -1,0 +1,174 @@
+/* What is done to one file: checking it, fixing it, or running it as a test. */
+#include "checker.h"
+
+#include <errno.h>
+#include <regex.h>
+#include <setjmp.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static _Thread_local jmp_buf *escape;
+
+void abandon_job(void *context) {
+    (void)context;
+    if (!escape)
+        exit(EXIT_FAILURE);
+    longjmp(*escape, 1);
+}
+
+static void explain_line(const Job *job, const diag_source *source) {
+    const Options *options = job->options;
+    const char *file = *options->why_file ? options->why_file : diag_source_name(source);
+    diag_report *r = diag_remark(job->engine, diag_nowhere(), "patterns tried on line %u of '%s'",
+                                 (unsigned)options->why_line, file);
+    diag_match_explain_line(job->tracker, file, options->why_line, r);
+    diag_emit(r);
+}
+
+static void compile(const Job *job, Module *module, diag_loc range) {
+    jmp_buf here;
+    module->files[0] = diag_loc_source(range);
+    module->file_count = 1;
+    escape = &here;
+    if (setjmp(here) == 0 && parse(module, range, diag_nowhere())) {
+        warn_about_style(module);
+        lower(module, job->tracker);
+        if (job->options->why_line > 0)
+            explain_line(job, diag_loc_source(range));
+    }
+    escape = NULL;
+    for (const Op *op = module->first; op; op = op->next)
+        diag_match_forget(job->tracker, op);
+    clear_ops(module);
+}
+
+static diag_loc load_input(const Job *job) {
+    const diag_source *source = strcmp(job->path, "-") == 0
+                                    ? diag_source_read(job->engine, "<stdin>", stdin)
+                                    : diag_source_load(job->engine, job->path);
+    if (!source) {
+        diag_report *r = diag_error(job->engine, diag_nowhere(), "cannot read '%s'", job->path);
+        diag_cause_errno(r, errno);
+        diag_emit(r);
+    }
+    return diag_span(source, 0, diag_source_size(source));
+}
+
+/* ---- Fixing ---- */
+
+static bool discard_bytes(void *context, const char *bytes, size_t size) {
+    (void)context;
+    (void)bytes;
+    (void)size;
+    return true;
+}
+
+/* Writes beside the file and then renames, so that it is never left half-written. */
+static bool replace_file(const char *path, const diag_capture *capture, const diag_source *source) {
+    char temporary[FILENAME_MAX + 8];
+    struct stat status;
+    (void)snprintf(temporary, sizeof temporary, "%s.XXXXXX", path);
+    int descriptor = stat(path, &status) == 0 ? mkstemp(temporary) : -1;
+    if (descriptor < 0)
+        return false;
+    FILE *file = fdopen(descriptor, "wb");
+    bool is_whole =
+        file && diag_apply_fixes(capture, source, DIAG_FIX_LIKELY, diag_file_writer(file)) > 0 &&
+        fchmod(descriptor, status.st_mode) == 0 && fsync(descriptor) == 0;
+    if ((file ? fclose(file) : close(descriptor)) == 0 && is_whole && rename(temporary, path) == 0)
+        return true;
+    int error = errno;
+    (void)remove(temporary);
+    errno = error;
+    return false;
+}
+
+/* Returns how many fixes it wrote. */
+static size_t fix_file(diag_engine *engine, const diag_capture *capture,
+                       const diag_source *source) {
+    const char *name = diag_source_name(source);
+    size_t count =
+        diag_apply_fixes(capture, source, DIAG_FIX_LIKELY, (diag_writer){.write = discard_bytes});
+    if (count == 0)
+        return 0;
+    char *path = realpath(name, NULL); /* a symbolic link stays one */
+    bool is_written = path && replace_file(path, capture, source);
+    diag_report *r =
+        is_written ? diag_remark(engine, diag_nowhere(), "applied %zu fix(es) to '%s'", count, name)
+                   : diag_error(engine, diag_nowhere(), "cannot write '%s'", name);
+    if (!is_written)
+        diag_cause_errno(r, errno);
+    diag_emit(r);
+    free(path);
+    return is_written ? count : 0;
+}
+
+/* ---- Testing ---- */
+
+static bool posix_match(void *context, const char *pattern, const char *text) {
+    (void)context;
+    regex_t regex;
+    if (regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        return false;
+    bool matches = regexec(&regex, text, 0, NULL, 0) == 0;
+    regfree(&regex);
+    return matches;
+}
+
+static void verify_sections(const Job *job, Module *module, const diag_source *source) {
+    diag_verify_options options = {.regex_match = posix_match, .strict = true};
+    for (diag_loc section = diag_nowhere();
+         !diag_should_stop(job->engine) && diag_next_section(source, NULL, &section);) {
+        diag_capture *capture = diag_capture_begin(job->engine);
+        compile(job, module, section);
+        diag_verify(capture, section, &options);
+    }
+}
+
+/* ---- One job ---- */
+
+static void check_input(const Job *job, Module *module, diag_loc input) {
+    if (job->options->mode == VERIFY || job->options->mode == UPDATE)
+        verify_sections(job, module, diag_loc_source(input));
+    else
+        compile(job, module, input);
+}
+
+/* True if a file changed, so that what was reported is out of date. */
+static bool check_and_fix(const Job *job, Module *module, diag_loc input) {
+    diag_capture *capture = diag_capture_begin(job->engine);
+    check_input(job, module, input);
+    diag_capture_stop(capture);
+    size_t applied = 0;
+    for (size_t i = 0; i < module->file_count; i++) {
+        if (job->options->mode == DIFF)
+            diag_diff_fixes(capture, module->files[i], DIAG_FIX_LIKELY, diag_file_writer(stdout));
+        else
+            applied += fix_file(job->engine, capture, module->files[i]);
+    }
+    if (applied > 0)
+        diag_capture_drop(capture);
+    else
+        diag_capture_commit(capture);
+    return applied > 0;
+}
+
+/* A fix may uncover the next mistake on its line, so fixing takes a few rounds. */
+void run_job(const Job *job) {
+    enum { MOST_ROUNDS = 4 };
+    Mode mode = job->options->mode;
+    Module *module = allocate(job->engine, sizeof *module);
+    module->engine = job->engine;
+    for (int round = 1;; round++) {
+        diag_loc input = load_input(job);
+        if (!diag_loc_source(input))
+            break;
+        if (mode == CHECK || mode == VERIFY || round == MOST_ROUNDS) {
+            check_input(job, module, input);
+            break;
+        }
+        if (!check_and_fix(job, module, input))
+            break;
+    }
+    free(module);
+}

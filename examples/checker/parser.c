@@ -1,0 +1,233 @@
+/* The parser. After an error it goes on with the next line. */
+#include "checker.h"
+
+#include <errno.h>
+
+typedef struct Parser {
+    Lexer lexer;
+    Module *module;
+    diag_engine *engine;
+} Parser;
+
+static Token take(Parser *p) {
+    Token token = p->lexer.token;
+    next_token(&p->lexer);
+    return token;
+}
+
+static bool accept(Parser *p, const char *text) {
+    return token_is(p->lexer.token, text) && take(p).kind != END_OF_LINE;
+}
+
+static bool fail_expected(const Parser *p, const char *what) {
+    Token found = p->lexer.token;
+    if (found.kind == UNCLOSED)
+        return diag_fail(p->engine, found.loc, "this '%c' is not closed on its line", *found.text);
+    if (found.kind == END_OF_LINE)
+        return diag_fail(p->engine, found.loc, "expected %s", what);
+    return diag_fail(p->engine, found.loc, "expected %s, found '%.*s'", what, found.size,
+                     found.text);
+}
+
+static bool expect(Parser *p, TokenKind kind, const char *what, Token *token) {
+    *token = p->lexer.token;
+    return token->kind == kind ? take(p).kind == kind : fail_expected(p, what);
+}
+
+/* ---- Operations ---- */
+
+static bool parse_opcode(Parser *p, Op *op) {
+    Token name;
+    if (!expect(p, WORD, "an operation", &name))
+        return false;
+    op->loc = name.loc;
+    for (op->opcode = PARAMETER; op->opcode <= CUSTOM_CALL; op->opcode++)
+        if (token_is(name, op_infos[op->opcode].name))
+            return true;
+    diag_report *r = diag_report_begin(p->engine, &unknown_operation, name.loc,
+                                       "unknown operation '%.*s'", name.size, name.text);
+    diag_allowed_in(r, "operations", name.text, (size_t)name.size, &op_infos[0].name,
+                    COUNT_OF(op_infos), sizeof op_infos[0]);
+    return diag_emit(r);
+}
+
+static Op *find_operand(const Parser *p, const Op *user, Token name) {
+    Op *operand = find_op(p->module, name);
+    if (operand && operand != user) {
+        operand->is_used = true;
+        return operand;
+    }
+    diag_suggester suggester;
+    diag_suggester_begin(&suggester, name.text, (size_t)name.size);
+    for (const Op *op = p->module->first; op != user; op = op->next)
+        diag_suggester_offer(&suggester, op->name.text, (size_t)op->name.size);
+    diag_report *r = diag_report_begin(p->engine, &unknown_value, name.loc, "unknown value '%.*s'",
+                                       name.size, name.text);
+    diag_suggester_report(&suggester, r, NULL);
+    diag_emit(r);
+    return NULL;
+}
+
+static bool parse_operands(Parser *p, Op *op) {
+    int count = 0;
+    if (!accept(p, "("))
+        return fail_expected(p, "'('");
+    for (; !token_is(p->lexer.token, ")"); count++) {
+        Token name;
+        if (count > 0 && !accept(p, ","))
+            return fail_expected(p, "',' or ')'");
+        if (!expect(p, VALUE, "a value", &name))
+            return false;
+        op->operands[count % MAX_OPERANDS] = find_operand(p, op, name);
+    }
+    op->loc = diag_loc_cover(op->loc, take(p).loc);
+    const OpInfo *info = &op_infos[op->opcode];
+    return count == info->operand_count ||
+           diag_fail(p->engine, op->loc, "'%s' takes %d operand(s), not %d", info->name,
+                     info->operand_count, count);
+}
+
+static bool check_attribute(diag_engine *engine, const OpInfo *info, Token name) {
+    for (size_t i = 0; i < info->attribute_count; i++)
+        if (token_is(name, info->attributes[i]))
+            return true;
+    diag_report *r = diag_report_begin(engine, &unknown_attribute, name.loc,
+                                       "unexpected attribute '%.*s'", name.size, name.text);
+    diag_allowed(r, "attributes", name.text, (size_t)name.size, info->attributes,
+                 info->attribute_count);
+    return diag_emit(r);
+}
+
+/* A wrong name clears `*is_right`, and does not stop the parser. */
+static bool parse_attribute(Parser *p, Op *op, bool *is_right) {
+    Token name;
+    if (!expect(p, WORD, "an attribute", &name))
+        return false;
+    *is_right &= check_attribute(p->engine, &op_infos[op->opcode], name);
+    if (!accept(p, "="))
+        return fail_expected(p, "'='");
+    TokenKind kind = p->lexer.token.kind;
+    if (kind != WORD && kind != STRING && kind != BRACES)
+        return fail_expected(p, "a word, a string or '{'");
+    Token value = take(p);
+    if (token_is(name, "layout"))
+        op->layout = value;
+    return true;
+}
+
+static bool define_value(Parser *p, Token name) {
+    const Op *earlier = find_op(p->module, name);
+    add_op(p->module, name); /* even if the line is wrong, so that its uses are not */
+    if (!earlier)
+        return true;
+    diag_report *r =
+        diag_error(p->engine, name.loc, "'%.*s' is defined twice", name.size, name.text);
+    diag_label(r, earlier->name.loc, "first defined here");
+    return diag_emit(r);
+}
+
+static bool parse_op(Parser *p) {
+    bool is_right = define_value(p, take(p));
+    Op *op = p->module->last;
+    if (!(accept(p, "=") || fail_expected(p, "'='")) || !parse_opcode(p, op) ||
+        !parse_operands(p, op))
+        return false;
+    while (accept(p, ","))
+        if (!parse_attribute(p, op, &is_right))
+            return false;
+    if (accept(p, ":")) {
+        op->type_loc = p->lexer.token.loc;
+        if (!parse_type(p->engine, take(p), &op->type))
+            return false;
+    }
+    if (p->lexer.token.kind != END_OF_LINE)
+        return fail_expected(p, "',', ':' or the end of the line");
+    for (int i = 0; i < op_infos[op->opcode].operand_count; i++)
+        if (!op->operands[i])
+            return false;
+    return check_types(p->engine, op) && is_right;
+}
+
+/* ---- Other files ---- */
+
+/* A path is relative to the file that it is written in. */
+static const diag_source *load_file(const Parser *p, Token quoted) {
+    const char *from = diag_source_name(p->lexer.source);
+    const char *slash = quoted.text[1] == '/' ? NULL : strrchr(from, '/');
+    char path[FILENAME_MAX + 1024];
+    (void)snprintf(path, sizeof path, "%.*s%.*s", slash ? (int)(slash + 1 - from) : 0, from,
+                   quoted.size - 2, quoted.text + 1);
+    const diag_source *source = diag_source_load(p->engine, path);
+    if (!source) {
+        diag_report *r = diag_error(p->engine, quoted.loc, "cannot read '%.*s'", quoted.size - 2,
+                                    quoted.text + 1);
+        diag_cause_errno(r, errno);
+        diag_emit(r);
+    }
+    return source;
+}
+
+static bool include_file(Parser *p, Token quoted) {
+    Module *module = p->module;
+    const diag_source *source = load_file(p, quoted);
+    if (!source)
+        return false;
+    for (size_t i = 0; i < module->file_count; i++)
+        if (strcmp(diag_source_name(module->files[i]), diag_source_name(source)) == 0)
+            return true; /* a file is read once, which also ends cycles */
+    if (module->file_count == MAX_FILES)
+        return diag_fail(p->engine, quoted.loc, "more than %d files are included", MAX_FILES);
+    module->files[module->file_count++] = source;
+    return parse(module, diag_span(source, 0, diag_source_size(source)), quoted.loc);
+}
+
+/* As an include, but whatever goes wrong in there is the cause of one error here. */
+static bool parse_bench(Parser *p, Token keyword) {
+    Token name;
+    Token path;
+    if (!expect(p, WORD, "a name", &name) || !(accept(p, "from") || fail_expected(p, "'from'")) ||
+        !expect(p, STRING, "a path in double quotes", &path))
+        return false;
+    diag_capture *capture = diag_capture_begin(p->engine);
+    if (include_file(p, path)) {
+        diag_capture_commit(capture);
+        return true;
+    }
+    diag_report *r = diag_error(p->engine, diag_loc_cover(keyword.loc, name.loc),
+                                "cannot set up '%.*s'", name.size, name.text);
+    diag_capture_as_causes(capture, r);
+    return diag_emit(r);
+}
+
+static bool parse_statement(Parser *p) {
+    Token first = p->lexer.token;
+    Token path;
+    if (first.kind == VALUE)
+        return parse_op(p);
+    if (accept(p, "include"))
+        return expect(p, STRING, "a path in double quotes", &path) && include_file(p, path);
+    if (accept(p, "bench"))
+        return parse_bench(p, first);
+    return first.kind == END_OF_LINE || fail_expected(p, "a value, 'include' or 'bench'");
+}
+
+bool parse(Module *module, diag_loc range, diag_loc included_from) {
+    range = diag_loc_repair(range); /* steps over a BOM */
+    const diag_source *source = diag_loc_source(range);
+    const char *text = diag_source_text(source);
+    const char *nul = memchr(text + range.start, '\0', range.end - range.start);
+    if (nul)
+        return diag_fail(module->engine,
+                         diag_span(source, (size_t)(nul - text), (size_t)(nul - text) + 1),
+                         "a NUL byte: the file is binary or UTF-16, and must be UTF-8");
+    Parser p = {{module->engine, source, included_from, range.start, range.end, {0}},
+                module,
+                module->engine};
+    bool is_right = true;
+    next_token(&p.lexer);
+    do
+        is_right &= parse_statement(&p) &&
+                    (p.lexer.token.kind == END_OF_LINE || fail_expected(&p, "the end of the line"));
+    while (!diag_should_stop(p.engine) && next_line(&p.lexer));
+    return is_right;
+}

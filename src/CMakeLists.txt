@@ -1,0 +1,53 @@
+# One folder for each layer, lowest first.
+set(sources
+  base/arena.c base/cells.c base/common.c base/fixed.c base/heap.c base/table.c base/text.c
+  base/unicode_table.c base/utf8.c
+  diag/chain.c diag/columns.c diag/fix.c diag/inspect.c diag/lines.c diag/loc.c diag/parts.c
+  diag/remap.c diag/report.c diag/source.c
+  render/canvas.c render/excerpt.c render/look.c render/mismatch.c render/patch.c render/plan.c
+  render/render.c render/rows.c render/window.c
+  engine/begin.c engine/capture.c engine/context.c engine/duplicates.c engine/emit.c
+  engine/engine.c engine/fatal.c engine/fork.c engine/outputs.c engine/policy.c engine/show.c
+  engine/sources.c engine/suppress.c engine/to_text.c
+  suggest/allowed.c suggest/distance.c suggest/rules.c suggest/search.c
+  match/attempt.c match/explain.c match/records.c match/summary.c match/tally.c match/tracker.c
+  export/apply.c export/diff.c export/flatten.c export/github.c export/json.c export/jsonl.c
+  export/lsp.c export/sarif.c
+  verify/comments.c verify/differences.c verify/expect.c verify/likeness.c verify/matching.c
+  verify/near_miss.c verify/places.c verify/rewrite.c verify/scan.c verify/sections.c
+  verify/syntax.c verify/update.c verify/verify.c)
+
+include(GNUInstallDirs)
+
+function(diag_add_library target kind)
+  add_library(${target} ${kind} ${sources})
+  target_include_directories(${target} PRIVATE . PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME diag C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
+    # Sections let the linker drop what a host does not call. -O3 is much larger, and no faster.
+    target_compile_options(${target} PRIVATE
+      -ffunction-sections -fdata-sections $<$<CONFIG:Release>:-O2>)
+  endif()
+  if(NOT DIAG_INSTALL)
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endfunction()
+
+diag_add_library(diag_static STATIC)
+diag_add_library(diag_shared SHARED)
+target_compile_definitions(diag_shared PRIVATE DIAG_BUILDING_SHARED)
+set_target_properties(diag_static PROPERTIES EXPORT_NAME static)
+set_target_properties(diag_shared PROPERTIES
+  EXPORT_NAME shared VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+add_library(diag INTERFACE)
+if(BUILD_SHARED_LIBS)
+  target_link_libraries(diag INTERFACE diag_shared)
+else()
+  target_link_libraries(diag INTERFACE diag_static)
+endif()
+add_library(diag::diag ALIAS diag)
+add_library(diag::static ALIAS diag_static)
+add_library(diag::shared ALIAS diag_shared)

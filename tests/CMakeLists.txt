@@ -1,0 +1,37 @@
+find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+find_library(CMOCKA_LIBRARY cmocka)
+if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
+  message(FATAL_ERROR "The tests need cmocka (Debian: libcmocka-dev). "
+                      "Install it, or pass -DBUILD_TESTING=OFF.")
+endif()
+find_package(Threads)
+find_package(Python3 3.9 COMPONENTS Interpreter)
+
+add_library(test_support STATIC support/support.c)
+target_include_directories(test_support PUBLIC support)
+target_include_directories(test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
+target_link_libraries(test_support PUBLIC diag::static ${CMOCKA_LIBRARY})
+
+# Each file is a program. Those named posix_* use threads, pipes or other programs.
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
+foreach(file IN LISTS unit_tests)
+  get_filename_component(name ${file} NAME_WE)
+  if(name MATCHES "^posix_" AND NOT UNIX)
+    continue()
+  endif()
+  add_executable(test_${name} ${file})
+  target_link_libraries(test_${name} PRIVATE test_support)
+  if(name MATCHES "^posix_")
+    target_link_libraries(test_${name} PRIVATE Threads::Threads)
+    target_compile_definitions(test_${name} PRIVATE _XOPEN_SOURCE=700)
+  endif()
+  add_test(NAME unit.${name} COMMAND test_${name})
+  set_tests_properties(unit.${name} PROPERTIES TIMEOUT 300)
+endforeach()
+
+# Each other kind of test has a folder.
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  get_filename_component(folder ${suite} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,11 @@
+# The manual's examples are compiled and run, and its pictures are the expected output.
+if(NOT Python3_FOUND OR CMAKE_CROSSCOMPILING OR NOT TARGET hlocheck OR BUILD_SHARED_LIBS)
+  return()
+endif()
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+foreach(page IN LISTS pages)
+  get_filename_component(name ${page} NAME_WE)
+  add_test(NAME docs.${name}
+    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_docs.py ${page}
+            --build ${PROJECT_BINARY_DIR} "--cc=${CMAKE_C_COMPILER} ${CMAKE_C_FLAGS}")
+endforeach()
