@@ -17,3 +17,6 @@ if(UNIX)
     target_compile_options(hlocheck PRIVATE "-fmacro-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}/checker/=")
   endif()
 endif()
+
+add_subdirectory(bison)
+add_subdirectory(mlir)
