@@ -1,8 +1,10 @@
 cmake_minimum_required(VERSION 3.16)
 
 file(STRINGS include/diag/base.h version_line REGEX "define DIAG_VERSION ")
-string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
-project(libdiag VERSION ${version} DESCRIPTION "Diagnostics for compilers and parsers" LANGUAGES C)
+string(REGEX MATCH "([0-9]+)\\.[0-9]+\\.[0-9]+" diag_version "${version_line}")
+set(diag_major_version ${CMAKE_MATCH_1})
+# No VERSION here: a parent project that has none would take ours.
+project(libdiag DESCRIPTION "Diagnostics for compilers and parsers" LANGUAGES C)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
 option(DIAG_INSTALL "Install libdiag" ${is_top_level})
@@ -23,14 +25,42 @@ endif()
 
 add_subdirectory(src)
 
-if(is_top_level)
-  option(BUILD_TESTING "Build the tests, which need cmocka" ON)
-  option(DIAG_EXAMPLES "Build the examples" ON)
-  if(DIAG_EXAMPLES)
-    add_subdirectory(examples)
+if(NOT is_top_level)
+  return()
+endif()
+
+option(BUILD_TESTING "Build the tests, which need cmocka" ON)
+option(DIAG_EXAMPLES "Build the examples" ON)
+
+# Such a library has imports and globals that are not its own, and only links with the same flags.
+if(CMAKE_C_FLAGS MATCHES "-fsanitize|coverage|-fprofile")
+  set(is_instrumented ON)
+endif()
+
+# What needs C++ is left out where there is no compiler for it.
+if((BUILD_TESTING OR DIAG_EXAMPLES) AND NOT CMAKE_CROSSCOMPILING)
+  include(CheckLanguage)
+  check_language(CXX)
+  if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
   endif()
-  if(BUILD_TESTING)
-    enable_testing()
-    add_subdirectory(tests)
-  endif()
+endif()
+
+if(DIAG_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+if(DIAG_INSTALL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_PACKAGE_VERSION ${diag_version})
+  set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+  set(CPACK_SOURCE_GENERATOR TGZ)
+  set(CPACK_SOURCE_IGNORE_FILES
+    "^${PROJECT_SOURCE_DIR}/(build[^/]*|[.]git|[.]mypy_cache)/" "/__pycache__/")
+  set(CPACK_VERBATIM_VARIABLES ON)
+  include(CPack)
 endif()

@@ -4,9 +4,10 @@ set(sources
   base/unicode_table.c base/utf8.c
   diag/chain.c diag/columns.c diag/fix.c diag/inspect.c diag/lines.c diag/loc.c diag/parts.c
   diag/remap.c diag/report.c diag/source.c
-  render/canvas.c render/excerpt.c render/look.c render/mismatch.c render/patch.c render/plan.c
+  render/canvas.c render/excerpt.c render/look.c render/mismatch.c render/patch.c render/plain.c
+  render/plan.c
   render/render.c render/rows.c render/window.c
-  engine/begin.c engine/capture.c engine/context.c engine/duplicates.c engine/emit.c
+  engine/abi.c engine/begin.c engine/capture.c engine/context.c engine/duplicates.c engine/emit.c
   engine/engine.c engine/fatal.c engine/fork.c engine/outputs.c engine/policy.c engine/show.c
   engine/sources.c engine/suppress.c engine/to_text.c
   suggest/allowed.c suggest/distance.c suggest/rules.c suggest/search.c
@@ -17,12 +18,10 @@ set(sources
   verify/near_miss.c verify/places.c verify/rewrite.c verify/scan.c verify/sections.c
   verify/syntax.c verify/update.c verify/verify.c)
 
-include(GNUInstallDirs)
-
 function(diag_add_library target kind)
   add_library(${target} ${kind} ${sources})
-  target_include_directories(${target} PRIVATE . PUBLIC
-    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_include_directories(${target}
+    PRIVATE . PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME diag C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
   if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
@@ -36,18 +35,30 @@ function(diag_add_library target kind)
 endfunction()
 
 diag_add_library(diag_static STATIC)
-diag_add_library(diag_shared SHARED)
-target_compile_definitions(diag_shared PRIVATE DIAG_BUILDING_SHARED)
 set_target_properties(diag_static PROPERTIES EXPORT_NAME static)
-set_target_properties(diag_shared PROPERTIES
-  EXPORT_NAME shared VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-
-add_library(diag INTERFACE)
-if(BUILD_SHARED_LIBS)
-  target_link_libraries(diag INTERFACE diag_shared)
-else()
-  target_link_libraries(diag INTERFACE diag_static)
+if(MSVC) # diag.lib is the DLL's import library
+  set_target_properties(diag_static PROPERTIES OUTPUT_NAME diag_static)
 endif()
-add_library(diag::diag ALIAS diag)
+
+diag_add_library(diag_shared SHARED)
+set_target_properties(diag_shared PROPERTIES EXPORT_NAME shared DEFINE_SYMBOL DIAG_BUILDING_SHARED
+  VERSION ${diag_version} SOVERSION ${diag_major_version})
+
+add_library(diag_default INTERFACE)
+set_target_properties(diag_default PROPERTIES EXPORT_NAME diag)
+if(BUILD_SHARED_LIBS)
+  target_link_libraries(diag_default INTERFACE diag_shared)
+else()
+  target_link_libraries(diag_default INTERFACE diag_static)
+endif()
+
+add_library(diag::diag ALIAS diag_default)
 add_library(diag::static ALIAS diag_static)
 add_library(diag::shared ALIAS diag_shared)
+
+add_custom_target(diag_joined VERBATIM COMMAND ${CMAKE_COMMAND}
+  -DOUTPUT=${PROJECT_BINARY_DIR}/joined -P ${CMAKE_CURRENT_SOURCE_DIR}/join.cmake)
+
+if(DIAG_INSTALL)
+  include(${CMAKE_CURRENT_SOURCE_DIR}/install.cmake)
+endif()
