@@ -35,3 +35,9 @@ foreach(suite IN LISTS suites)
   get_filename_component(folder ${suite} DIRECTORY)
   add_subdirectory(${folder})
 endforeach()
+
+# What portability/run builds.
+get_property(property_tests DIRECTORY fuzz PROPERTY BUILDSYSTEM_TARGETS)
+get_property(unit_targets DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
+add_custom_target(portable_tests)
+add_dependencies(portable_tests ${unit_targets} ${property_tests})
