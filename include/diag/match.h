@@ -97,7 +97,8 @@ DIAG_API bool diag_match_decline_v(diag_tracker *tracker, const char *site, diag
                                    const char *format, va_list args) DIAG_PRINTF(4, 0);
 DIAG_API bool diag_match_decline_n(diag_tracker *tracker, const char *site, diag_loc loc,
                                    const char *text, size_t size);
-/* For when no text is wanted: `reason`, such as the bare format, names the site in the summary. */
+/* For when no text is wanted: `reason`, such as the bare format, names the site in the summary.
+ * Here `site` is a string literal, or as lasting as one: it is known by its address. */
 DIAG_API bool diag_match_tally(diag_tracker *tracker, const char *site, const char *reason);
 
 /* ---- Asking --------------------------------------------------------------------------------- */

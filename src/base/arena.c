@@ -1,6 +1,6 @@
 #include "base/arena.h"
 
-enum { SMALLEST_CHUNK = 512, ARENA_ALIGNMENT = 8 };
+enum { SMALLEST_CHUNK = 512, ARENA_ALIGNMENT = 8, USUAL_MESSAGE = 64 };
 
 typedef struct diag_chunk {
     struct diag_chunk *next;
@@ -79,25 +79,24 @@ void *diag_arena_push(diag_arena *arena, diag_array *array, size_t item_size) {
     return memset((char *)array->items + array->count++ * item_size, 0, item_size);
 }
 
-size_t diag_words_print(diag_words words, char *buffer, size_t capacity) {
-    if (words.args) {
-        va_list args;
-        va_copy(args, *words.args);
-        int size = vsnprintf(buffer, capacity, words.text.bytes, args);
-        va_end(args);
-        if (size >= 0)
-            return (size_t)size;
-        words.text = diag_string(words.text.bytes);
-    }
-    size_t kept = diag_min(words.text.size, capacity - 1);
-    memcpy(buffer, words.text.bytes, kept);
+size_t diag_copy_what_fits(diag_slice text, char *buffer, size_t capacity) {
+    size_t kept = diag_min(text.size, capacity - 1);
+    memcpy(buffer, text.bytes, kept);
     buffer[kept] = '\0';
-    return words.text.size;
+    return text.size;
+}
+
+size_t diag_print_format(const char *format, va_list *args, char *buffer, size_t capacity) {
+    va_list copy;
+    va_copy(copy, *args);
+    int size = vsnprintf(buffer, capacity, format, copy);
+    va_end(copy);
+    return size >= 0 ? (size_t)size : diag_copy_what_fits(diag_string(format), buffer, capacity);
 }
 
 /* Prints straight into the free room, and a second time only if that was too small. */
 bool diag_arena_words(diag_arena *arena, diag_words words, diag_slice *stored) {
-    if (arena->room == 0 && !add_chunk(arena, 1))
+    if (arena->room < (words.args ? USUAL_MESSAGE : 1) && !add_chunk(arena, USUAL_MESSAGE))
         return false;
     size_t room = arena->room;
     size_t size = diag_words_print(words, arena->free, room);

@@ -43,8 +43,15 @@ static inline diag_words diag_formatted(const char *format, va_list *args) {
         va_end(copy);                                     \
     } while (0)
 
-/* Like snprintf, for a `capacity` of at least 1. A format that fails stands for itself. */
-size_t diag_words_print(diag_words words, char *buffer, size_t capacity);
+/* Both are like snprintf, for a `capacity` of at least 1. A format that fails stands for itself. */
+size_t diag_copy_what_fits(diag_slice text, char *buffer, size_t capacity);
+size_t diag_print_format(const char *format, va_list *args, char *buffer, size_t capacity)
+    DIAG_PRINTF(1, 0);
+
+static inline size_t diag_words_print(diag_words words, char *buffer, size_t capacity) {
+    return words.args ? diag_print_format(words.text.bytes, words.args, buffer, capacity)
+                      : diag_copy_what_fits(words.text, buffer, capacity);
+}
 
 /* These store a copy that ends in a NUL. False or NULL if there is no memory. */
 bool diag_arena_words(diag_arena *arena, diag_words words, diag_slice *stored);

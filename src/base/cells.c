@@ -178,7 +178,7 @@ void diag_put_escaped(diag_text *out, diag_slice text) {
 }
 
 size_t diag_put_expanded(diag_text *out, diag_slice text, size_t x, uint32_t tab_width) {
-    if (diag_printable_run(text) == text.size) {
+    if (diag_is_plain(text)) {
         diag_put(out, text);
         return x + text.size;
     }

@@ -7,11 +7,13 @@
 
 #define DIAG_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Keeps a slow path out of its caller, so that the fast one saves no registers. */
+/* Hints, which change no result. NOINLINE keeps a slow path, and its stack, out of the caller. */
 #ifdef __GNUC__
 #define DIAG_NOINLINE __attribute__((noinline))
+#define DIAG_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define DIAG_NOINLINE
+#define DIAG_PREFETCH(address) (void)(address)
 #endif
 
 /* The body of a variadic function that hands `args` to its va_list form. */

@@ -79,7 +79,7 @@ void diag_put_string(diag_text *out, const char *string) {
     diag_put(out, diag_string(string));
 }
 
-void diag_put_repeated(diag_text *out, char c, size_t count) {
+void diag_put_many(diag_text *out, char c, size_t count) {
     if (count < out->capacity - out->size) {
         memset(out->bytes + out->size, c, count);
         out->size += count;
@@ -91,27 +91,35 @@ void diag_put_repeated(diag_text *out, char c, size_t count) {
 
 size_t diag_digits(uint64_t number) {
     size_t digits = 1;
-    for (uint64_t power = 10; digits < 20 && number >= power; power *= 10)
-        digits++;
-    return digits;
+    for (; number >= 100000; number /= 100000)
+        digits += 5;
+    return digits + (number >= 10) + (number >= 100) + (number >= 1000) + (number >= 10000);
 }
 
-void diag_put_number(diag_text *out, uint64_t number) {
-    char spare[20];
-    size_t size = diag_digits(number);
-    bool fits = size < out->capacity - out->size;
-    char *digits = fits ? out->bytes + out->size : spare;
-    for (size_t i = size; i-- > 0; number /= 10)
-        digits[i] = (char)('0' + number % 10);
-    if (fits)
-        out->size += size;
-    else
-        diag_text_append(out, spare, size);
+static char *write_digits(char *to, uint64_t number, size_t digits) {
+    for (size_t i = digits; i-- > 0; number /= 10)
+        to[i] = (char)('0' + number % 10);
+    return to + digits;
+}
+
+char *diag_write_number(char *to, uint64_t number) {
+    return write_digits(to, number, diag_digits(number));
 }
 
 void diag_put_padded(diag_text *out, uint64_t number, size_t width) {
-    diag_put_repeated(out, ' ', width - diag_min(width, diag_digits(number)));
-    diag_put_number(out, number);
+    char spare[20];
+    size_t digits = diag_digits(number);
+    diag_put_repeated(out, ' ', width - diag_min(width, digits));
+    bool fits = digits < out->capacity - out->size;
+    write_digits(fits ? out->bytes + out->size : spare, number, digits);
+    if (fits)
+        out->size += digits;
+    else
+        diag_text_append(out, spare, digits);
+}
+
+void diag_put_number(diag_text *out, uint64_t number) {
+    diag_put_padded(out, number, 0);
 }
 
 void diag_put_hex(diag_text *out, uint32_t number, unsigned digits) {

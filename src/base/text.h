@@ -40,14 +40,28 @@ static inline void diag_put_char(diag_text *out, char c) {
     diag_put(out, (diag_slice){&c, 1});
 }
 
+void diag_put_many(diag_text *out, char c, size_t count);
+
+/* Writing a fixed 32 takes no call and no branch on the count. */
+static inline void diag_put_repeated(diag_text *out, char c, size_t count) {
+    if (count <= 32 && out->capacity - out->size > 32) {
+        memset(out->bytes + out->size, c, 32);
+        out->size += count;
+    } else {
+        diag_put_many(out, c, count);
+    }
+}
+
 void diag_put_string(diag_text *out, const char *string);
-void diag_put_repeated(diag_text *out, char c, size_t count);
+
 void diag_put_number(diag_text *out, uint64_t number);
 /* Right-aligned in `width` cells. */
 void diag_put_padded(diag_text *out, uint64_t number, size_t width);
 /* Upper case, with leading zeroes. */
 void diag_put_hex(diag_text *out, uint32_t number, unsigned digits);
 size_t diag_digits(uint64_t number);
+/* Into a buffer that has room; returns the end. */
+char *diag_write_number(char *to, uint64_t number);
 /* Encodes all but letters, digits and the characters in `kept`. */
 void diag_put_percent_encoded(diag_text *out, diag_slice text, const char *kept);
 /* Something that is a URI already: encodes only the bytes that none may hold. */

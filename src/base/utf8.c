@@ -35,18 +35,18 @@ size_t diag_char_start(diag_slice text, size_t offset) {
 }
 
 /* Eight bytes at once: one that is below ' ' borrows, and one above '~' carries or was high. */
-static bool is_printable_word(const char *bytes) {
+static uint64_t unprintable_bits(const char *bytes) {
     const uint64_t ones = 0x0101010101010101U;
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
-    return (((word - ones * ' ') | (word + ones) | word) & ones * 0x80) == 0;
+    return ((word - ones * ' ') | (word + ones) | word) & ones * 0x80;
 }
 
 size_t diag_printable_run(diag_slice text) {
     size_t run = 0;
-    while (text.size - run >= 8 && is_printable_word(text.bytes + run))
+    while (text.size - run > 8 && unprintable_bits(text.bytes + run) == 0)
         run += 8;
-    if (text.size - run < 8 && run > 0 && is_printable_word(text.bytes + text.size - 8))
+    if (text.size - run <= 8 && text.size >= 8 && unprintable_bits(text.bytes + text.size - 8) == 0)
         return text.size;
     while (run < text.size && diag_is_printable_ascii(text.bytes[run]))
         run++;

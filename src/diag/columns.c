@@ -98,6 +98,8 @@ static uint32_t columns_before(const diag_milestone *milestone, diag_unit unit) 
 
 uint32_t diag_column_at(const diag_source *source, diag_line line, uint32_t offset,
                         diag_unit unit) {
+    if (line.is_plain)
+        return offset - line.start + 1;
     diag_milestone from = milestone_or_start(source, line, offset);
     diag_slice text = diag_source_slice(source, from.offset, offset);
     return diag_clamp32((uint64_t)column_after(text, columns_before(&from, unit), unit) + 1);

@@ -1,8 +1,11 @@
 #include "diag/tree.h"
 
-const char *diag_severity_name(diag_severity severity) {
-    static const char names[][12] = {"note", "help", "remark", "warning", "error", "fatal error"};
-    return severity >= DIAG_NOTE && severity <= DIAG_FATAL ? names[severity - DIAG_NOTE] : "report";
+diag_slice diag_severity_word(diag_severity severity) {
+    static const char names[][12] = {"report",  "note",  "help",       "remark",
+                                     "warning", "error", "fatal error"};
+    static const uint8_t sizes[] = {6, 4, 4, 6, 7, 5, 11};
+    size_t index = (unsigned)severity <= DIAG_FATAL ? (size_t)severity : 0;
+    return (diag_slice){names[index], sizes[index]};
 }
 
 const char *diag_rule_id(const diag_report *report) {

@@ -1,72 +1,91 @@
 /* The line table keeps one count for each block of text, not an entry for each line: it is quick
  * to build and a 64th of the text's size. A line that covers a whole block gets milestones, so the
- * ends of any other are at most two blocks away. */
+ * ends of any other are at most two blocks away.
+ *
+ * The loops over text have a fixed length and no branch. Compilers turn those into vector code, and
+ * they beat a short loop whose end cannot be predicted. */
 #include "diag/lines.h"
+
+#include "base/utf8.h"
 
 static bool is_newline(char c) {
     return c == '\n' || c == '\r';
 }
 
-/* Whether the last byte of a line ending is here. Reads the next byte too. No branch, so that
- * loops over it become vector code. */
-static uint8_t ends_break(const char *at) {
-    return (uint8_t)((at[0] == '\n') | ((at[0] == '\r') & (at[1] != '\n')));
+/* Sets `*has_lone_cr` if it meets one. */
+static uint32_t breaks_in_128(const char *bytes, bool *has_lone_cr) {
+    uint8_t feeds = 0;
+    uint8_t returns = 0;
+    for (size_t i = 0; i < 128; i++) {
+        feeds = (uint8_t)(feeds + (bytes[i] == '\n'));
+        returns = (uint8_t)(returns + ((bytes[i] == '\r') & (bytes[i + 1] != '\n')));
+    }
+    *has_lone_cr |= returns > 0;
+    return (uint32_t)feeds + returns;
 }
 
-static uint32_t breaks_in_128(const char *bytes) {
+/* Those before `split`, or with `is_after` those from there on. */
+static uint32_t feeds_in_part_of_128(const char *bytes, size_t split, size_t is_after) {
+#define TIMES_4(x) x, x, x, x
+#define TIMES_128(x) TIMES_4(TIMES_4(TIMES_4(x))), TIMES_4(TIMES_4(TIMES_4(x)))
+    static const uint8_t masks[] = {TIMES_128(1), TIMES_128(0), TIMES_128(1)};
+    const uint8_t *mask = masks + 128 * (1 + is_after) - split;
     uint8_t count = 0;
     for (size_t i = 0; i < 128; i++)
-        count = (uint8_t)(count + ends_break(bytes + i));
+        count = (uint8_t)(count + ((bytes[i] == '\n') & mask[i]));
     return count;
 }
 
-/* Masked and of fixed length: faster than a short loop whose end cannot be predicted. */
-static uint32_t breaks_in_part_of_64(const char *bytes, uint8_t size) {
-    uint8_t count = 0;
-    for (uint8_t i = 0; i < 64; i++)
-        count = (uint8_t)(count + (ends_break(bytes + i) & (i < size)));
-    return count;
-}
-
+/* Whether the last byte of a line ending is here. */
 static bool ends_break_at(diag_slice text, size_t at) {
-    return at + 1 < text.size ? ends_break(text.bytes + at) : is_newline(text.bytes[at]);
+    char c = text.bytes[at];
+    return c == '\n' || (c == '\r' && (at + 1 == text.size || text.bytes[at + 1] != '\n'));
 }
 
-static uint32_t count_breaks(diag_slice text, size_t at, size_t end) {
+static uint32_t count_breaks(diag_slice text, size_t at, size_t end, bool *has_lone_cr) {
     uint32_t count = 0;
     for (; at + 128 <= end && at + 128 < text.size; at += 128)
-        count += breaks_in_128(text.bytes + at);
-    for (; at < end && at + 64 < text.size; at += 64)
-        count += breaks_in_part_of_64(text.bytes + at, (uint8_t)diag_min(end - at, 64));
+        count += breaks_in_128(text.bytes + at, has_lone_cr);
     for (; at < end; at++)
         count += ends_break_at(text, at);
     return count;
 }
 
-/* Whether any of eight bytes is below 14, as CR and LF are. */
-static bool may_hold_newline(const char *bytes) {
-    const uint64_t ones = 0x0101010101010101U;
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return ((word - ones * 14) & ~word & ones * 0x80) != 0;
+/* Of 64 bytes: how many at the start, or at the end, are printable ASCII. */
+static size_t printable_head(const char *bytes) {
+    uint8_t farthest = 0;
+    for (uint8_t i = 0, rest = 64; i < 64; i++, rest--) {
+        uint8_t stop = (uint8_t)(rest & -!diag_is_printable_ascii(bytes[i]));
+        farthest = stop > farthest ? stop : farthest;
+    }
+    return 64U - farthest;
 }
 
-static uint32_t scan_to_start(const diag_source *source, size_t at) {
+static size_t printable_tail(const char *bytes) {
+    uint8_t farthest = 0;
+    for (uint8_t i = 0, taken = 1; i < 64; i++, taken++) {
+        uint8_t stop = (uint8_t)(taken & -!diag_is_printable_ascii(bytes[i]));
+        farthest = stop > farthest ? stop : farthest;
+    }
+    return 64U - farthest;
+}
+
+/* Finds the ends of the line round `offset`: by leaps while it is plain, then a byte at a time. */
+static diag_line scan_line_ends(const diag_source *source, uint32_t number, size_t offset) {
     const char *bytes = source->text.bytes;
-    while (at >= source->bom_size + 8 && !may_hold_newline(bytes + at - 8))
-        at -= 8;
-    while (at > source->bom_size && !is_newline(bytes[at - 1]))
-        at--;
-    return (uint32_t)diag_max(at, source->bom_size);
-}
-
-static uint32_t scan_to_end(const diag_source *source, size_t at) {
-    diag_slice text = source->text;
-    while (text.size - at >= 8 && !may_hold_newline(text.bytes + at))
-        at += 8;
-    while (at < text.size && !is_newline(text.bytes[at]))
-        at++;
-    return (uint32_t)at;
+    size_t start = offset;
+    size_t end = offset;
+    bool is_plain = true;
+    bool is_start = start == 0 || is_newline(bytes[start - 1]);
+    for (size_t run = is_start ? 0 : 64; run == 64 && start >= source->bom_size + 64U; start -= run)
+        run = printable_tail(bytes + start - 64);
+    for (size_t run = 64; run == 64 && source->text.size - end >= 64; end += run)
+        run = printable_head(bytes + end);
+    for (; start > source->bom_size && !is_newline(bytes[start - 1]); start--)
+        is_plain &= diag_is_printable_ascii(bytes[start - 1]);
+    for (; end < source->text.size && !is_newline(bytes[end]); end++)
+        is_plain &= diag_is_printable_ascii(bytes[end]);
+    return (diag_line){number, (uint32_t)start, (uint32_t)end, is_plain};
 }
 
 static size_t block_count(const diag_source *source) {
@@ -84,12 +103,13 @@ bool diag_index_lines(diag_source *source) {
     for (size_t block = 0; block < block_count(source); block++) {
         size_t start = block * DIAG_BLOCK_SIZE;
         size_t length = diag_min(DIAG_BLOCK_SIZE, size - start);
-        uint32_t breaks = count_breaks(source->text, start, start + length);
+        uint32_t breaks = count_breaks(source->text, start, start + length, &source->has_lone_cr);
         source->breaks_before[block] = total;
         total += breaks;
         if (breaks == 0 && length == DIAG_BLOCK_SIZE && start >= long_line_end) {
-            long_line_end = scan_to_end(source, start);
-            if (!diag_add_milestones(source, scan_to_start(source, start), long_line_end))
+            diag_line line = scan_line_ends(source, 0, diag_max(start, source->bom_size));
+            long_line_end = line.end;
+            if (!diag_add_milestones(source, line.start, line.end))
                 return false;
         }
     }
@@ -98,17 +118,29 @@ bool diag_index_lines(diag_source *source) {
 }
 
 static diag_line line_around(const diag_source *source, uint32_t number, uint32_t offset) {
-    const diag_milestone *milestone = diag_milestone_at(source, offset);
+    const diag_milestone *milestone =
+        source->milestones.count > 0 ? diag_milestone_at(source, offset) : NULL;
     if (milestone)
-        return (diag_line){number, milestone->line_start, milestone->line_end};
-    return (diag_line){number, scan_to_start(source, offset), scan_to_end(source, offset)};
+        return (diag_line){number, milestone->line_start, milestone->line_end, false};
+    return scan_line_ends(source, number, offset);
+}
+
+/* Counts from the nearer end of the block. */
+static uint32_t breaks_before(const diag_source *source, uint32_t offset) {
+    _Static_assert(DIAG_BLOCK_SIZE == 2 * 128, "a block has two halves");
+    size_t block = offset / DIAG_BLOCK_SIZE;
+    bool has_lone_cr = source->has_lone_cr;
+    if (has_lone_cr || source->text.size - block * DIAG_BLOCK_SIZE <= DIAG_BLOCK_SIZE)
+        return source->breaks_before[block] +
+               count_breaks(source->text, block * DIAG_BLOCK_SIZE, offset, &has_lone_cr);
+    uint32_t is_late = offset / 128 % 2;
+    uint32_t count =
+        feeds_in_part_of_128(source->text.bytes + offset - offset % 128, offset % 128, is_late);
+    return source->breaks_before[block + is_late] + count - 2 * count * is_late;
 }
 
 diag_line diag_line_at(const diag_source *source, uint32_t offset) {
-    size_t block = offset / DIAG_BLOCK_SIZE;
-    uint32_t breaks =
-        source->breaks_before[block] + count_breaks(source->text, block * DIAG_BLOCK_SIZE, offset);
-    return line_around(source, breaks + 1, offset);
+    return line_around(source, breaks_before(source, offset) + 1, offset);
 }
 
 diag_line diag_line_numbered(const diag_source *source, uint32_t number) {

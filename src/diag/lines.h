@@ -7,6 +7,7 @@
 typedef struct diag_line {
     uint32_t number;
     uint32_t start, end; /* without a BOM or the line's ending */
+    bool is_plain;       /* known to be printable ASCII: a byte is a column and a cell */
 } diag_line;
 
 /* A cluster boundary in a long line, from which to count instead of from the line's start. */
@@ -25,6 +26,16 @@ bool diag_index_lines(diag_source *source);
 
 /* `offset` is an end of a repaired span. */
 diag_line diag_line_at(const diag_source *source, uint32_t offset);
+/* Starts to fetch what diag_line_at will read, while the caller formats a message. */
+static inline void diag_prefetch_line(diag_loc loc) {
+    const diag_source *source = diag_source_of(loc);
+    if (!source || loc.start < 128 || loc.start + 128ULL > source->text.size)
+        return;
+    DIAG_PREFETCH(&source->breaks_before[loc.start / DIAG_BLOCK_SIZE]);
+    for (int offset = -128; offset <= 128; offset += 64)
+        DIAG_PREFETCH(source->text.bytes + loc.start + offset);
+}
+
 /* `number` is clamped to the source. */
 diag_line diag_line_numbered(const diag_source *source, uint32_t number);
 /* `line` is not the last. */

@@ -49,6 +49,11 @@ static bool is_inside_crlf(diag_slice text, size_t at) {
     return at > 0 && at < text.size && text.bytes[at] == '\n' && text.bytes[at - 1] == '\r';
 }
 
+/* No character, BOM or line ending reaches into this byte. */
+static bool is_sure_boundary(char c) {
+    return (unsigned char)c < 0x80 && c != '\n';
+}
+
 static size_t clamp_offset(const diag_source *source, size_t offset) {
     return diag_min(diag_max(offset, source->bom_size), source->text.size);
 }
@@ -60,6 +65,9 @@ diag_loc diag_loc_repair(diag_loc loc) {
     if (!source)
         return loc;
     diag_slice text = source->text;
+    if (loc.start <= loc.end && loc.end < text.size && is_sure_boundary(text.bytes[loc.start]) &&
+        is_sure_boundary(text.bytes[loc.end]))
+        return loc;
     size_t start = clamp_offset(source, diag_min(loc.start, loc.end));
     size_t end = clamp_offset(source, diag_max(loc.start, loc.end));
     size_t last = diag_char_start(text, end);

@@ -79,7 +79,11 @@ void diag_attach_cause(diag_report *parent, diag_tree *cause);
 /* ---- inspect.c ---- */
 
 /* "error", "fatal error", ... */
-const char *diag_severity_name(diag_severity severity);
+diag_slice diag_severity_word(diag_severity severity);
+
+static inline const char *diag_severity_name(diag_severity severity) {
+    return diag_severity_word(severity).bytes;
+}
 /* The steps of its location that have no note. */
 size_t diag_omitted_steps(const diag_report *report);
 /* The rule's id, or NULL. */

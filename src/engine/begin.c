@@ -1,4 +1,5 @@
 /* Beginning a report: the policy decides before anything is formatted. */
+#include "diag/lines.h"
 #include "engine/engine.h"
 
 DIAG_NOINLINE void diag_write_unkept(diag_engine *engine, diag_severity severity,
@@ -29,11 +30,13 @@ static diag_report *begin_report(diag_engine *engine, diag_severity severity, co
     bool is_error = severity == DIAG_ERROR;
     if (!engine)
         return diag_inert_report(is_error);
-    diag_verdict verdict = diag_policy_judge(&engine->policy, severity, rule, loc);
+    diag_verdict verdict = is_error ? (diag_verdict){true, NULL}
+                                    : diag_policy_judge(&engine->policy, severity, rule, loc);
     if (!verdict.is_shown)
         return &engine->inert[false].root;
     if (verdict.promoted_by)
         severity = DIAG_ERROR;
+    diag_prefetch_line(loc);
     diag_tree *tree = diag_tree_make(&engine->heap, severity, loc, words);
     if (!tree) {
         if (severity == DIAG_ERROR)

@@ -12,7 +12,7 @@ static const char *keep_shown(diag_engine *engine, diag_slice text) {
             return "...";
         *slot = (diag_show_slot){bytes, capacity};
     }
-    diag_words_print((diag_words){text, NULL}, slot->bytes, slot->capacity);
+    diag_copy_what_fits(text, slot->bytes, slot->capacity);
     return slot->bytes;
 }
 

@@ -15,27 +15,29 @@ static diag_attempt *innermost_attempt(const diag_tracker *tracker) {
 
 /* ---- Beginning ---- */
 
-static bool is_chosen(const diag_tracker *tracker, const diag_pattern *pattern, diag_loc loc) {
-    return (tracker->chosen_patterns.count == 0 || pattern->is_chosen) &&
-           (!tracker->has_lines ||
-            diag_touches_lines(loc, tracker->chosen_file, tracker->first_line, tracker->last_line));
+static bool is_chosen(const diag_tracker *tracker, const diag_attempt *attempt) {
+    if (attempt != tracker->run.attempts.items && attempt[-1].is_chosen)
+        return true;
+    return (tracker->chosen_patterns.count == 0 || attempt->pattern->is_chosen) &&
+           (!tracker->has_lines || diag_touches_lines(attempt->subject_loc, tracker->chosen_file,
+                                                      tracker->first_line, tracker->last_line));
 }
 
-static DIAG_NOINLINE void prepare_draft(diag_tracker *tracker, diag_attempt *attempt,
-                                        diag_loc loc) {
-    bool is_nested = attempt != tracker->run.attempts.items;
-    attempt->is_chosen =
-        (is_nested && attempt[-1].is_chosen) || is_chosen(tracker, attempt->pattern, loc);
-    if (!attempt->is_chosen)
-        return;
-    attempt->subject_loc = loc;
-    attempt->text_start = tracker->run.drafts.size;
-    attempt->draft = (diag_record){.pattern = attempt->pattern, .subject = attempt->subject};
-    /* When memory is full, a record that is there already can still be renewed. */
+/* When memory is full, a record that is there already can still be renewed. */
+static DIAG_NOINLINE void narrow_choice(diag_tracker *tracker, diag_attempt *attempt) {
+    attempt->is_chosen = is_chosen(tracker, attempt);
     attempt->keeps_text =
-        !tracker->options.count_only &&
+        attempt->is_chosen && !tracker->options.count_only &&
         (!tracker->run.is_full ||
          diag_find_record(diag_find_subject(tracker, attempt->subject), attempt->pattern));
+}
+
+static DIAG_NOINLINE void prepare_draft(diag_tracker *tracker, diag_attempt *attempt) {
+    attempt->text_start = tracker->run.drafts.size;
+    attempt->draft = (diag_record){.pattern = attempt->pattern, .subject = attempt->subject};
+    attempt->is_chosen = attempt->keeps_text = true;
+    if (!tracker->keeps_all || tracker->run.is_full)
+        narrow_choice(tracker, attempt);
 }
 
 static DIAG_NOINLINE bool grow_attempts(diag_tracker *tracker) {
@@ -50,43 +52,67 @@ static DIAG_NOINLINE bool grow_attempts(diag_tracker *tracker) {
     return false;
 }
 
-static inline void begin_attempt(diag_tracker *tracker, diag_pattern *pattern, const void *subject,
-                                 diag_loc loc) {
+/* There is room for it. The caller sets the pattern. */
+static inline diag_attempt *push_attempt(diag_tracker *tracker, const void *subject, diag_loc loc) {
     diag_array *attempts = &tracker->run.attempts;
-    pattern->stats.tried++;
-    if (attempts->count == attempts->capacity && !grow_attempts(tracker))
-        return;
     diag_attempt *attempt = (diag_attempt *)attempts->items + attempts->count++;
-    attempt->pattern = pattern;
     attempt->reason = NULL;
     attempt->checks = 0;
     attempt->has_declined = attempt->is_chosen = attempt->keeps_text = attempt->is_erased = false;
     attempt->subject = subject;
-    tracker->run.top = attempt;
+    attempt->subject_loc = loc;
+    return tracker->run.top = attempt;
+}
+
+static inline void start_attempt(diag_tracker *tracker) {
+    tracker->run.top->pattern->stats.tried++;
     if (!tracker->only_counts)
-        prepare_draft(tracker, attempt, loc);
+        prepare_draft(tracker, tracker->run.top);
+}
+
+static diag_pattern *pattern_at(diag_tracker *tracker, const char *address, size_t size) {
+    diag_slice name = address && size > 0 ? (diag_slice){address, size} : diag_string("(unnamed)");
+    diag_pattern **cached = &tracker->run.pattern_cache[cache_slot(address, 0)];
+    if (!*cached || !diag_slice_equals((*cached)->name, name))
+        *cached = diag_pattern_named(tracker, name);
+    return *cached;
 }
 
 void diag_match_begin_n(diag_tracker *tracker, const char *pattern, size_t size,
                         const void *subject, diag_loc loc) {
     if (!tracker)
         return;
-    diag_slice name = pattern && size > 0 ? (diag_slice){pattern, size} : diag_string("(unnamed)");
-    diag_pattern **cached = &tracker->run.pattern_cache[cache_slot(pattern, 0)];
-    if (!*cached || !diag_slice_equals((*cached)->name, name))
-        *cached = diag_pattern_named(tracker, name);
-    begin_attempt(tracker, *cached, subject, loc);
+    diag_pattern *named = pattern_at(tracker, pattern, size);
+    if (tracker->run.attempts.count < tracker->run.attempts.capacity || grow_attempts(tracker)) {
+        push_attempt(tracker, subject, loc)->pattern = named;
+        start_attempt(tracker);
+    } else {
+        named->stats.tried++;
+    }
 }
 
+static DIAG_NOINLINE void begin_slowly(diag_tracker *tracker, const char *pattern,
+                                       const void *subject, diag_loc loc) {
+    diag_match_begin_n(tracker, pattern, diag_string(pattern).size, subject, loc);
+}
+
+static DIAG_NOINLINE void rename_attempt(diag_tracker *tracker, const char *pattern) {
+    tracker->run.top->pattern = pattern_at(tracker, pattern, strlen(pattern));
+}
+
+/* The attempt is pushed before the name is checked, so that little must outlive that call. */
 void diag_match_begin(diag_tracker *tracker, const char *pattern, const void *subject,
                       diag_loc loc) {
-    if (!tracker)
+    diag_pattern *cached =
+        tracker && pattern ? tracker->run.pattern_cache[cache_slot(pattern, 0)] : NULL;
+    if (!cached || tracker->run.attempts.count == tracker->run.attempts.capacity) {
+        begin_slowly(tracker, pattern, subject, loc);
         return;
-    diag_pattern *cached = tracker->run.pattern_cache[cache_slot(pattern, 0)];
-    if (cached && pattern && strcmp(cached->name.bytes, pattern) == 0)
-        begin_attempt(tracker, cached, subject, loc);
-    else
-        diag_match_begin_n(tracker, pattern, diag_string(pattern).size, subject, loc);
+    }
+    push_attempt(tracker, subject, loc)->pattern = cached;
+    if (strcmp(cached->name.bytes, pattern) != 0)
+        rename_attempt(tracker, pattern);
+    start_attempt(tracker);
 }
 
 /* ---- Ending ---- */
@@ -132,9 +158,10 @@ static DIAG_NOINLINE void end_chosen(diag_tracker *tracker, diag_attempt *attemp
         diag_remark_missed(tracker->plugin.engine, attempt, text);
 }
 
-static DIAG_NOINLINE void end_without_attempt(diag_tracker *tracker) {
+static DIAG_NOINLINE bool end_without_attempt(diag_tracker *tracker, bool applied) {
     if (tracker->run.attempts_past_limit > 0 && --tracker->run.attempts_past_limit == 0)
         tracker->run.top = innermost_attempt(tracker);
+    return applied;
 }
 
 static DIAG_NOINLINE bool end_applied(diag_tracker *tracker, diag_attempt *attempt) {
@@ -146,14 +173,26 @@ static DIAG_NOINLINE bool end_applied(diag_tracker *tracker, diag_attempt *attem
     return true;
 }
 
+/* A driver's rounds mostly repeat an earlier decline, outside any other attempt. */
+static DIAG_NOINLINE bool end_declined(diag_tracker *tracker, diag_attempt *attempt) {
+    diag_text *drafts = &tracker->run.drafts;
+    bool is_routine = attempt->keeps_text && attempt->reason && !tracker->run.top &&
+                      !attempt->is_erased && !attempt->draft.nested &&
+                      !tracker->options.remark_missed;
+    if (is_routine &&
+        diag_renew_record(tracker, attempt, (diag_slice){diag_text_string(drafts), drafts->size}))
+        drafts->size = 0;
+    else
+        end_chosen(tracker, attempt, false);
+    return false;
+}
+
 bool diag_match_end(diag_tracker *tracker, bool applied) {
     if (!tracker)
         return applied;
     diag_attempt *attempt = tracker->run.top;
-    if (!attempt) {
-        end_without_attempt(tracker);
-        return applied;
-    }
+    if (!attempt)
+        return end_without_attempt(tracker, applied);
     tracker->run.top = --tracker->run.attempts.count > 0 ? attempt - 1 : NULL;
     if (applied)
         return end_applied(tracker, attempt);
@@ -162,9 +201,7 @@ bool diag_match_end(diag_tracker *tracker, bool applied) {
         attempt->reason->stats.count++;
     else if (!attempt->has_declined)
         attempt->pattern->stats.unexplained++;
-    if (attempt->is_chosen)
-        end_chosen(tracker, attempt, false);
-    return false;
+    return attempt->is_chosen && end_declined(tracker, attempt);
 }
 
 void diag_match_forget(diag_tracker *tracker, const void *subject) {
@@ -192,62 +229,58 @@ bool diag_match_passed(diag_tracker *tracker) {
     return true;
 }
 
-static diag_reason *cached_reason(const diag_tracker *tracker, const diag_pattern *pattern,
-                                  const char *site) {
-    diag_reason *reason = tracker->run.reason_cache[cache_slot(site, pattern->number << 12)];
-    return reason && reason->pattern == pattern && site && strcmp(reason->key.bytes, site) == 0
-               ? reason
-               : NULL;
+static diag_reason **reason_slot(diag_tracker *tracker, const diag_pattern *pattern,
+                                 const char *site) {
+    return &tracker->run.reason_cache[cache_slot(site, (uint32_t)(uintptr_t)pattern)];
 }
 
-static void set_reason(diag_tracker *tracker, diag_attempt *attempt, const char *site,
-                       diag_slice text) {
-    diag_reason *reason = cached_reason(tracker, attempt->pattern, site);
-    if (!reason)
+static inline void set_reason(diag_tracker *tracker, diag_attempt *attempt, const char *site,
+                              diag_slice text) {
+    diag_reason **cached = reason_slot(tracker, attempt->pattern, site);
+    diag_reason *reason = *cached;
+    if (!reason || reason->pattern != attempt->pattern || !site ||
+        strcmp(reason->key.bytes, site) != 0) {
         reason = diag_reason_for(tracker, attempt->pattern, site, text);
-    if (reason && *reason->stats.site != '\0')
-        tracker->run.reason_cache[cache_slot(site, attempt->pattern->number << 12)] = reason;
+        if (reason && *reason->stats.site != '\0')
+            *cached = reason;
+    }
     attempt->reason = reason;
     attempt->has_declined = true;
 }
 
 /* Formats on top of the drafts, in place of any earlier reason of this attempt. */
-static bool write_draft(diag_tracker *tracker, diag_attempt *attempt, diag_words words,
-                        diag_slice *text) {
+static inline diag_slice write_draft(diag_tracker *tracker, diag_attempt *attempt,
+                                     diag_words words) {
     diag_text *drafts = &tracker->run.drafts;
-    drafts->size = attempt->text_start;
-    if (!diag_text_reserve(drafts, DIAG_MAX_REASON_BYTES))
-        return false;
-    *text = diag_cut_text(drafts->bytes + drafts->size, DIAG_MAX_REASON_BYTES, words);
-    drafts->size += text->size;
-    return true;
-}
-
-static void decline_in_attempt(diag_tracker *tracker, const char *site, diag_loc loc,
-                               diag_words words) {
-    diag_attempt *attempt = tracker->run.top;
-    diag_slice text;
-    if (attempt->keeps_text)
-        attempt->keeps_text = write_draft(tracker, attempt, words, &text);
-    if (!attempt->keeps_text)
-        text = words.args ? diag_string(words.text.bytes) : words.text;
-    set_reason(tracker, attempt, site, text);
-    if (attempt->is_chosen) {
-        attempt->draft.site = attempt->reason ? attempt->reason->stats.site : "";
-        attempt->draft.loc = loc;
-        attempt->draft.checks = attempt->checks;
+    if (attempt->keeps_text) {
+        drafts->size = attempt->text_start;
+        attempt->keeps_text = drafts->capacity - drafts->size > DIAG_MAX_REASON_BYTES ||
+                              diag_text_reserve(drafts, DIAG_MAX_REASON_BYTES);
     }
+    if (!attempt->keeps_text)
+        return words.args ? diag_string(words.text.bytes) : words.text;
+    diag_slice text = diag_cut_text(drafts->bytes + drafts->size, DIAG_MAX_REASON_BYTES, words);
+    drafts->size += text.size;
+    return text;
 }
 
-static DIAG_NOINLINE bool decline(diag_tracker *tracker, const char *site, diag_loc loc,
-                                  diag_words words) {
+static DIAG_NOINLINE bool begin_stray(diag_tracker *tracker, diag_loc loc) {
     if (!tracker || tracker->run.attempts_past_limit > 0)
         return false;
-    bool is_stray = !tracker->run.top;
-    if (is_stray)
-        diag_match_begin(tracker, "(no pattern)", NULL, loc);
-    if (tracker->run.top)
-        decline_in_attempt(tracker, site, loc, words);
+    diag_match_begin(tracker, "(no pattern)", NULL, loc);
+    return tracker->run.top || diag_match_end(tracker, false);
+}
+
+static inline bool decline(diag_tracker *tracker, const char *site, diag_loc loc,
+                           diag_words words) {
+    bool is_stray = !tracker || !tracker->run.top;
+    if (is_stray && !begin_stray(tracker, loc))
+        return false;
+    diag_attempt *attempt = tracker->run.top;
+    attempt->draft.loc = loc;
+    attempt->draft.checks = attempt->checks;
+    set_reason(tracker, attempt, site, write_draft(tracker, attempt, words));
+    attempt->draft.site = attempt->reason ? attempt->reason->stats.site : "";
     return is_stray && diag_match_end(tracker, false);
 }
 
@@ -270,14 +303,17 @@ bool diag_match_decline_n(diag_tracker *tracker, const char *site, diag_loc loc,
 
 static DIAG_NOINLINE bool tally_slowly(diag_tracker *tracker, const char *site,
                                        const char *reason) {
-    return decline(tracker, site, diag_nowhere(), (diag_words){diag_string(reason), NULL});
+    diag_match_decline_n(tracker, site, diag_nowhere(), reason, diag_string(reason).size);
+    if (tracker && tracker->run.top && tracker->run.top->reason)
+        tracker->run.top->reason->literal = site;
+    return false;
 }
 
 bool diag_match_tally(diag_tracker *tracker, const char *site, const char *reason) {
     diag_attempt *attempt = tracker ? tracker->run.top : NULL;
-    diag_reason *known =
-        attempt && !attempt->is_chosen ? cached_reason(tracker, attempt->pattern, site) : NULL;
-    if (!known)
+    diag_reason *known = attempt && site ? *reason_slot(tracker, attempt->pattern, site) : NULL;
+    if (!known || known->literal != site || known->pattern != attempt->pattern ||
+        attempt->is_chosen)
         return tally_slowly(tracker, site, reason);
     attempt->reason = known;
     attempt->has_declined = true;

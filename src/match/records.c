@@ -81,8 +81,7 @@ static bool insert_copy(const copying *how, diag_record **link, const diag_recor
         return false;
     }
     *record = *draft;
-    record->text_size =
-        (uint32_t)diag_words_print((diag_words){text, NULL}, (char *)(record + 1), text.size + 1);
+    record->text_size = (uint32_t)diag_copy_what_fits(text, (char *)(record + 1), text.size + 1);
     record->nested = NULL;
     record->next = *link;
     *link = record;
@@ -134,7 +133,7 @@ void diag_clear_subject(diag_tracker *tracker, const void *address) {
 
 /* The link to the pattern's record, or the last link. A driver tries patterns in one order, so
  * this takes a step or two however many there are. */
-static diag_record **find_link(diag_subject *subject, const diag_pattern *pattern) {
+static inline diag_record **find_link(diag_subject *subject, const diag_pattern *pattern) {
     diag_record **link = subject->cursor;
     if (pattern->number < subject->unseen &&
         !(*link && (*link)->next && (*link)->next->pattern == pattern))
@@ -172,6 +171,28 @@ static bool store_copy(const copying *how, diag_loc subject_loc, const diag_patt
 bool diag_store_record(diag_tracker *tracker, diag_loc subject_loc, const diag_record *draft,
                        diag_slice text) {
     return store_copy(&(copying){tracker, false}, subject_loc, draft->pattern, draft, text);
+}
+
+bool diag_renew_record(diag_tracker *tracker, const diag_attempt *attempt, diag_slice text) {
+    diag_subject *subject = diag_find_subject(tracker, attempt->subject);
+    diag_record **link = subject ? find_link(subject, attempt->pattern) : NULL;
+    diag_record *record = link ? *link : NULL;
+    /* Sizes in one unit of the smallest block are of one class. */
+    if (!record || record->nested ||
+        (record_size(record->text_size) - 1) / SMALLEST_BLOCK !=
+            (record_size(text.size) - 1) / SMALLEST_BLOCK)
+        return false;
+    if (!attempt->reason->varies)
+        diag_sample_reason(tracker, attempt->reason, text);
+    subject->loc = attempt->subject_loc;
+    subject->cursor = link;
+    record->site = attempt->draft.site;
+    record->loc = attempt->draft.loc;
+    record->checks = attempt->draft.checks;
+    record->nested_left_out = attempt->draft.nested_left_out;
+    record->text_size = (uint32_t)text.size;
+    ((char *)memcpy(record + 1, text.bytes, text.size))[text.size] = '\0';
+    return true;
 }
 
 void diag_merge_record(diag_tracker *tracker, diag_loc subject_loc, const diag_record *record) {

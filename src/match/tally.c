@@ -5,13 +5,10 @@
 /* A sample stands in a table, so it need not be long. */
 enum { MAX_SAMPLE_BYTES = 200 };
 
-diag_slice diag_cut_text(char *buffer, size_t most, diag_words words) {
-    diag_slice text = {buffer, diag_words_print(words, buffer, most + 1)};
-    if (text.size > most) {
-        text.size = diag_char_start((diag_slice){buffer, most}, most - 3) + 3;
-        memcpy(buffer + text.size - 3, "...", 4);
-    }
-    return text;
+diag_slice diag_mark_as_cut(char *buffer, size_t most) {
+    size_t size = diag_char_start((diag_slice){buffer, most}, most - 3);
+    memcpy(buffer + size, "...", 4);
+    return (diag_slice){buffer, size + 3};
 }
 
 static diag_pattern *add_pattern(diag_tracker *tracker, diag_slice name) {

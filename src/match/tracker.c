@@ -66,6 +66,7 @@ diag_tracker *diag_tracker_new(diag_engine *engine, const diag_tracker_options *
         tracker->options = *options;
     tracker->only_counts = tracker->options.count_only && !tracker->options.remark_applied &&
                            !tracker->options.remark_missed;
+    tracker->keeps_all = !tracker->options.count_only;
     size_t limit =
         tracker->options.memory_limit > 0 ? tracker->options.memory_limit : DEFAULT_LIMIT;
     init_budget(&tracker->count_budget, tracker, diag_max(limit / 4, LEAST_FOR_COUNTS));
@@ -91,6 +92,7 @@ bool diag_tracker_keep_pattern(diag_tracker *tracker, const char *pattern) {
     if (!stored || !diag_arena_words(&budget->arena, (diag_words){name, NULL}, stored) ||
         !diag_table_add_name(&budget->heap, &tracker->chosen_patterns, stored))
         return false;
+    tracker->keeps_all = false;
     diag_pattern *known = diag_table_find_name(&tracker->run.patterns_by_name, name);
     if (known)
         known->is_chosen = true;
@@ -109,6 +111,7 @@ bool diag_tracker_keep_lines(diag_tracker *tracker, const char *file, uint32_t f
     tracker->first_line = first;
     tracker->last_line = last;
     tracker->has_lines = true;
+    tracker->keeps_all = false;
     return true;
 }
 

@@ -29,9 +29,10 @@ static inline const diag_pattern *diag_pattern_of(const diag_pattern_stats *stat
 typedef struct diag_reason {
     diag_reason_stats stats;
     const diag_pattern *pattern;
-    diag_slice key;  /* the site, or the text if there is none */
-    bool has_sample; /* stats.text was formatted */
-    bool varies;     /* another decline had other text */
+    diag_slice key;      /* the site, or the text if there is none */
+    const char *literal; /* the site as diag_match_tally last had it */
+    bool has_sample;     /* stats.text was formatted */
+    bool varies;         /* another decline had other text */
 } diag_reason;
 
 /* One decline. A stored record is followed by its text. */
@@ -68,8 +69,8 @@ typedef struct diag_attempt {
     bool keeps_text;
     bool is_erased;
     const void *subject;
-    /* The rest is set only if it is chosen. */
     diag_loc subject_loc;
+    /* The rest is set only if it is chosen. */
     size_t text_start; /* in the tracker's drafts */
     diag_record draft;
     bool is_repeat; /* of the decline that it replaced */
@@ -87,6 +88,7 @@ struct diag_tracker {
     diag_plugin plugin;
     diag_tracker_options options;
     bool only_counts; /* no text and no remarks */
+    bool keeps_all;   /* text, for every attempt */
     diag_budget count_budget, text_budget;
 
     /* What was chosen. */
@@ -120,8 +122,13 @@ struct diag_tracker {
 
 /* ---- tally.c ---- */
 
+diag_slice diag_mark_as_cut(char *buffer, size_t most);
+
 /* Prints into a buffer of `most` bytes and a NUL, and ends with "..." what does not fit. */
-diag_slice diag_cut_text(char *buffer, size_t most, diag_words words);
+static inline diag_slice diag_cut_text(char *buffer, size_t most, diag_words words) {
+    size_t size = diag_words_print(words, buffer, most + 1);
+    return size <= most ? (diag_slice){buffer, size} : diag_mark_as_cut(buffer, most);
+}
 /* Never NULL. */
 diag_pattern *diag_pattern_named(diag_tracker *tracker, diag_slice name);
 /* `text` names a new reason until it has a sample. NULL if there is no room. */
@@ -138,7 +145,10 @@ const diag_record *diag_find_record(diag_subject *subject, const diag_pattern *p
  * Returns false if that said the same. */
 bool diag_store_record(diag_tracker *tracker, diag_loc subject_loc, const diag_record *draft,
                        diag_slice text);
-/* The same, for a record of another tracker. */
+/* A quick way to do that for an attempt with a reason and nothing nested: false, with nothing
+ * done, unless the earlier record can be written over. */
+bool diag_renew_record(diag_tracker *tracker, const diag_attempt *attempt, diag_slice text);
+/* As diag_store_record, for a record of another tracker. */
 void diag_merge_record(diag_tracker *tracker, diag_loc subject_loc, const diag_record *record);
 /* The same, under an open attempt. */
 void diag_nest_record(diag_tracker *tracker, diag_record *outer, const diag_record *draft,

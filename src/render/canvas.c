@@ -62,7 +62,7 @@ void diag_draw_header(diag_canvas *canvas, diag_position position, diag_severity
         DIAG_PUT(canvas->out, ": ");
     }
     diag_use_ink(canvas, diag_ink_of(severity));
-    diag_put_string(canvas->out, diag_severity_name(severity));
+    diag_put(canvas->out, diag_severity_word(severity));
     DIAG_PUT(canvas->out, ": ");
 }
 
@@ -122,7 +122,7 @@ void diag_draw_message(diag_canvas *canvas, diag_slice text, const diag_rule *ru
                        size_t indent) {
     diag_slice rest = {text.bytes, 0};
     diag_use_ink(canvas, ink);
-    if (diag_printable_run(text) == text.size) {
+    if (diag_is_plain(text)) {
         diag_put(canvas->out, text);
     } else if (diag_style_of(canvas)->format == DIAG_FORMAT_SHORT) {
         diag_put_escaped(canvas->out, text);

@@ -36,23 +36,24 @@ static void move_to(drawing *d, size_t x) {
     }
 }
 
-static void put_glyph(drawing *d, const char *glyph) {
+static inline void put_glyphs(drawing *d, const char *glyph, size_t count) {
     if (glyph[1] == '\0')
-        diag_put_char(d->canvas->out, glyph[0]);
+        diag_put_repeated(d->canvas->out, glyph[0], count);
     else
-        diag_put_string(d->canvas->out, glyph);
+        while (count-- > 0)
+            diag_put_string(d->canvas->out, glyph);
 }
 
 static void draw_glyph(drawing *d, size_t x, const char *glyph, const diag_mark *mark) {
     move_to(d, x);
     diag_use_ink(d->canvas, ink_of_mark(d, mark));
-    put_glyph(d, glyph);
+    put_glyphs(d, glyph, 1);
     d->x++;
 }
 
 /* The bar and the first `count` rails. */
 static void draw_margin(drawing *d, size_t count) {
-    put_glyph(d, d->glyphs->upright);
+    put_glyphs(d, d->glyphs->upright, 1);
     d->x = 0;
     for (size_t rail = 0; rail < count; rail++)
         if (d->rails[rail])
@@ -214,8 +215,8 @@ static void draw_arm(drawing *d, const diag_pin *pin, const char *corner) {
         draw_glyph(d, d->x, d->rails[rail] ? d->glyphs->crossing : d->glyphs->across,
                    d->rails[rail] ? d->rails[rail] : mark);
     diag_use_ink(d->canvas, ink_of_mark(d, mark));
-    for (; d->x < d->origin + pin->x; d->x++)
-        put_glyph(d, d->glyphs->across);
+    put_glyphs(d, d->glyphs->across, d->origin + pin->x - d->x);
+    d->x = d->origin + pin->x;
     draw_glyph(d, d->x, mark->is_primary ? "^" : "-", mark);
 }
 
@@ -274,7 +275,7 @@ static void draw_line(drawing *d, const diag_excerpt *excerpt, diag_line line) {
         diag_end_row(d->canvas);
         if (shown > 0)
             draw_whole_marks(d, pins, shown);
-        if (d->rail_count > 0)
+        if (shown > 0 && d->rail_count > 0)
             draw_rail_marks(d, pins, shown);
         pins += shown;
         count -= shown;

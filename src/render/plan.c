@@ -102,9 +102,7 @@ diag_position diag_mark_position(const diag_mark *mark, diag_unit unit) {
 }
 
 /* Context stops at the edges of the mapping, and before the empty line after a last newline. */
-static uint32_t last_context_line(const diag_mark *mark, uint32_t context_lines) {
-    if (context_lines == 0)
-        return mark->last.number;
+static DIAG_NOINLINE uint32_t last_context_line(const diag_mark *mark, uint32_t context_lines) {
     const diag_source *source = mark->source;
     const diag_mapping *mappings = source->mappings.items;
     size_t next = mark->mapping ? (size_t)(mark->mapping - mappings) + 1 : 0;
@@ -116,6 +114,10 @@ static uint32_t last_context_line(const diag_mark *mark, uint32_t context_lines)
     return (uint32_t)diag_max(mark->last.number, diag_min(wanted, limit));
 }
 
+static uint32_t last_line_of(const diag_mark *mark, uint32_t context_lines) {
+    return context_lines == 0 ? mark->last.number : last_context_line(mark, context_lines);
+}
+
 static uint32_t first_context_line(const diag_mark *mark, uint32_t context_lines) {
     uint32_t limit = mark->mapping ? mark->mapping->stored_line : 1;
     return mark->first.number - (uint32_t)diag_min(context_lines, mark->first.number - limit);
@@ -125,8 +127,8 @@ uint32_t diag_plan_last_number(const diag_plan *plan, uint32_t context_lines) {
     size_t highest = 0;
     for (const diag_mark *mark = plan->marks; mark < plan->marks + plan->count; mark++)
         if (mark->first.number > 0)
-            highest = diag_max(
-                highest, diag_mapped_line(mark->mapping, last_context_line(mark, context_lines)));
+            highest = diag_max(highest,
+                               diag_mapped_line(mark->mapping, last_line_of(mark, context_lines)));
     return (uint32_t)highest;
 }
 
@@ -166,7 +168,7 @@ diag_excerpt diag_plan_excerpt(diag_plan *plan, size_t index, size_t max_rails) 
 
 /* The first line after `number` that this mark wants shown, or 0. */
 static uint32_t next_line_of(const diag_mark *mark, uint32_t number, uint32_t context_lines) {
-    if (number >= last_context_line(mark, context_lines))
+    if (number >= last_line_of(mark, context_lines))
         return 0;
     uint32_t next = (uint32_t)diag_max(number + 1, first_context_line(mark, context_lines));
     if (mark->last.number - mark->first.number < WHOLE_SPAN_LINES)
@@ -180,6 +182,8 @@ uint32_t diag_next_shown_line(const diag_excerpt *excerpt, uint32_t number,
     uint32_t next = 0;
     for (size_t i = 0; i < excerpt->count; i++) {
         uint32_t wanted = next_line_of(&excerpt->marks[i], number, context_lines);
+        if (wanted == number + 1)
+            return wanted;
         if (wanted != 0 && (next == 0 || wanted < next))
             next = wanted;
     }
@@ -199,10 +203,11 @@ diag_pin diag_pin_make(const diag_mark *mark, diag_pin_kind kind) {
     uint32_t start = mark->loc.start;
     if (kind == DIAG_PIN_END)
         start = mark->loc.end - (mark->loc.end > line.start);
-    start = diag_cluster_start(mark->source, line, start);
-    uint32_t end = start;
-    if (kind == DIAG_PIN_WHOLE)
-        end = cluster_end(mark->source, line, (uint32_t)diag_min(mark->loc.end, line.end));
+    uint32_t end = kind == DIAG_PIN_WHOLE ? (uint32_t)diag_min(mark->loc.end, line.end) : start;
+    if (!line.is_plain) {
+        start = diag_cluster_start(mark->source, line, start);
+        end = kind == DIAG_PIN_WHOLE ? cluster_end(mark->source, line, end) : start;
+    }
     return (diag_pin){mark, kind, start, end, 0, 0};
 }
 

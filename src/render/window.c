@@ -158,7 +158,7 @@ size_t diag_window_choose(diag_window *window, diag_pin *pins, size_t count) {
     diag_slice text = diag_source_slice(window->source, line.start, line.end);
     window->count = 1;
     window->pieces[0] = (diag_piece){line.start, line.end, 0, true};
-    window->is_plain = text.size <= window->room && diag_printable_run(text) == text.size;
+    window->is_plain = text.size <= window->room && (line.is_plain || diag_is_plain(text));
     if (!window->is_plain && !diag_fits(text, window->room, (diag_tabs){window->tab_width, false}))
         count = cut_line(window, pins, count);
     for (diag_pin *pin = pins; pin < pins + count; pin++) {

@@ -3,9 +3,9 @@
 #include "base/table.h"
 #include "base/utf8.h"
 
-/* People drop, double and swap letters, and confuse vowels, more often than they hit a wrong key;
- * and they seldom get the first letter wrong. */
-enum { SLIP_COST = 7, VOWEL_COST = 8, FIRST_LETTER_COST = 2 };
+/* People drop, double and swap letters more often than they confuse vowels or hit the key next
+ * door, and those more often than any other edit. */
+enum { VOWEL_COST = 8, NEIGHBOUR_COST = 9 };
 
 static bool is_separator(uint32_t code) {
     return code == '_' || code == '-' || code == ' ';
@@ -67,7 +67,7 @@ unsigned diag_least_cost(diag_letters typed, diag_letters name) {
     unsigned missing = count_bits(name.kinds & ~typed.kinds);
     unsigned longer = (unsigned)(diag_max(typed.count, name.count) - name.count);
     unsigned shorter = (unsigned)(diag_max(typed.count, name.count) - typed.count);
-    return SLIP_COST * (unsigned)diag_max(foreign + shorter, missing + longer);
+    return DIAG_SLIP_COST * (unsigned)diag_max(foreign + shorter, missing + longer);
 }
 
 bool diag_spell(diag_spelling *spelling, diag_slice name, bool is_folded) {
@@ -83,53 +83,90 @@ bool diag_spell(diag_spelling *spelling, diag_slice name, bool is_folded) {
     return true;
 }
 
-static bool is_vowel(uint32_t code) {
-    return code == 'a' || code == 'e' || code == 'i' || code == 'o' || code == 'u' || code == 'y';
+/* A bit for a lower-case letter, and none for anything else. */
+static uint32_t letter_bit(uint32_t code) {
+    return code - 'a' < 26 ? (uint32_t)1 << (code - 'a') : 0;
 }
 
-static unsigned extra_letter_cost(const diag_spelling *typed, size_t at) {
-    if (at > 0 && typed->codes[at] == typed->codes[at - 1])
-        return SLIP_COST;
-    return DIAG_EDIT_COST;
+/* What it costs to have typed one letter for something else. */
+typedef struct typed_letter {
+    uint32_t code;
+    uint32_t vowels, neighbours; /* that it is easily typed for */
+    unsigned if_extra;
+} typed_letter;
+
+static typed_letter letter_at(const diag_spelling *typed, size_t at) {
+    static const char keys[] = " qwertyuiop asdfghjkl zxcvbnm ";
+    uint32_t code = typed->codes[at];
+    uint32_t vowels = letter_bit('a') | letter_bit('e') | letter_bit('i') | letter_bit('o') |
+                      letter_bit('u') | letter_bit('y');
+    const char *key = letter_bit(code) ? strchr(keys, (int)code) : NULL;
+    return (typed_letter){code, letter_bit(code) & vowels ? vowels : 0,
+                          key ? letter_bit((uint32_t)key[-1]) | letter_bit((uint32_t)key[1]) : 0,
+                          at > 0 && code == typed->codes[at - 1] ? DIAG_SLIP_COST : DIAG_EDIT_COST};
 }
 
-static unsigned wrong_letter_cost(uint32_t typed, uint32_t meant) {
-    if (typed == meant)
-        return 0;
-    return is_vowel(typed) && is_vowel(meant) ? VOWEL_COST : DIAG_EDIT_COST;
+static unsigned wrong_letter_cost(typed_letter typed, uint32_t meant) {
+    unsigned cost = letter_bit(meant) & typed.neighbours ? NEIGHBOUR_COST : DIAG_EDIT_COST;
+    cost = letter_bit(meant) & typed.vowels ? VOWEL_COST : cost;
+    return typed.code == meant ? 0 : cost;
 }
 
 static unsigned lower(unsigned a, unsigned b) {
     return a < b ? a : b;
 }
 
-/* The restricted Damerau distance, with weights. A swap reaches back two rows, so the search is
- * over only when two rows in turn are past the limit. */
+/* The restricted Damerau distance, with weights, in the band that the limit can reach. A swap looks
+ * back two rows, so the search is over only when two rows in turn are past the limit. */
 unsigned diag_typing_cost(const diag_spelling *typed, const diag_spelling *name, unsigned limit) {
-    uint16_t rows[3][DIAG_MAX_NAME + 1] = {{0}};
+    enum { UNREACHED = 10000 };
+    uint16_t rows[3][DIAG_MAX_NAME + 2];
     const uint32_t *a = typed->codes;
     const uint32_t *b = name->codes;
-    for (size_t j = 0; j <= name->size; j++)
-        rows[0][j] = (uint16_t)(j * SLIP_COST);
+    size_t band = limit / DIAG_SLIP_COST;
+    if (diag_max(typed->size, name->size) - diag_min(typed->size, name->size) > band)
+        return UNREACHED;
+    for (size_t j = 0; j <= diag_min(name->size, band + 1); j++)
+        rows[0][j] = (uint16_t)(j * DIAG_SLIP_COST);
     unsigned least_above = 0;
     for (size_t i = 1; i <= typed->size; i++) {
         uint16_t *row = rows[i % 3];
         const uint16_t *above = rows[(i + 2) % 3];
-        unsigned extra = extra_letter_cost(typed, i - 1);
-        unsigned least = row[0] = (uint16_t)(above[0] + extra);
-        for (size_t j = 1; j <= name->size; j++) {
-            unsigned cost = lower(above[j - 1] + wrong_letter_cost(a[i - 1], b[j - 1]),
-                                  lower(above[j] + extra, row[j - 1] + (unsigned)SLIP_COST));
+        typed_letter letter = letter_at(typed, i - 1);
+        size_t first = i > band ? i - band : 1;
+        size_t last = diag_min(name->size, i + band);
+        unsigned least = row[first - 1] =
+            (uint16_t)(i > band ? UNREACHED : above[0] + letter.if_extra);
+        for (size_t j = first; j <= last; j++) {
+            unsigned cost =
+                lower(above[j - 1] + wrong_letter_cost(letter, b[j - 1]),
+                      lower(above[j] + letter.if_extra, row[j - 1] + (unsigned)DIAG_SLIP_COST));
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                cost = lower(cost, rows[(i + 1) % 3][j - 2] + (unsigned)SLIP_COST);
+                cost = lower(cost, rows[(i + 1) % 3][j - 2] + (unsigned)DIAG_SLIP_COST);
             row[j] = (uint16_t)cost;
             least = lower(least, cost);
         }
-        if (least > limit && least_above + SLIP_COST > limit)
+        row[last + 1] = UNREACHED;
+        if (least > limit && least_above + DIAG_SLIP_COST > limit)
             return least;
         least_above = least;
     }
     return rows[typed->size % 3][name->size];
+}
+
+static bool is_same_letter(char a, char b) {
+    return a == b || (diag_is_letter(a) && (a ^ b) == 0x20);
+}
+
+bool diag_differs_across_words(diag_slice typed, diag_slice name) {
+    while (typed.size > 0 && name.size > 0 && is_same_letter(*typed.bytes, *name.bytes)) {
+        typed = diag_slice_from(typed, 1);
+        name = diag_slice_from(name, 1);
+    }
+    while (typed.size > 0 && name.size > 0 &&
+           is_same_letter(typed.bytes[typed.size - 1], name.bytes[--name.size]))
+        typed.size--;
+    return memchr(typed.bytes, '_', typed.size) || memchr(typed.bytes, '-', typed.size);
 }
 
 /* A word ends at a separator, where lower case turns upper, and before the last capital of a run

@@ -17,8 +17,8 @@ typedef struct diag_spelling {
     uint32_t codes[DIAG_MAX_NAME];
 } diag_spelling;
 
-/* The cost of an ordinary wrong, extra or missing letter; the likelier slips cost less. */
-enum { DIAG_EDIT_COST = 10 };
+/* A wrong or extra letter; and the cheapest edit, a letter that is dropped, doubled or swapped. */
+enum { DIAG_EDIT_COST = 10, DIAG_SLIP_COST = 7 };
 
 diag_letters diag_letters_of(diag_slice name);
 /* No folded cost between the two is lower. */
@@ -28,6 +28,8 @@ unsigned diag_least_cost(diag_letters typed, diag_letters name);
 bool diag_spell(diag_spelling *spelling, diag_slice name, bool is_folded);
 /* The cost of typing `typed` for `name`, or anything above `limit`. */
 unsigned diag_typing_cost(const diag_spelling *typed, const diag_spelling *name, unsigned limit);
+/* Whether the differences are in more than one of the typed words. */
+bool diag_differs_across_words(diag_slice typed, diag_slice name);
 /* Equal for names with the same words in any order. */
 uint64_t diag_hash_words(diag_slice name);
 

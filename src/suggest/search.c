@@ -2,7 +2,7 @@
 
 enum {
     REORDER_COST = 3, /* the same words in another order: nearer than any slip */
-    MOST_COST = 2 * DIAG_EDIT_COST + 1,
+    MOST_COST = 2 * DIAG_EDIT_COST + DIAG_SLIP_COST,
     FAR = 4 * DIAG_EDIT_COST /* in a list, names this far away are all alike */
 };
 
@@ -38,13 +38,16 @@ static bool has_one_letter(diag_slice name) {
     return count <= 1;
 }
 
-/* A longer name can take more slips and still be itself. */
+/* A longer name can take more edits and still be itself. But a name that differs much in two words
+ * is more often a sibling, as "R_X86_64_PC32" is of "R_X86_32_PC16". */
 static bool is_plausible(const diag_search *search, diag_candidate candidate, size_t letter_count) {
     if (candidate.cost == 0)
         return !diag_slice_equals(candidate.name, search->typed);
     size_t longer = diag_max(search->letters.count, letter_count);
-    return candidate.cost <= diag_max(DIAG_EDIT_COST, (longer - 1) * DIAG_EDIT_COST / 3 + 1) &&
-           !has_one_letter(candidate.name) && !has_one_letter(search->typed);
+    return candidate.cost <= diag_max(DIAG_EDIT_COST, 3 * longer - 1) &&
+           !has_one_letter(candidate.name) && !has_one_letter(search->typed) &&
+           (candidate.cost <= 2 * DIAG_SLIP_COST ||
+            !diag_differs_across_words(search->typed, candidate.name));
 }
 
 static unsigned unfolded_cost(diag_slice typed, diag_slice name) {
