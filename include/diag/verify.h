@@ -57,7 +57,8 @@ DIAG_API bool diag_verify(diag_capture *capture, diag_loc range,
                           const diag_verify_options *options);
 
 /* Steps `*section`, which starts as nowhere, through the parts of `source` between the lines that
- * hold only `separator` (NULL: "// -----"). False after the last. */
+ * hold only `separator` (NULL: "// -----"). False after the last. Empty parts are skipped, but a
+ * source with text has at least one section. */
 DIAG_API bool diag_next_section(const diag_source *source, const char *separator,
                                 diag_loc *section);
 

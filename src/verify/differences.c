@@ -22,6 +22,8 @@ static diag_report *report_misspelt(diag_engine *engine, const diag_directive *d
         diag_error(engine, diag_span(d->source, d->start, d->word_end),
                    "'%.*s' looks like a misspelt directive", DIAG_SLICE_ARGS(word));
     diag_help(report, "did you mean '%s'?", d->spelling.bytes);
+    if (d->fault)
+        diag_note(report, diag_nowhere(), "it is also malformed: %s", d->fault);
     return report;
 }
 

@@ -102,7 +102,7 @@ static diag_report *begin_failure(diag_engine *engine, const diag_expectation *e
         diag_text_printf(&text, " on line %" PRIu32, expected->line);
     if (expected->column > 0)
         diag_text_printf(&text, " in column %" PRIu32, expected->column);
-    print_wanted(&text, "under", expected->underlined);
+    print_wanted(&text, "that underlines", expected->underlined);
     print_wanted(&text, "with the note", expected->note);
     print_wanted(&text, "with the cause", expected->cause);
     /* A copy in the engine, in case an output longjmps while the report is begun. */

@@ -158,12 +158,13 @@ static void link_bucket(matcher *m, diag_arrival *arrival, const diag_directive 
 }
 
 static void link_arrival(matcher *m, diag_arrival *arrival) {
-    const diag_spot spots[] = {
-        arrival->spot, {DIAG_IN_FILE, arrival->spot.file, 0}, {DIAG_ANYWHERE, {"", 0}, 0}};
+    diag_spot file = {DIAG_IN_FILE, arrival->spot.file, 0};
+    diag_spot anywhere = {DIAG_ANYWHERE, {"", 0}, 0};
+    const diag_spot *spots[] = {&arrival->spot, &file, &anywhere};
     arrival->first_edge = m->edges.count;
     for (size_t i = 0; i < 2 * DIAG_COUNT_OF(spots); i++)
         link_bucket(m, arrival,
-                    &(diag_directive){.spot = spots[i / 2],
+                    &(diag_directive){.spot = *spots[i / 2],
                                       .severity = arrival->severity,
                                       .is_regex = i % 2 == 1});
 }
@@ -201,14 +202,25 @@ static diag_group *visit_groups(const matcher *m, diag_arrival *arrival, bool up
     return NULL;
 }
 
+/* Those that were tried go to the back, so that the next search does not try them first. */
+static diag_group *visit_taken(const matcher *m, diag_group *group, bool up_to_most,
+                               diag_group **last) {
+    diag_group *found = NULL;
+    for (size_t i = 0; i < group->taken_count && !found; i++) {
+        diag_arrival *arrival = diag_list_take(&group->taken);
+        diag_list_append(&group->taken, &arrival->link);
+        found = visit_groups(m, arrival, up_to_most, last);
+    }
+    return found;
+}
+
 /* Breadth first. After a failure the marks stay: those groups still lead nowhere. */
 static void place_arrival(matcher *m, diag_arrival *arrival, bool up_to_most) {
     diag_group head = {0};
     diag_group *last = &head;
     diag_group *found = visit_groups(m, arrival, up_to_most, &last);
     for (diag_group *group = head.next_in_queue; group && !found; group = group->next_in_queue)
-        for (diag_link *link = group->taken.first; link && !found; link = link->next)
-            found = visit_groups(m, (diag_arrival *)link, up_to_most, &last);
+        found = visit_taken(m, group, up_to_most, &last);
     if (found) {
         shift_along_path(found);
         m->search++;

@@ -86,20 +86,14 @@ static void replace_with(diag_fix *fix, diag_loc loc, diag_text *text) {
 static void add_directive(const diag_verifier *v, diag_fix *fix, const diag_arrival *arrival) {
     const diag_sheet *sheet = diag_range_sheet(v);
     diag_line home = diag_home_of(v, arrival);
-    bool has_no_line = sheet->start == sheet->end && home.end > sheet->end; /* an empty section */
+    uint32_t offset = (uint32_t)diag_min(home.end, sheet->end);
     diag_text text = {.heap = v->arena->heap};
-    diag_put_string(&text, home.end > home.start && !has_no_line ? " " : "");
+    diag_put_string(&text, offset > home.start ? " " : "");
     diag_put(&text, v->comment_open);
     diag_put_char(&text, ' ');
     put_new_directive(&text, v, arrival, home);
     diag_put_string(&text, v->comment_close.size > 0 ? " " : "");
     diag_put(&text, v->comment_close);
-    if (has_no_line) {
-        diag_slice ending =
-            diag_source_slice(sheet->source, home.end, diag_line_limit(sheet->source, home));
-        diag_put(&text, ending.size > 0 ? ending : diag_string("\n"));
-    }
-    uint32_t offset = has_no_line ? sheet->start : home.end;
     replace_with(fix, diag_span(sheet->source, offset, offset), &text);
 }
 

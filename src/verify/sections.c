@@ -6,21 +6,30 @@ static bool is_separator_line(const diag_source *source, diag_line line, diag_sl
     return diag_slice_equals(diag_trim(diag_source_slice(source, line.start, line.end)), separator);
 }
 
-/* A section that ends before the source does ends at a separator. */
+/* The start of the first line from `offset` on that is, or is not, a separator; else the end. */
+static uint32_t seek_separator(const diag_source *source, uint32_t offset, diag_slice separator,
+                               bool is_separator) {
+    diag_line line = diag_line_at(source, offset);
+    while (is_separator_line(source, line, separator) != is_separator) {
+        if (line.number == source->line_count)
+            return (uint32_t)source->text.size;
+        line = diag_line_after(source, line);
+    }
+    return line.start;
+}
+
+/* A section with no line is skipped: it could not hold a directive. */
 bool diag_next_section(const diag_source *source, const char *separator, diag_loc *section) {
     if (!source || !source->has_text || !section)
         return false;
     diag_slice marker = diag_string(separator && *separator ? separator : "// -----");
-    uint32_t start = 0;
-    if (diag_source_of(*section) == source) {
-        if (section->end >= source->text.size)
-            return false;
-        start = diag_line_limit(source, diag_line_at(source, diag_loc_repair(*section).end));
-    }
-    diag_line line = diag_line_at(source, (uint32_t)diag_max(start, source->bom_size));
-    while (line.number < source->line_count && !is_separator_line(source, line, marker))
-        line = diag_line_after(source, line);
-    bool is_cut = line.start >= start && is_separator_line(source, line, marker);
-    *section = diag_span(source, start, is_cut ? line.start : source->text.size);
-    return true;
+    bool is_first = diag_source_of(*section) != source;
+    uint32_t start = is_first ? (uint32_t)source->bom_size : diag_loc_repair(*section).end;
+    if (start < source->text.size)
+        start = (uint32_t)diag_max(start, seek_separator(source, start, marker, false));
+    if (start < source->text.size)
+        *section = diag_span(source, start, seek_separator(source, start, marker, true));
+    else if (is_first)
+        *section = diag_span(source, 0, source->text.size);
+    return is_first || start < source->text.size;
 }

@@ -2,6 +2,8 @@
  * go at the ends of lines, and a line is deleted only where no place counts across it. */
 #include "verify/verifier.h"
 
+enum { LARGEST_SEARCHED_FILE = 256 * 1024 };
+
 typedef struct diag_line_plan {
     bool had_directive, keeps_directive;
     bool gains_directive;
@@ -73,7 +75,8 @@ static void decide_removals(diag_verifier *v) {
 }
 
 /* Whether anything may name a line of the range by its number. Other sections are not parsed, so
- * "@12" or "@file:12" anywhere in the source counts. */
+ * "@12" or "@file:12" anywhere in the source counts. To search a large file once for each of its
+ * sections would be quadratic, so there the answer is yes. */
 static bool has_line_numbers(const diag_verifier *v) {
     const diag_sheet *sheet = diag_range_sheet(v);
     DIAG_ITEMS (const diag_directive, d, v->directives)
@@ -85,6 +88,8 @@ static bool has_line_numbers(const diag_verifier *v) {
             return true;
     }
     diag_slice text = sheet->source->text;
+    if (text.size > LARGEST_SEARCHED_FILE && sheet->end - sheet->start < text.size / 16)
+        return true;
     diag_slice own_name =
         diag_slice_from(sheet->source->name, diag_folder_of(sheet->source->name).size);
     for (size_t at; (at = diag_slice_find(text, diag_string("@"))) != DIAG_NONE;) {

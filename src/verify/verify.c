@@ -80,14 +80,15 @@ static bool add_sheet(diag_verifier *v, diag_loc range) {
     return diag_scan_sheet(v, sheet);
 }
 
-/* Not a namesake of the range's source: that is a copy of a part, such as a section. */
+/* Each name is read once: a host may load a header twice, or copy a section into its own source. */
 static bool add_included(diag_verifier *v, diag_table *seen, const diag_source *source) {
-    uint64_t hash = diag_hash_number(0, (uintptr_t)source);
-    const diag_sheet *range = diag_range_sheet(v);
-    if (!source || !source->has_text || diag_slice_equals(source->name, range->source->name) ||
-        diag_table_find(seen, hash, NULL, NULL))
+    if (!source || !source->has_text || diag_table_find_name(seen, source->name) ||
+        diag_slice_equals(source->name, diag_range_sheet(v)->source->name))
         return true;
-    return diag_table_add(v->arena->heap, seen, hash, v) &&
+    diag_slice *name = diag_arena_alloc(v->arena, sizeof *name);
+    if (name)
+        *name = source->name;
+    return name && diag_table_add_name(v->arena->heap, seen, name) &&
            add_sheet(v, diag_span(source, 0, source->text.size));
 }
 

@@ -1,0 +1,194 @@
+/* Assertions on a capture. */
+#include "verify_host.h"
+
+static const diag_rule unknown_name = {.id = "unknown-name"};
+
+static diag_capture *capture_sample(void) {
+    diag_source *source = source_of("let count\n\xC3\xA9 = cuont");
+    diag_capture *capture = diag_capture_begin(engine);
+    diag_emit(diag_warning(engine, at(source, "count"), "unused variable"));
+    diag_report *r =
+        diag_report_begin(engine, &unknown_name, at(source, "cuont"), "unknown name 'cuont'");
+    diag_help(r, "did you mean 'count'?");
+    diag_cause(r, diag_error(engine, diag_nowhere(), "the scope is closed"));
+    diag_emit(r);
+    return capture;
+}
+
+TEST(a_part_of_a_message_is_found_at_any_depth) {
+    diag_capture *capture = capture_sample();
+    assert_true(diag_capture_expect(capture, DIAG_ERROR, "unknown name"));
+    assert_true(diag_capture_expect(capture, DIAG_WARNING, "unused"));
+    assert_true(diag_capture_expect(capture, DIAG_HELP, "'count'"));
+    assert_true(diag_capture_expect(capture, DIAG_NOTE, "scope"));
+    assert_int_equal(diag_capture_count(capture), 2);
+    assert_string_equal(output->text, "");
+    diag_capture_drop(capture);
+}
+
+TEST(every_field_holds_of_one_report) {
+    diag_capture *capture = capture_sample();
+    assert_true(diag_capture_expect_report(capture, &(diag_expectation){
+                                                        .severity = DIAG_ERROR,
+                                                        .text = "name",
+                                                        .message = "unknown name 'cuont'",
+                                                        .rule = "unknown-name",
+                                                        .line = 2,
+                                                        .column = 5,
+                                                        .underlined = "cuont",
+                                                        .note = "did you mean",
+                                                        .cause = "closed",
+                                                    }));
+    assert_false(
+        diag_capture_expect_report(capture, &(diag_expectation){.text = "unused", .line = 2}));
+    diag_capture_drop(capture);
+}
+
+TEST(a_failure_shows_the_nearest_and_where_it_differs) {
+    diag_capture *capture = capture_sample();
+    assert_false(diag_capture_expect(capture, DIAG_ERROR, "unknown name 'count'"));
+    assert_string_equal(output->text,
+                        "error: expected an error containing 'unknown name 'count''\n"
+                        "t:2:5: note: the nearest is this error: unknown name 'cuont'\n"
+                        "  2 | \xC3\xA9 = cuont\n"
+                        "    |     ^^^^^\n"
+                        "    = note: its message differs\n"
+                        "      = expected: unknown name 'count'\n"
+                        "      =    found: unknown name 'cuont'\n"
+                        "                                 ^^\n"
+                        "    = note: 2 reports were captured\n");
+    diag_capture_drop(capture);
+}
+
+TEST(each_field_explains_itself) {
+    static const struct {
+        diag_expectation expected;
+        const char *head, *reason;
+    } cases[] = {
+        {{.severity = DIAG_REMARK, .text = "unused"},
+         "expected a remark containing 'unused'\n",
+         "its severity is 'warning', not 'remark'\n"},
+        {{.message = "unknown name"},
+         "expected a report that reads 'unknown name'\n",
+         "found: unknown name 'cuont'\n"},
+        {{.rule = "unknown-names"}, "of the rule 'unknown-names'\n", "its rule differs\n"},
+        {{.text = "name", .line = 1}, "'name' on line 1\n", "its line is 2, not 1\n"},
+        {{.text = "name", .column = 6}, "'name' in column 6\n", "its column is 5, not 6\n"},
+        {{.underlined = "cuon"}, "that underlines 'cuon'\n", "its underlined text differs\n"},
+        {{.note = "you meant"}, "with the note 'you meant'\n", "its nearest note differs\n"},
+        {{.cause = "scope is open"}, "cause 'scope is open'\n", "its nearest cause differs\n"},
+        {{.text = "unused", .note = "x"}, "with the note 'x'\n", "it has no note\n"},
+        {{.text = "unused", .cause = "x"}, "with the cause 'x'\n", "it has no cause\n"},
+    };
+    diag_capture *capture = capture_sample();
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        clear_sink(output);
+        assert_false(diag_capture_expect_report(capture, &cases[i].expected));
+        assert_contains(output->text, cases[i].head);
+        assert_contains(output->text, cases[i].reason);
+    }
+    diag_capture_drop(capture);
+}
+
+TEST(nothing_was_reported) {
+    diag_capture *capture = diag_capture_begin(engine);
+    assert_true(diag_capture_expect_none(capture));
+    assert_false(diag_capture_expect(capture, DIAG_ERROR, "a"));
+    assert_string_equal(output->text, "error: expected an error containing 'a'\n"
+                                      "    = note: nothing was reported\n");
+    clear_sink(output);
+    play(source_of("x"), repeated("w1 first|", "r0 more|", 11, ""));
+    assert_false(diag_capture_expect_none(capture));
+    assert_contains(output->text, "error: expected no report, but 12 came\n"
+                                  "t:1:1: note: this warning: first\n");
+    assert_int_equal(occurrences(output->text, "this remark: more\n"), 9);
+    assert_contains(output->text, "note: and 2 more\n");
+    diag_capture_drop(capture);
+}
+
+TEST(no_capture_meets_no_expectation) {
+    assert_false(diag_capture_expect(NULL, DIAG_ERROR, ""));
+    assert_false(diag_capture_expect_none(NULL));
+    assert_false(diag_capture_expect_report(diag_capture_begin(engine), NULL));
+}
+
+TEST(a_failure_passes_outer_captures_and_the_error_limit) {
+    remake_engine((diag_engine_options){.max_errors = 1}, NULL);
+    diag_fail(engine, diag_nowhere(), "the limit is reached");
+    diag_capture *outer = diag_capture_begin(engine);
+    assert_false(diag_capture_expect(diag_capture_begin(engine), DIAG_ERROR, "a"));
+    assert_contains(output->text, "expected an error containing 'a'");
+    assert_int_equal(diag_capture_count(outer), 0);
+}
+
+static jmp_buf escape;
+
+static void jump_back(void *context) {
+    (void)context;
+    longjmp(escape, 1);
+}
+
+static void jump_from_output(void *context, const diag_report *report) {
+    (void)report;
+    jump_back(context);
+}
+
+/* A framework's assertion jumps after the call; an output may jump from inside it. */
+TEST(a_longjmp_leaks_nothing) {
+    diag_output_add_handler(engine, jump_from_output, NULL);
+    if (setjmp(escape) == 0) {
+        diag_capture_expect(capture_sample(), DIAG_ERROR, repeated("", "long ", 2000, ""));
+        fail();
+    }
+    remake_bare_engine((diag_engine_options){0});
+    diag_output_add_handler(engine, jump_from_output, NULL);
+    if (setjmp(escape) == 0) {
+        verify_source(source_of("x // expected-note {{a}}\ny"), "e2 b", NULL);
+        fail();
+    }
+    if (setjmp(escape) == 0)
+        diag_engine_reset(engine);
+    diag_engine_free(engine);
+    engine = NULL;
+    assert_int_equal(memory.live, 0);
+}
+
+static diag_capture *capture_fatal(const char *text, diag_loc *range) {
+    remake_engine((diag_engine_options){.on_fatal = jump_back}, NULL);
+    diag_source *source = source_of(text);
+    *range = whole(source);
+    diag_capture *capture = diag_capture_begin(engine);
+    if (setjmp(escape) == 0) {
+        diag_capture_begin(engine);
+        diag_emit(diag_warning(engine, at(source, "x"), "before"));
+        diag_emit_fatal(diag_error(engine, at(source, "x"), "no way on"));
+    }
+    clear_sink(output);
+    return capture;
+}
+
+TEST(a_fatal_report_can_be_expected) {
+    diag_loc range;
+    diag_capture *capture = capture_fatal("x", &range);
+    assert_true(diag_capture_expect(capture, DIAG_FATAL, "no way on"));
+    assert_true(diag_capture_expect(capture, DIAG_WARNING, "before"));
+    assert_false(diag_capture_expect(capture, DIAG_ERROR, "no way on"));
+    assert_contains(output->text, "its severity is 'fatal error', not 'error'");
+}
+
+TEST(a_fatal_report_is_verified_as_an_error) {
+    diag_loc range;
+    diag_capture *capture =
+        capture_fatal("x // expected-error {{no way}} expected-warning {{before}}", &range);
+    assert_true(diag_verify(capture, range, NULL));
+    assert_string_equal(output->text, "");
+    capture = capture_fatal("x // expected-warning {{before}}", &range);
+    assert_false(diag_verify(capture, range, NULL));
+    assert_contains(output->text, "t:1:1: error: unexpected error: no way on\n");
+}
+
+RUN_TESTS(CASE(a_part_of_a_message_is_found_at_any_depth), CASE(every_field_holds_of_one_report),
+          CASE(a_failure_shows_the_nearest_and_where_it_differs), CASE(each_field_explains_itself),
+          CASE(nothing_was_reported), CASE(no_capture_meets_no_expectation),
+          CASE(a_failure_passes_outer_captures_and_the_error_limit), CASE(a_longjmp_leaks_nothing),
+          CASE(a_fatal_report_can_be_expected), CASE(a_fatal_report_is_verified_as_an_error))

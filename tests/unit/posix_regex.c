@@ -1,0 +1,62 @@
+/* -re directives, through regcomp. */
+#include "verify_host.h"
+
+#include <regex.h>
+
+static bool posix_match(void *context, const char *pattern, const char *text) {
+    (void)context;
+    regex_t regex;
+    if (regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        return false;
+    bool matches = regexec(&regex, text, 0, NULL, 0) == 0;
+    regfree(&regex);
+    return matches;
+}
+
+static const diag_verify_options options = {.regex_match = posix_match};
+
+static bool matches(const char *braces, const char *message) {
+    return !*differences(repeated("// expected-error-re ", "", 0, braces),
+                         repeated("e1 ", "", 0, message), &options);
+}
+
+TEST(the_expression_is_in_inner_braces) {
+    assert_true(matches("{{rank {{[0-9]+}} is low}}", "the rank 12 is low"));
+    assert_false(matches("{{rank {{[0-9]+}} is low}}", "the rank x is low"));
+    assert_true(matches("{{{{^a.c$}}}}", "abc"));
+    assert_false(matches("{{{{^a.c$}}}}", "abcd"));
+    assert_true(matches("{{{{a|b}}c}}", "bc"));
+    assert_false(matches("{{{{a|b}}c}}", "a"));
+    assert_true(matches("{{x{{a{2}}}y}}", "xaay"));
+    assert_true(matches("{{x{{a{2}}}}}", "xaa"));
+}
+
+TEST(the_rest_is_literal) {
+    assert_true(matches("{{\\^$.[]()*+?{a} {{.}}}}", "\\^$.[]()*+?{a} z"));
+    assert_false(matches("{{a|b{{c}}}}", "a"));
+    assert_false(matches("{{a.c{{d}}}}", "abcd"));
+    assert_true(matches("{{a\\nb{{c}}}}", "a\nbc"));
+}
+
+TEST(an_expression_that_does_not_compile_matches_nothing) {
+    assert_false(matches("{{{{[}}}}", "["));
+}
+
+TEST(expressions_and_texts_share_one_matching) {
+    assert_string_equal(
+        differences("expected-error-re {{{{.}}}} expected-error {{a}}", "e1 a|e1 b", &options), "");
+}
+
+TEST(an_update_keeps_an_expression_only_while_it_matches) {
+    diag_source *source = source_of("expected-error-re {{{{a+}}}}\nexpected-error-re {{{{a+}}}}");
+    diag_capture *capture = diag_capture_begin(engine);
+    assert_false(verify_source(source, "w1 aa|e2 b", &options));
+    assert_int_equal(diag_apply_fixes(capture, source, DIAG_FIX_SAFE, writer_to(output)), 2);
+    diag_capture_drop(capture);
+    assert_string_equal(output->text, "expected-warning-re {{{{a+}}}}\nexpected-error {{b}}");
+}
+
+RUN_TESTS(CASE(the_expression_is_in_inner_braces), CASE(the_rest_is_literal),
+          CASE(an_expression_that_does_not_compile_matches_nothing),
+          CASE(expressions_and_texts_share_one_matching),
+          CASE(an_update_keeps_an_expression_only_while_it_matches))
