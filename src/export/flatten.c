@@ -39,11 +39,20 @@ static bool is_valid_utf8(diag_slice text) {
     return true;
 }
 
+static const diag_source *edited_source(const diag_fix *fix, size_t index) {
+    return diag_source_of(diag_fix_edit(fix, index)->loc);
+}
+
+static bool follows_namesake(const diag_fix *fix, size_t index) {
+    return index > 0 && diag_starts_file(fix, index) &&
+           diag_slice_equals(edited_source(fix, index - 1)->name, edited_source(fix, index)->name);
+}
+
 static bool is_portable(const diag_fix *fix) {
     const diag_edit *edit;
     for (size_t i = 0; (edit = diag_fix_edit(fix, i)) != NULL; i++)
         if (diag_mapping_at(diag_source_of(edit->loc), edit->loc.start) ||
-            !is_valid_utf8((diag_slice){edit->text, edit->size}))
+            follows_namesake(fix, i) || !is_valid_utf8((diag_slice){edit->text, edit->size}))
             return false;
     return true;
 }
@@ -56,9 +65,7 @@ const diag_fix *diag_next_portable_fix(const diag_report *report, const diag_fix
 }
 
 bool diag_starts_file(const diag_fix *fix, size_t index) {
-    return index == 0 ||
-           !diag_slice_equals(diag_source_of(diag_fix_edit(fix, index - 1)->loc)->name,
-                              diag_source_of(diag_fix_edit(fix, index)->loc)->name);
+    return index == 0 || edited_source(fix, index - 1) != edited_source(fix, index);
 }
 
 const char *diag_confidence_name(diag_confidence confidence) {

@@ -6,6 +6,9 @@
 
 #include <diag/export.h>
 
+/* SARIF forbids an empty message, and VS Code refuses one. */
+#define DIAG_NO_MESSAGE "(no message)"
+
 /* A label, note, help or cause, anywhere in a report. */
 typedef struct diag_detail {
     const diag_report *node;
@@ -23,7 +26,8 @@ bool diag_next_detail(const diag_report *report, diag_detail *detail);
 diag_loc diag_anchor_of(const diag_report *report);
 
 /* Steps through the fixes that an editor can apply: not those in remapped text, whose positions are
- * another file's, nor those that insert invalid UTF-8. Pass NULL for the first. */
+ * another file's, nor those in two sources of one name, which may overlap, nor those that insert
+ * invalid UTF-8. Pass NULL for the first. */
 const diag_fix *diag_next_portable_fix(const diag_report *report, const diag_fix *fix);
 
 /* Whether edit `index` is the fix's first in its file. */

@@ -27,9 +27,9 @@ static void put_command_message(diag_text *out, diag_slice text) {
     put_command_text(out, text, "%\r\n");
 }
 
-static void put_property(diag_text *out, const char *lead, const char *value) {
+static void put_property(diag_text *out, const char *lead, diag_slice value) {
     diag_put_string(out, lead);
-    put_command_text(out, diag_string(value), "%\r\n:,");
+    put_command_text(out, value, "%\r\n:,");
 }
 
 static void put_if_known(diag_text *out, const char *lead, uint32_t number) {
@@ -44,7 +44,7 @@ static void put_properties(diag_text *out, const diag_report *report) {
     diag_position start = diag_loc_start(anchor, DIAG_UNIT_CODE_POINT);
     diag_position end = diag_loc_end(anchor, DIAG_UNIT_CODE_POINT);
     if (start.file)
-        put_property(out, " file=", start.file);
+        put_property(out, " file=", diag_without_dot_slash(diag_string(start.file)));
     put_if_known(out, ",line=", start.line);
     put_if_known(out, ",endLine=", end.line);
     if (start.line == end.line) {
@@ -52,7 +52,7 @@ static void put_properties(diag_text *out, const diag_report *report) {
         put_if_known(out, ",endColumn=", end.column);
     }
     if (diag_rule_id(report))
-        put_property(out, start.file ? ",title=" : " title=", report->rule->id);
+        put_property(out, start.file ? ",title=" : " title=", diag_string(report->rule->id));
 }
 
 static void put_detail_row(diag_text *out, const diag_detail *detail) {
@@ -68,6 +68,14 @@ static void put_detail_row(diag_text *out, const diag_detail *detail) {
     put_command_message(out, detail->text);
 }
 
+/* An annotation has no place for edits, but a title says what to do, unless a help has. */
+static bool is_title_news(const diag_fix *fix) {
+    for (const diag_report *child = fix->report->first_child; child; child = child->next_sibling)
+        if (child->role == DIAG_ROLE_HELP && diag_slice_equals(child->message, fix->title))
+            return false;
+    return fix->title.size > 0;
+}
+
 static void write_command(diag_plugin *output, const diag_report *report) {
     diag_text *out = diag_output_begin(output);
     diag_put_string(out, report->severity >= DIAG_ERROR     ? "::error"
@@ -79,6 +87,9 @@ static void write_command(diag_plugin *output, const diag_report *report) {
     for (diag_detail detail = {0}; diag_next_detail(report, &detail);)
         if (detail.text.size > 0)
             put_detail_row(out, &detail);
+    for (const diag_fix *fix = NULL; (fix = diag_next_fix_in_tree(report, fix)) != NULL;)
+        if (is_title_news(fix))
+            put_detail_row(out, &(diag_detail){.lead = "help: ", .text = fix->title});
     diag_put_char(out, '\n');
     diag_output_end(output);
 }

@@ -2,23 +2,24 @@
 
 #include "base/cells.h"
 
-/* What a terminal would obey is escaped too, since JSON ends up in logs. */
-static void put_json_char(diag_text *out, diag_char c, const char *bytes) {
+/* JSON ends up in logs, so what a terminal or GitHub's runner would obey is escaped too. */
+static void put_json_char(diag_text *out, diag_char c, diag_slice text) {
     if (c.code == '"' || c.code == '\\' || c.code == '\n') {
         diag_put_char(out, '\\');
-        diag_put_char(out, c.code == '\n' ? 'n' : *bytes);
-    } else if (diag_needs_escape(c.code)) {
+        diag_put_char(out, c.code == '\n' ? 'n' : *text.bytes);
+    } else if (diag_needs_escape(c.code) ||
+               (c.code == '#' && diag_starts_with(text, diag_string("##[")))) {
         DIAG_PUT(out, "\\u");
         diag_put_hex(out, c.code >= DIAG_INVALID_BYTE ? 0xFFFD : c.code, 4);
     } else {
-        diag_put(out, (diag_slice){bytes, c.size});
+        diag_put(out, (diag_slice){text.bytes, c.size});
     }
 }
 
 void diag_put_json_part(diag_text *out, diag_slice text) {
     while (text.size > 0) {
         diag_char c = diag_decode(text);
-        put_json_char(out, c, text.bytes);
+        put_json_char(out, c, text);
         text = diag_slice_from(text, c.size);
     }
 }
@@ -84,15 +85,17 @@ static void put_uri_path(diag_text *out, diag_slice path, bool has_backslashes) 
     }
 }
 
-bool diag_put_json_uri(diag_text *out, diag_slice name, bool is_any_scheme) {
+bool diag_put_json_uri(diag_text *out, diag_slice name, diag_uri_reader reader) {
     size_t scheme = scheme_size(name);
     const char *after = scheme > 0 && scheme + 1 < name.size ? name.bytes + scheme + 1 : "";
-    bool is_uri = scheme > 1 && (is_any_scheme || *after == '/');
+    bool is_uri = scheme > 1 && (reader == DIAG_FOR_LSP || *after == '/');
     bool has_drive = scheme == 1 && (*after == '/' || *after == '\\');
     bool is_rooted = diag_starts_with(name, diag_string("/"));
     diag_put_char(out, '"');
-    if (is_uri) {
+    if (is_uri && reader == DIAG_FOR_LSP) {
         diag_put_json_part(out, name);
+    } else if (is_uri) {
+        diag_put_percent_encoded(out, name, "-._~:/?@!$&'()*+,;=%");
     } else if (has_drive) {
         DIAG_PUT(out, "file:///");
         diag_put(out, (diag_slice){name.bytes, 2});

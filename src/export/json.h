@@ -24,8 +24,11 @@ typedef struct diag_json_list {
 void diag_json_item(diag_json_list *list);
 void diag_json_end(const diag_json_list *list);
 
-/* A file name as a quoted URI. With `is_any_scheme`, "untitled:1" is a URI already; without, only
- * "scheme:/" is. Returns false for a relative reference. */
-bool diag_put_json_uri(diag_text *out, diag_slice name, bool is_any_scheme);
+/* An editor must get back the very URI it sent, even "untitled:1". For SARIF only "scheme:/" starts
+ * a URI, and what is not valid in it is encoded. */
+typedef enum diag_uri_reader { DIAG_FOR_LSP, DIAG_FOR_SARIF } diag_uri_reader;
+
+/* A file name as a quoted URI. Returns false for a relative reference. */
+bool diag_put_json_uri(diag_text *out, diag_slice name, diag_uri_reader reader);
 
 #endif

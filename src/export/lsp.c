@@ -28,7 +28,8 @@ static bool is_related(const diag_detail *detail) {
 
 static void put_lsp_message(diag_text *out, const diag_report *report) {
     DIAG_PUT(out, ",\"message\":\"");
-    diag_put_json_part(out, report->message);
+    diag_put_json_part(out,
+                       report->message.size > 0 ? report->message : diag_string(DIAG_NO_MESSAGE));
     for (diag_detail detail = {0}; diag_next_detail(report, &detail);) {
         if (is_related(&detail) || detail.text.size == 0)
             continue;
@@ -46,7 +47,7 @@ static void put_related(diag_text *out, const diag_report *report, diag_unit uni
             continue;
         diag_json_item(&related);
         DIAG_PUT(out, "{\"location\":{\"uri\":");
-        diag_put_json_uri(out, diag_string(diag_loc_start(detail.loc, unit).file), true);
+        diag_put_json_uri(out, diag_string(diag_loc_start(detail.loc, unit).file), DIAG_FOR_LSP);
         diag_put_char(out, ',');
         put_range(out, detail.loc, unit);
         DIAG_PUT(out, "},\"message\":\"");
@@ -93,7 +94,7 @@ static void open_action(diag_text *out, const diag_fix *fix, bool is_first, diag
     for (size_t i = 0; (edit = diag_fix_edit(fix, i)) != NULL; i++) {
         if (diag_starts_file(fix, i)) {
             diag_put_string(out, i == 0 ? ",\"edit\":{\"changes\":{" : "],");
-            diag_put_json_uri(out, diag_source_of(edit->loc)->name, true);
+            diag_put_json_uri(out, diag_source_of(edit->loc)->name, DIAG_FOR_LSP);
         }
         diag_put_string(out, diag_starts_file(fix, i) ? ":[{" : ",{");
         put_range(out, edit->loc, unit);
@@ -132,7 +133,7 @@ bool diag_lsp_code_actions(const diag_report *report, diag_unit unit, diag_write
 /* ---- The output ---- */
 
 typedef struct lsp_file {
-    diag_slice name;       /* first, for diag_table_find_name */
+    diag_slice uri;        /* as JSON; first, for diag_table_find_name */
     diag_text diagnostics; /* each with a comma before it */
     bool is_published;
     struct lsp_file *next;
@@ -142,24 +143,34 @@ typedef struct lsp_output {
     diag_plugin plugin;
     diag_unit unit;
     diag_arena arena;
-    diag_table files_by_name;
+    diag_table files_by_uri;
     lsp_file *first_file, *last_file;
     lsp_file nowhere;
 } lsp_output;
 
-static lsp_file *file_named(lsp_output *lsp, diag_slice name) {
-    lsp_file *file = diag_table_find_name(&lsp->files_by_name, name);
+static lsp_file *file_at(lsp_output *lsp, diag_slice uri) {
+    lsp_file *file = diag_table_find_name(&lsp->files_by_uri, uri);
     if (file)
         return file;
     file = diag_arena_alloc(&lsp->arena, sizeof *file);
     if (!file)
         return NULL;
     *file = (lsp_file){.diagnostics = {.heap = lsp->arena.heap}};
-    if (!diag_arena_words(&lsp->arena, (diag_words){name, NULL}, &file->name) ||
-        !diag_table_add_name(lsp->arena.heap, &lsp->files_by_name, file))
+    if (!diag_arena_words(&lsp->arena, (diag_words){uri, NULL}, &file->uri) ||
+        !diag_table_add_name(lsp->arena.heap, &lsp->files_by_uri, file))
         return NULL;
     *(lsp->last_file ? &lsp->last_file->next : &lsp->first_file) = file;
     return lsp->last_file = file;
+}
+
+/* Two names of one URI share a list: a second publish would erase the first. */
+static lsp_file *file_named(lsp_output *lsp, diag_slice name) {
+    char buffer[256];
+    diag_text uri = diag_text_make(buffer, sizeof buffer, lsp->arena.heap, (diag_writer){0});
+    diag_put_json_uri(&uri, name, DIAG_FOR_LSP);
+    lsp_file *file = uri.failed ? NULL : file_at(lsp, diag_text_slice(&uri));
+    diag_text_free(&uri);
+    return file;
 }
 
 /* Whole or not at all. */
@@ -185,11 +196,11 @@ static void collect_diagnostic(diag_plugin *output, const diag_report *report) {
 }
 
 /* The reports that are nowhere go to the top of the first file that is published. */
-static void publish(lsp_output *lsp, diag_slice name, diag_slice diagnostics) {
+static void publish(lsp_output *lsp, diag_slice uri, diag_slice diagnostics) {
     diag_slice unplaced = diag_text_slice(&lsp->nowhere.diagnostics);
     diag_text *out = diag_output_begin(&lsp->plugin);
     DIAG_PUT(out, "{\"uri\":");
-    diag_put_json_uri(out, name, true);
+    diag_put(out, uri);
     DIAG_PUT(out, ",\"diagnostics\":[");
     diag_put(out, diag_slice_from(diagnostics, diagnostics.size > 0));
     diag_put(out, diag_slice_from(unplaced, diagnostics.size == 0 && unplaced.size > 0));
@@ -201,7 +212,7 @@ static void publish(lsp_output *lsp, diag_slice name, diag_slice diagnostics) {
 static void publish_once(lsp_output *lsp, lsp_file *file) {
     if (file && !file->is_published) {
         file->is_published = true;
-        publish(lsp, file->name, diag_text_slice(&file->diagnostics));
+        publish(lsp, file->uri, diag_text_slice(&file->diagnostics));
     }
 }
 
@@ -212,7 +223,7 @@ static void publish_all(diag_plugin *output) {
     for (lsp_file *file = lsp->first_file; file; file = file->next)
         publish_once(lsp, file);
     if (lsp->nowhere.diagnostics.size > 0)
-        publish(lsp, diag_string("untitled:diagnostics"), diag_string(""));
+        publish(lsp, diag_string("\"untitled:diagnostics\""), diag_string(""));
 }
 
 static void forget_files(diag_plugin *output) {
@@ -220,7 +231,7 @@ static void forget_files(diag_plugin *output) {
     for (lsp_file *file = lsp->first_file; file; file = file->next)
         diag_text_free(&file->diagnostics);
     diag_text_free(&lsp->nowhere.diagnostics);
-    diag_table_free(lsp->arena.heap, &lsp->files_by_name);
+    diag_table_free(lsp->arena.heap, &lsp->files_by_uri);
     diag_arena_clear(&lsp->arena);
     lsp->first_file = lsp->last_file = NULL;
 }

@@ -40,7 +40,7 @@ static void put_sarif_message(diag_text *out, const char *key, const char *lead,
     const char *special = diag_slice_find(text, diag_string("](")) != DIAG_NONE ? "{}[]\\" : "{}";
     diag_put_string(out, key);
     DIAG_PUT(out, "{\"text\":\"");
-    diag_put_string(out, text.size == 0 && *lead == '\0' ? "(no message)" : lead);
+    diag_put_string(out, text.size == 0 && *lead == '\0' ? DIAG_NO_MESSAGE : lead);
     size_t start = 0;
     for (size_t i = 0; i < text.size; i++) {
         char c = text.bytes[i];
@@ -56,7 +56,7 @@ static void put_sarif_message(diag_text *out, const char *key, const char *lead,
 
 static void put_artifact(diag_text *out, const char *file) {
     DIAG_PUT(out, "\"artifactLocation\":{\"uri\":");
-    bool is_absolute = diag_put_json_uri(out, diag_string(file), false);
+    bool is_absolute = diag_put_json_uri(out, diag_string(file), DIAG_FOR_SARIF);
     diag_put_string(out, is_absolute ? "}" : ",\"uriBaseId\":\"%SRCROOT%\"}");
 }
 
