@@ -54,11 +54,13 @@ static void take_old_lines(differ *d, char sign, size_t end) {
     d->done = end;
 }
 
-/* Quoted as in C if it needs that; else a tab ends a name with a space in it. */
+/* Quoted as in C if it needs that, as with a last space, which patch would trim. Otherwise a tab
+ * ends a name with a space in it. */
 static void put_file_line(diag_text *out, const char *marker, const char *side, diag_slice name) {
     name = diag_without_dot_slash(name);
     name = diag_slice_from(name, diag_starts_with(name, diag_string("/")));
-    bool is_quoted = diag_printable_run(name) < name.size || strpbrk(name.bytes, "\"\\");
+    bool is_quoted = diag_printable_run(name) < name.size || strpbrk(name.bytes, "\"\\") ||
+                     diag_ends_with(name, diag_string(" "));
     diag_put_string(out, marker);
     diag_put_string(out, is_quoted ? "\"" : "");
     diag_put_string(out, side);

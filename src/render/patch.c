@@ -14,7 +14,7 @@ typedef struct patch_hunk {
     const diag_mapping *mapping;
     diag_line first, last;
     uint32_t start;  /* of what is shown: after first.start if the line is cut */
-    bool ends_clean; /* the last line is left as it is, and not shown */
+    bool ends_clean; /* the last line is not shown: it is untouched, or the void after the text */
 } patch_hunk;
 
 /* Writes the rows of one side of a hunk. */
@@ -51,12 +51,13 @@ static void open_side_row(patch_side *side) {
 static void add_to_side(patch_side *side, diag_slice text) {
     if (text.size == 0)
         return;
+    bool is_first = !side->is_open;
     open_side_row(side);
     if (is_side_full(side) || side->is_cut)
         return;
     diag_tabs tabs = {diag_style_of(side->canvas)->tab_width, false};
     size_t size = diag_fit(text, side->x, patch_room(side->canvas), tabs).size;
-    diag_put_repeated(side->canvas->out, ' ', side->x == 0);
+    diag_put_repeated(side->canvas->out, ' ', is_first);
     side->x =
         diag_put_expanded(side->canvas->out, (diag_slice){text.bytes, size}, side->x, tabs.width);
     side->is_cut = size < text.size;
@@ -134,7 +135,8 @@ static size_t draw_new_side(diag_canvas *canvas, const patch_hunk *hunk, int64_t
     }
     if (!hunk->ends_clean) {
         add_to_side(&side, diag_source_slice(hunk->source, kept, hunk->last.end));
-        end_side_row(&side);
+        if (hunk->last.end < hunk->source->text.size)
+            end_side_row(&side);
     }
     return end_side(&side);
 }
@@ -167,12 +169,11 @@ static uint32_t first_shown_offset(const diag_canvas *canvas, const patch_hunk *
                            diag_style_of(canvas)->tab_width);
 }
 
-static bool leaves_last_line(const patch_hunk *hunk, const diag_edit *edit) {
-    if (edit->loc.end != hunk->last.start)
-        return false;
+/* Whether the new text is between two lines after `edit`, given that it was or not at `kept`. */
+static bool is_between_lines(const diag_edit *edit, uint32_t kept, bool was_between) {
     if (edit->size > 0)
         return edit->text[edit->size - 1] == '\n';
-    return diag_line_at(hunk->source, edit->loc.start).start == edit->loc.start;
+    return was_between && edit->loc.start == kept;
 }
 
 static patch_hunk plan_hunk(const diag_canvas *canvas, const diag_fix *fix, size_t index) {
@@ -181,24 +182,30 @@ static patch_hunk plan_hunk(const diag_canvas *canvas, const diag_fix *fix, size
     hunk.mapping = diag_mapping_at(hunk.source, edit->loc.start);
     hunk.first = diag_line_at(hunk.source, edit->loc.start);
     hunk.start = first_shown_offset(canvas, &hunk, edit);
+    uint32_t kept = hunk.first.start;
+    bool is_between = true;
     do {
         edit = diag_fix_edit(fix, index + hunk.edit_count++);
+        is_between = is_between_lines(edit, kept, is_between);
+        kept = edit->loc.end;
         hunk.last = diag_line_at(hunk.source, edit->loc.end);
     } while (continues_hunk(canvas, &hunk, diag_fix_edit(fix, index + hunk.edit_count)));
-    hunk.ends_clean = leaves_last_line(&hunk, edit);
+    hunk.ends_clean = kept == hunk.last.start && (is_between || kept == hunk.source->text.size);
     return hunk;
 }
 
 void diag_draw_patch(diag_canvas *canvas, const diag_fix *fix) {
     const diag_style *style = diag_style_of(canvas);
     const diag_source *source = diag_source_of(fix->report->loc);
+    const char *file = diag_loc_start(fix->report->loc, DIAG_UNIT_BYTE).file;
     int64_t shift = 0;
     size_t index = 0;
     for (size_t hunks = 0; index < fix->edits.count && hunks < style->max_labels; hunks++) {
         patch_hunk hunk = plan_hunk(canvas, fix, index);
-        if (hunk.source != source) {
-            diag_draw_elsewhere(canvas,
-                                diag_loc_start(diag_fix_edit(fix, index)->loc, style->column_unit));
+        diag_position at = diag_loc_start(diag_fix_edit(fix, index)->loc, style->column_unit);
+        if (hunk.source != source || strcmp(at.file, file) != 0) {
+            diag_draw_elsewhere(canvas, at);
+            file = at.file;
             source = hunk.source;
             shift = 0;
         }

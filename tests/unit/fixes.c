@@ -1,0 +1,240 @@
+/* Building fixes, choosing among them, and writing the result. */
+#include "exports.h"
+
+static const char *applied(const diag_capture *capture, const diag_source *source,
+                           diag_confidence at_least, size_t count) {
+    sink *to = new_sink();
+    assert_int_equal(diag_apply_fixes(capture, source, at_least, writer_to(to)), count);
+    return to->text;
+}
+
+static const char *diff_of(const diag_capture *capture, const diag_source *source) {
+    sink *to = new_sink();
+    diag_diff_fixes(capture, source, DIAG_FIX_SAFE, writer_to(to));
+    return to->text;
+}
+
+typedef struct edit {
+    size_t start, end;
+    const char *text;
+} edit;
+
+/* The text after one fix of two edits, or "dropped". */
+static const char *after_fix(const char *text, edit first, edit second) {
+    diag_source *source = source_of(text);
+    diag_capture *capture = diag_capture_begin(engine);
+    diag_report *r = diag_error(engine, diag_nowhere(), "m");
+    diag_fix *fix = offer(r, diag_span(source, first.start, first.end), first.text);
+    replace(fix, diag_span(source, second.start, second.end), second.text);
+    bool is_kept = diag_report_next_fix(r, NULL) != NULL;
+    diag_emit(r);
+    const char *result = applied(capture, source, DIAG_FIX_SAFE, is_kept);
+    diag_capture_drop(capture);
+    if (!is_kept)
+        assert_string_equal(result, text);
+    return is_kept ? result : "dropped";
+}
+
+TEST(overlapping_deletions_merge) {
+    assert_string_equal(after_fix("f(a, b, c)\n", (edit){3, 6, ""}, (edit){3, 9, ""}), "f(a)\n");
+    assert_string_equal(after_fix("abcdef", (edit){2, 3, ""}, (edit){1, 5, ""}), "af");
+    assert_string_equal(after_fix("abcdef", (edit){2, 5, ""}, (edit){1, 3, ""}), "af");
+}
+
+TEST(any_other_overlap_drops_the_fix) {
+    assert_string_equal(after_fix("f(a, b, c)\n", (edit){3, 6, "x"}, (edit){3, 9, ""}), "dropped");
+    assert_string_equal(after_fix("abc", (edit){0, 2, ""}, (edit){1, 1, "x"}), "dropped");
+}
+
+TEST(edits_may_touch_and_come_in_any_order) {
+    assert_string_equal(after_fix("abc", (edit){1, 2, "2"}, (edit){0, 1, "1"}), "12c");
+    assert_string_equal(after_fix("abc", (edit){1, 2, "2"}, (edit){1, 1, "1"}), "a12c");
+    assert_string_equal(after_fix("abc", (edit){1, 1, "2"}, (edit){1, 1, "1"}), "a21bc");
+}
+
+TEST(a_span_that_needs_repair_drops_the_fix) {
+    static const edit bad[] = {{9, 9, "x"}, {7, 9, ""}, {6, 5, ""}, {4, 5, ""},
+                               {3, 4, ""},  {5, 6, ""}, {1, 3, ""}};
+    for (size_t i = 0; i < COUNT_OF(bad); i++) {
+        const char *text = "\xEF\xBB\xBF\xC3\xA9\r\nz";
+        assert_string_equal(after_fix(text, bad[i], (edit){8, 8, "!"}), "dropped");
+        assert_string_equal(after_fix(text, (edit){8, 8, "!"}, bad[i]), "dropped");
+    }
+}
+
+TEST(a_fix_needs_an_edit_in_a_text) {
+    diag_source *source = source_of("abc");
+    diag_report *r = diag_error(engine, diag_nowhere(), "m");
+    diag_fix_add(r, DIAG_FIX_SAFE, "no edit");
+    offer(r, diag_nowhere(), "x");
+    offer(r, diag_span(diag_source_named(engine, "n"), 0, 0), "x");
+    diag_fix_insert(diag_fix_add(r, DIAG_FIX_SAFE, "bad"), diag_span(source, 2, 9), "x", 1);
+    assert_null(diag_report_next_fix(r, NULL));
+    assert_null(offer(NULL, at(source, "a"), "x"));
+    diag_discard(r);
+}
+
+TEST(a_fix_is_read_back_in_order) {
+    diag_source *source = source_of("abc");
+    diag_report *r = diag_error(engine, diag_nowhere(), "m");
+    diag_fix *fix = diag_fix_add_n(r, (diag_confidence)0, "100%s", 4);
+    diag_fix_delete(fix, at(source, "c"));
+    assert_ptr_equal(diag_report_next_fix(r, NULL), fix);
+    diag_fix_insert(fix, at(source, "b"), "x\0y", 3);
+    assert_ptr_equal(diag_report_next_fix(r, NULL), fix);
+    assert_string_equal(diag_fix_title(fix), "100%");
+    assert_int_equal(diag_fix_confidence(fix), DIAG_FIX_SKETCH);
+    assert_int_equal(diag_fix_edit(fix, 0)->loc.end, 1);
+    assert_memory_equal(diag_fix_edit(fix, 0)->text, "x\0y", 4);
+    assert_int_equal(diag_fix_edit(fix, 1)->loc.end, 3);
+    assert_null(diag_fix_edit(fix, 2));
+    diag_discard(r);
+}
+
+TEST(a_bom_and_crlf_survive) {
+    assert_string_equal(after_fix("\xEF\xBB\xBFx\r\ny\r\n", (edit){0, 0, "<"}, (edit){6, 7, "z"}),
+                        "\xEF\xBB\xBF<x\r\nz\r\n");
+}
+
+TEST(equal_fixes_apply_once) {
+    diag_source *source = source_of("n = 1\n");
+    diag_capture *capture = diag_capture_begin(engine);
+    emit_fix(diag_span(source, 0, 0), "var ");
+    emit_fix(diag_span(source, 0, 0), "var ");
+    assert_string_equal(applied(capture, source, DIAG_FIX_SAFE, 1), "var n = 1\n");
+    emit_fix(diag_span(source, 0, 0), "mut ");
+    assert_string_equal(applied(capture, source, DIAG_FIX_SAFE, 2), "var mut n = 1\n");
+    assert_int_equal(diag_skipped_fixes(capture, DIAG_FIX_SAFE, NULL, NULL), 0);
+}
+
+TEST(the_first_confident_alternative_applies) {
+    diag_source *source = source_of("x");
+    diag_loc loc = at(source, "x");
+    diag_capture *capture = diag_capture_begin(engine);
+    diag_report *r = diag_error(engine, loc, "m");
+    replace(diag_fix_add(r, DIAG_FIX_SKETCH, "a"), loc, "sketch");
+    replace(diag_fix_add(r, DIAG_FIX_LIKELY, "b"), loc, "likely");
+    offer(diag_note(r, loc, "n"), loc, "safe");
+    diag_emit(r);
+    assert_string_equal(applied(capture, source, DIAG_FIX_SKETCH, 1), "sketch");
+    assert_string_equal(applied(capture, source, DIAG_FIX_LIKELY, 1), "likely");
+    assert_string_equal(applied(capture, source, DIAG_FIX_SAFE, 1), "safe");
+}
+
+static void note_skipped(void *to, const diag_report *report, const diag_fix *fix) {
+    assert_ptr_equal(diag_report_next_fix(report, NULL), fix);
+    writer_to(to).write(to, diag_fix_edit(fix, 0)->text, diag_fix_edit(fix, 0)->size);
+}
+
+TEST(the_first_of_two_overlapping_fixes_wins) {
+    diag_source *source = source_of("abcdef");
+    diag_capture *capture = diag_capture_begin(engine);
+    emit_fix(at(source, "cd"), "1");
+    emit_fix(at(source, "bc"), "2");
+    emit_fix(at(source, "de"), "3");
+    emit_fix(diag_span(source, 3, 3), "4");
+    emit_fix(at(source, "b"), "5");
+    emit_fix(at(source, "e"), "6");
+    assert_string_equal(applied(capture, source, DIAG_FIX_SAFE, 3), "a516f");
+    sink *skipped = new_sink();
+    assert_int_equal(diag_skipped_fixes(capture, DIAG_FIX_SAFE, note_skipped, skipped), 3);
+    assert_string_equal(skipped->text, "234");
+}
+
+TEST(a_fix_applies_in_all_its_sources_or_none) {
+    diag_source *first = file_of("a", "x y");
+    diag_source *second = file_of("b", "x y");
+    diag_capture *capture = diag_capture_begin(engine);
+    emit_fix(at(first, "x"), "1");
+    for (size_t at = 0; at <= 2; at += 2) {
+        diag_report *r = diag_error(engine, diag_nowhere(), "m");
+        replace(offer(r, diag_span(first, at, at + 1), "2"), diag_span(second, at, at + 1), "2");
+        diag_emit(r);
+    }
+    assert_string_equal(applied(capture, first, DIAG_FIX_SAFE, 2), "1 2");
+    assert_string_equal(applied(capture, second, DIAG_FIX_SAFE, 1), "x 2");
+}
+
+TEST(without_fixes_nothing_changes) {
+    diag_source *source = source_of("x");
+    diag_capture *capture = diag_capture_begin(engine);
+    assert_string_equal(applied(capture, source, DIAG_FIX_SAFE, 0), "x");
+    assert_string_equal(applied(NULL, source, DIAG_FIX_SAFE, 0), "");
+    assert_string_equal(applied(capture, NULL, DIAG_FIX_SAFE, 0), "");
+    assert_int_equal(diag_skipped_fixes(NULL, DIAG_FIX_SAFE, NULL, NULL), 0);
+    emit_fix(at(source, "x"), "x");
+    assert_string_equal(diff_of(capture, source), "");
+}
+
+TEST(a_diff_joins_near_changes_and_splits_far_ones) {
+    diag_source *source = file_of("./f", "a\nb\nc\nd\ne\nf\ng\nh\ni\nj\nk\nl\nm\nn\no\np\nq");
+    diag_capture *capture = diag_capture_begin(engine);
+    emit_fix(at(source, "a"), "A\nA");
+    emit_fix(at(source, "h"), "H");
+    emit_fix(at(source, "p\n"), "");
+    assert_string_equal(
+        diff_of(capture, source),
+        "--- a/f\n+++ b/f\n"
+        "@@ -1,11 +1,12 @@\n-a\n+A\n+A\n b\n c\n d\n e\n f\n g\n-h\n+H\n i\n j\n k\n"
+        "@@ -13,5 +14,4 @@\n m\n n\n o\n-p\n q\n\\ No newline at end of file\n");
+}
+
+TEST(a_diff_quotes_odd_names) {
+    static const char *const cases[][2] = {{"/abs/f", "--- a/abs/f\n"},
+                                           {"a b", "--- a/a b\t\n"},
+                                           {"a ", "--- \"a/a \"\n"},
+                                           {"\"\n\xC3\xA9", "--- \"a/\\042\\012\\303\\251\"\n"}};
+    diag_capture *capture = diag_capture_begin(engine);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        diag_source *source = file_of(cases[i][0], "");
+        emit_fix(diag_span(source, 0, 0), "x\n");
+        assert_contains(diff_of(capture, source), cases[i][1]);
+        assert_contains(diff_of(capture, source), "\n@@ -0,0 +1,1 @@\n+x\n");
+    }
+}
+
+typedef size_t fix_writer(const diag_capture *, const diag_source *, diag_confidence, diag_writer);
+
+/* False if the failure came too late to matter. */
+static bool write_with_failure(fix_writer *write, size_t allocation, size_t failing_write) {
+    remake_bare_engine((diag_engine_options){0});
+    diag_source *source = source_of(repeated("", "line\n", 400, ""));
+    diag_capture *capture = diag_capture_begin(engine);
+    for (size_t i = 0; i < 2000; i += 10)
+        emit_fix(diag_span(source, i, i + 1), "L");
+    diag_capture_stop(capture);
+    size_t calls = memory.calls;
+    memory.fail_from = memory.fail_until = allocation > 0 ? calls + allocation : 0;
+    output->fail_from = output->fail_until = failing_write;
+    size_t count = write(capture, source, DIAG_FIX_SAFE, writer_to(output));
+    bool has_failed =
+        allocation > 0 ? memory.calls >= calls + allocation : output->writes >= failing_write;
+    memory.fail_from = memory.fail_until = 0;
+    diag_capture_drop(capture);
+    assert_int_equal(count, has_failed ? 0 : 200);
+    assert_int_equal(diag_engine_finish(engine), !has_failed);
+    return has_failed;
+}
+
+TEST(any_failure_returns_0_and_fails_the_run) {
+    fix_writer *const writers[] = {diag_apply_fixes, diag_diff_fixes};
+    for (size_t i = 0; i < COUNT_OF(writers); i++) {
+        size_t allocation = 1;
+        size_t write = 1;
+        while (write_with_failure(writers[i], allocation, 0))
+            allocation++;
+        while (write_with_failure(writers[i], 0, write))
+            write++;
+        assert_true(allocation > 2 && write > 2);
+    }
+}
+
+RUN_TESTS(CASE(overlapping_deletions_merge), CASE(any_other_overlap_drops_the_fix),
+          CASE(edits_may_touch_and_come_in_any_order), CASE(a_span_that_needs_repair_drops_the_fix),
+          CASE(a_fix_needs_an_edit_in_a_text), CASE(a_fix_is_read_back_in_order),
+          CASE(a_bom_and_crlf_survive), CASE(equal_fixes_apply_once),
+          CASE(the_first_confident_alternative_applies),
+          CASE(the_first_of_two_overlapping_fixes_wins),
+          CASE(a_fix_applies_in_all_its_sources_or_none), CASE(without_fixes_nothing_changes),
+          CASE(a_diff_joins_near_changes_and_splits_far_ones), CASE(a_diff_quotes_odd_names),
+          CASE(any_failure_returns_0_and_fails_the_run))

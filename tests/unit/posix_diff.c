@@ -1,0 +1,146 @@
+/* The real `git apply` and `patch` turn a diff into what diag_apply_fixes writes. */
+#include "exports.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { NOT_INSTALLED = 127, MAX_FILES = 300 };
+
+static diag_capture *capture;
+static diag_source *files[MAX_FILES];
+static size_t file_count;
+
+static void begin_files(void) {
+    capture = diag_capture_begin(engine);
+    file_count = 0;
+}
+
+static diag_source *add_file(const char *name, const char *text) {
+    return files[file_count++] = file_of(name, text);
+}
+
+static void add_edited_file(const char *text, size_t start, size_t end, const char *inserted) {
+    char name[24];
+    (void)snprintf(name, sizeof name, "%zu", file_count);
+    emit_fix(diag_span(add_file(name, text), start, end), inserted);
+}
+
+static void write_file(const char *name, const char *text) {
+    FILE *file = fopen(name, "wb");
+    assert_non_null(file);
+    assert_true(fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+/* Without the user's git configuration, which may convert line endings. */
+static int run(const char *const *command) {
+    pid_t child = fork();
+    if (child == 0) {
+        setenv("GIT_CONFIG_GLOBAL", "/dev/null", 1);
+        setenv("GIT_CONFIG_NOSYSTEM", "1", 1);
+        execvp(command[0], (char *const *)command);
+        _exit(NOT_INSTALLED);
+    }
+    int status = 0;
+    assert_true(child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status));
+    return WEXITSTATUS(status);
+}
+
+static void check_and_remove(const diag_source *source) {
+    sink *expected = new_sink();
+    diag_apply_fixes(capture, source, DIAG_FIX_SAFE, writer_to(expected));
+    diag_source *patched = diag_source_load(engine, diag_source_name(source));
+    assert_non_null(patched);
+    assert_string_equal(diag_source_text(patched), expected->text);
+    assert_int_equal(remove(diag_source_name(source)), 0);
+}
+
+static void check_with(const char *const *command) {
+    char folder[] = "/tmp/libdiag-diff-XXXXXX";
+    assert_true(mkdtemp(folder) && chdir(folder) == 0);
+    sink *diff = new_sink();
+    for (size_t i = 0; i < file_count; i++) {
+        write_file(diag_source_name(files[i]), diag_source_text(files[i]));
+        diag_diff_fixes(capture, files[i], DIAG_FIX_SAFE, writer_to(diff));
+    }
+    write_file("diff", diff->text);
+    assert_int_equal(run(command), 0);
+    for (size_t i = 0; i < file_count; i++)
+        check_and_remove(files[i]);
+    /* patch leaves a backup if a hunk was not where its header said, and then this fails. */
+    assert_true(remove("diff") == 0 && chdir("/") == 0 && rmdir(folder) == 0);
+}
+
+static void check_files(void) {
+    if (run((const char *[]){"sh", "-c", "{ command -v git && command -v patch; } >/dev/null",
+                             NULL}) != 0)
+        skip();
+    check_with((const char *[]){"git", "apply", "--whitespace=nowarn", "diff", NULL});
+    check_with((const char *[]){"patch", "-p1", "-s", "-f", "-F0", "-i", "diff", NULL});
+}
+
+TEST(line_endings_and_boms) {
+    begin_files();
+    add_edited_file("a\r\nb\r\nc\r\n", 3, 4, "x\r\ny");
+    add_edited_file("a\rb\rc", 2, 3, "x");
+    add_edited_file("a\r\nb\n", 1, 3, "\n");
+    add_edited_file("\xEF\xBB\xBFx\r\n", 0, 0, "y\r\n");
+    check_files();
+}
+
+TEST(the_end_of_the_file) {
+    begin_files();
+    add_edited_file("a\nb", 0, 1, "x");
+    add_edited_file("a\nb", 2, 3, "x");
+    add_edited_file("a\nb", 3, 3, "\n");
+    add_edited_file("a\nb", 2, 3, "");
+    add_edited_file("a\nb\n", 3, 4, "");
+    add_edited_file("a\nb\n", 4, 4, "c");
+    add_edited_file("", 0, 0, "x");
+    add_edited_file("", 0, 0, "x\n");
+    add_edited_file("a\nb\n", 0, 4, "");
+    check_files();
+}
+
+TEST(lines_that_look_like_a_diff) {
+    begin_files();
+    add_edited_file("-- a/x\n@@ -1 +1 @@\n\\ x\n", 0, 7, "++ b/x\n");
+    check_files();
+}
+
+TEST(odd_file_names) {
+    static const char *const names[] = {"a b",       " lead",   "trail ",      "tab\there",
+                                        "new\nline", "q\"uote", "back\\slash", "\xC3\xA9 \xFF",
+                                        "-dash",     "./dot",   "x 2020-01-01"};
+    begin_files();
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        emit_fix(at(add_file(names[i], "x\n"), "x"), "y");
+    check_files();
+}
+
+static const char *random_text(size_t most) {
+    static const char *const pieces[] = {"a",  "b",  " ",    "-",  "\n",
+                                         "\n", "\n", "\r\n", "\r", "\xC3\xA9"};
+    sink *to = new_sink();
+    for (size_t count = random_below(most); count > 0; count--) {
+        const char *piece = pieces[random_below(COUNT_OF(pieces))];
+        writer_to(to).write(to, piece, strlen(piece));
+    }
+    return to->text;
+}
+
+TEST(random_edits) {
+    begin_files();
+    while (file_count < MAX_FILES) {
+        add_edited_file(random_text(file_count % 2 ? 120 : 8), 0, 0, "");
+        diag_source *source = files[file_count - 1];
+        for (size_t count = 1 + random_below(5); count > 0; count--) {
+            size_t start = random_below(diag_source_size(source) + 1);
+            emit_fix(diag_loc_repair(diag_span(source, start, start + random_below(5))),
+                     random_text(4));
+        }
+    }
+    check_files();
+}
+
+RUN_TESTS(CASE(line_endings_and_boms), CASE(the_end_of_the_file), CASE(lines_that_look_like_a_diff),
+          CASE(odd_file_names), CASE(random_edits))
