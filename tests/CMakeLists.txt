@@ -5,6 +5,7 @@ if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
                       "Install it, or pass -DBUILD_TESTING=OFF.")
 endif()
 find_package(Threads)
+find_program(Python3_EXECUTABLE python3) # CMake 3.16 does not look for versions after its time
 find_package(Python3 3.9 COMPONENTS Interpreter)
 
 add_library(test_support STATIC support/support.c)
