@@ -8,7 +8,7 @@ if(NOT CMAKE_CXX_COMPILER_LOADED OR is_instrumented
 endif()
 
 add_executable(mlir-why why.cpp)
-target_compile_features(mlir-why PRIVATE cxx_std_17)
+set_target_properties(mlir-why PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_include_directories(mlir-why SYSTEM PRIVATE ${DIAG_MLIR_PREFIX}/include)
 target_link_directories(mlir-why PRIVATE ${DIAG_MLIR_PREFIX}/lib)
 target_link_libraries(mlir-why PRIVATE diag::diag MLIR LLVM)

@@ -35,9 +35,13 @@ llvm::StringRef short_name(const mlir::Pattern &pattern) {
     return colon == llvm::StringRef::npos ? name : name.drop_front(colon + 1);
 }
 
-struct TrackingListener : mlir::RewriterBase::Listener {
-    diag_tracker *tracker = nullptr;
-    const diag_source *source = nullptr;
+class TrackingListener : public mlir::RewriterBase::Listener {
+    diag_tracker *tracker;
+    const diag_source *source;
+
+  public:
+    TrackingListener(diag_tracker *tracker, const diag_source *source)
+        : tracker(tracker), source(source) {}
 
     void notifyPatternBegin(const mlir::Pattern &pattern, mlir::Operation *op) override {
         llvm::StringRef name = short_name(pattern);
@@ -69,9 +73,8 @@ void lower(diag_engine *engine, const diag_source *source, mlir::ModuleOp module
     mlir::RewritePatternSet patterns(module.getContext());
     mlir::vector::populateVectorTransferLoweringPatterns(patterns);
 
-    TrackingListener listener;
-    listener.tracker = diag_tracker_new(engine, nullptr);
-    listener.source = source;
+    diag_tracker *tracker = diag_tracker_new(engine, nullptr);
+    TrackingListener listener(tracker, source);
     mlir::GreedyRewriteConfig config;
     config.listener = &listener;
     if (mlir::failed(mlir::applyPatternsAndFoldGreedily(module, std::move(patterns), config)))
@@ -80,7 +83,7 @@ void lower(diag_engine *engine, const diag_source *source, mlir::ModuleOp module
     module.walk([&](mlir::VectorTransferOpInterface op) {
         diag_report *report = diag_error(engine, locate(source, op->getLoc()), "cannot lower '%s'",
                                          op->getName().getStringRef().str().c_str());
-        diag_match_explain(listener.tracker, op.getOperation(), report);
+        diag_match_explain(tracker, op.getOperation(), report);
         diag_emit(report);
     });
 }
