@@ -15,5 +15,5 @@ need() {
     # One unreachable list is no reason to stop: the install says if a package is not to be had.
     $as_root apt-get -qq update >&2 || true
     $as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get -qq install --no-install-recommends $missing >&2
+        apt-get -qq install --no-install-recommends $missing >/dev/null
 }
