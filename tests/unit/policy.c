@@ -1,0 +1,130 @@
+/* Warning options and suppressed ranges. */
+#include "support.h"
+
+static const diag_rule unused = {.id = "unused-x", .severity = DIAG_WARNING, .group = "unused"};
+static const diag_rule shadow = {.id = "shadow", .severity = DIAG_WARNING, .off_by_default = true};
+static const diag_rule inlined = {.id = "inlined", .severity = DIAG_REMARK};
+static const diag_rule syntax = {.id = "syntax", .off_by_default = true};
+static const diag_rule *const rules[] = {&unused, &shadow, &inlined, NULL, &syntax};
+
+/* What becomes of each rule, and of a bare warning: off, remark, warning or error. */
+static const char *verdicts(const char *options) {
+    static const diag_rule bare = {.severity = DIAG_WARNING};
+    static char letters[COUNT_OF(rules) + 1];
+    char option[32];
+    remake_engine((diag_engine_options){0}, NULL);
+    for (int size; sscanf(options, "%31s%n", option, &size) == 1; options += size)
+        assert_true(diag_configure(engine, option));
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        diag_report *r =
+            diag_report_begin(engine, rules[i] ? rules[i] : &bare, diag_nowhere(), "m");
+        letters[i] = "-nhrwe"[diag_report_severity(r)];
+        assert_int_equal(diag_emit(r), rules[i] != &syntax);
+    }
+    return letters;
+}
+
+TEST(the_later_option_wins) {
+    assert_string_equal(verdicts(""), "w-rwe");
+    assert_string_equal(verdicts("no-unused shadow no-inlined no-syntax"), "-w-we");
+    assert_string_equal(verdicts("no-unused unused-x"), "w-rwe");
+    assert_string_equal(verdicts("unused-x no-unused"), "--rwe");
+    assert_string_equal(verdicts("no-everything"), "--r-e");
+    assert_string_equal(verdicts("no-everything shadow"), "-wr-e");
+    assert_string_equal(verdicts("no-unused all"), "wwrwe");
+    assert_string_equal(verdicts("error"), "e-ree");
+    assert_string_equal(verdicts("error no-error=unused no-error=shadow no-error=syntax"), "w-ree");
+    assert_string_equal(verdicts("no-error=unused error"), "e-ree");
+    assert_string_equal(verdicts("error=shadow"), "werwe");
+    assert_string_equal(verdicts("error=shadow no-error"), "wwrwe");
+    assert_string_equal(verdicts("error=unused no-unused-x"), "--rwe");
+}
+
+TEST(malformed_options_are_refused) {
+    assert_false(diag_configure(engine, "") || diag_configure(engine, "no-") ||
+                 diag_configure(engine, "error=") || diag_configure(engine, NULL));
+}
+
+TEST(a_promoted_warning_says_so) {
+    diag_configure(engine, "error=unused");
+    diag_report *r = diag_report_begin(engine, &unused, diag_nowhere(), "m");
+    assert_true(diag_report_is_promoted(r));
+    assert_true(diag_emit(r));
+    assert_string_equal(
+        output->text,
+        "error: m [unused-x]\n    = note: -Werror=unused makes this warning an error\n");
+    assert_false(diag_engine_finish(engine));
+}
+
+TEST(registered_rules_catch_wrong_names) {
+    assert_true(diag_register_rules(engine, rules, COUNT_OF(rules)));
+    assert_true(diag_rule_at(engine, 3) == &syntax && !diag_rule_at(engine, 4));
+    assert_true(diag_configure(engine, "unused") && diag_configure(engine, "error=syntax"));
+    assert_false(diag_configure(engine, "no-error=shadwo") || diag_configure(engine, "no-syntax"));
+    assert_true(diag_configure(engine, "no-unknown-warning-option"));
+    assert_false(diag_configure(engine, "quiet"));
+    assert_string_equal(
+        output->text,
+        "warning: unknown warning option '-Wno-error=shadwo' [unknown-warning-option]\n"
+        "    = help: did you mean '-Wno-error=shadow'?\n"
+        "warning: '-Wno-syntax' has no effect: 'syntax' is always an error "
+        "[unknown-warning-option]\n");
+}
+
+TEST(a_host_may_have_its_own_group_all) {
+    static const diag_rule common = {
+        .id = "c", .severity = DIAG_WARNING, .group = "all", .off_by_default = true};
+    const diag_rule *own[] = {&common, &shadow};
+    diag_register_rules(engine, own, 2);
+    diag_configure(engine, "all");
+    assert_true(diag_rule_is_enabled(engine, &common, diag_nowhere()));
+    assert_false(diag_rule_is_enabled(engine, &shadow, diag_nowhere()));
+}
+
+TEST(a_suppressed_report_costs_nothing) {
+    diag_configure(engine, "no-unused");
+    size_t calls = memory.calls;
+    /* Formatting would read through this pointer. */
+    const char *volatile unreadable =
+        (const char *)&calls + ((size_t)1 << (8 * sizeof(size_t) - 2));
+    diag_report *r = diag_report_begin(engine, &unused, diag_nowhere(), "%s", unreadable);
+    diag_label(diag_note(r, diag_nowhere(), "%s", unreadable), diag_nowhere(), "%s", unreadable);
+    assert_true(!diag_is_live(r) && diag_emit(r));
+    assert_true(memory.calls == calls && output->size == 0 &&
+                diag_count(engine, DIAG_WARNING) == 0);
+}
+
+TEST(ranges_suppress_by_rule_group_or_all) {
+    diag_source *s = source_of("a b c d e");
+    diag_suppress(engine, "unused-x", at(s, "a"));
+    diag_suppress(engine, "unused", at(s, "b"));
+    diag_suppress(engine, NULL, at(s, "c"));
+    diag_suppress(engine, "other", at(s, "d"));
+    assert_false(diag_suppress(engine, NULL, diag_nowhere()));
+    for (const char *word = "a\0b\0c\0d\0"; *word != '\0'; word += 2)
+        assert_int_equal(diag_rule_is_enabled(engine, &unused, at(s, word)), *word == 'd');
+    assert_true(diag_rule_is_enabled(engine, &syntax, at(s, "c")));
+    assert_true(diag_rule_is_enabled(engine, &unused, at(source_of("a"), "a")));
+    assert_true(diag_rule_is_enabled(diag_engine_fork(engine), &inlined, at(s, "b")));
+    assert_false(diag_rule_is_enabled(diag_engine_fork(engine), &inlined, at(s, "c")));
+}
+
+TEST(ranges_merge_in_any_order) {
+    for (int round = 0; round < 30; round++) {
+        diag_source *s = source_of(repeated("", "x", 220, ""));
+        bool is_off[220] = {false};
+        for (int i = 0; i < 25; i++) {
+            size_t start = random_below(200);
+            size_t size = random_below(12);
+            diag_suppress(engine, NULL, diag_span(s, start, start + size));
+            memset(is_off + start, true, size);
+        }
+        for (size_t i = 0; i < 220; i++)
+            assert_int_equal(diag_rule_is_enabled(engine, &unused, diag_span(s, i, i)), !is_off[i]);
+    }
+}
+
+RUN_TESTS(CASE(the_later_option_wins), CASE(malformed_options_are_refused),
+          CASE(a_promoted_warning_says_so), CASE(registered_rules_catch_wrong_names),
+          CASE(a_host_may_have_its_own_group_all), CASE(a_suppressed_report_costs_nothing),
+          CASE(ranges_suppress_by_rule_group_or_all), CASE(ranges_merge_in_any_order))

@@ -1,0 +1,209 @@
+/* Sources, positions in every unit, and remapping. */
+#include "support.h"
+
+#include <errno.h>
+
+#define assert_position(position, wanted_line, wanted_column) \
+    do {                                                      \
+        diag_position actual = position;                      \
+        assert_int_equal(actual.line, wanted_line);           \
+        assert_int_equal(actual.column, wanted_column);       \
+    } while (0)
+
+static diag_position position_at(const diag_source *source, size_t offset, diag_unit unit) {
+    return diag_loc_start(diag_span(source, offset, offset), unit);
+}
+
+TEST(add_copies_and_borrow_does_not) {
+    char text[] = {'a', 'b'};
+    char name[] = "n";
+    diag_source *copied = diag_source_add(engine, name, text, 2);
+    diag_source *borrowed = diag_source_borrow(engine, NULL, text, 2);
+    assert_ptr_equal(diag_source_text(borrowed), text);
+    text[0] = name[0] = 'x';
+    assert_string_equal(diag_source_text(copied), "ab");
+    assert_string_equal(diag_source_name(copied), "n");
+    assert_string_equal(diag_source_name(borrowed), "<input>");
+    assert_int_equal(diag_source_size(copied), 2);
+    assert_string_equal(diag_source_text(diag_source_add(engine, "empty", NULL, 0)), "");
+}
+
+TEST(a_file_is_read_whole) {
+    const char *text = repeated("\xEF\xBB\xBF", "line\r\n", 3000, "\x1A end");
+    FILE *file = fopen("sources.tmp", "wb");
+    assert_true(file && fputs(text, file) >= 0 && fclose(file) == 0);
+    diag_source *source = diag_source_load(engine, "sources.tmp");
+    assert_int_equal(remove("sources.tmp"), 0);
+    assert_string_equal(diag_source_text(source), text);
+    assert_position(diag_loc_start(at(source, "end"), DIAG_UNIT_DEFAULT), 3001, 3);
+}
+
+TEST(a_failed_load_says_why) {
+    assert_null(diag_source_load(engine, "no/such/file"));
+    assert_int_equal(errno, ENOENT);
+    assert_null(diag_source_load(engine, NULL));
+    assert_null(diag_source_read(engine, "x", NULL));
+    assert_null(diag_source_read(NULL, "x", stdin));
+    assert_true(diag_engine_finish(engine));
+}
+
+TEST(four_gibibytes_are_refused_unread) {
+    size_t size = (size_t)UINT32_MAX + 1;
+    if (size == 0)
+        skip();
+    assert_null(diag_source_borrow(engine, "huge", "", size));
+    assert_int_equal(errno, EFBIG);
+    assert_null(diag_source_add(engine, "huge", "", SIZE_MAX));
+}
+
+TEST(columns_in_each_unit) {
+    /* A tab, u with diaeresis, a package emoji, an ideograph, e with an accent, a bad byte. */
+    diag_source *source = source_of("\xEF\xBB\xBF"
+                                    "a\t\xC3\xBC\xF0\x9F\x93\xA6\xE5\x90\x8D"
+                                    "e\xCC\x81\xFF!");
+    const uint32_t columns[] = {[DIAG_UNIT_DEFAULT] = 9,
+                                [DIAG_UNIT_BYTE] = 16,
+                                [DIAG_UNIT_CODE_POINT] = 9,
+                                [DIAG_UNIT_UTF16] = 10,
+                                [DIAG_UNIT_CELL] = 16};
+    diag_loc bang = at(source, "!");
+    for (diag_unit unit = DIAG_UNIT_DEFAULT; unit <= DIAG_UNIT_CELL; unit++) {
+        assert_position(diag_loc_start(bang, unit), 1, columns[unit]);
+        assert_position(diag_loc_end(bang, unit), 1, columns[unit] + 1);
+        assert_position(position_at(source, 0, unit), 1, 1);
+        assert_int_equal(diag_loc_at(source, 1, columns[unit], unit).start, bang.start);
+    }
+}
+
+TEST(lines_end_at_lf_crlf_or_cr) {
+    diag_source *source = source_of("a\nb\r\nc\rd\r");
+    assert_position(diag_loc_start(at(source, "c"), DIAG_UNIT_BYTE), 3, 1);
+    assert_position(diag_loc_start(at(source, "d"), DIAG_UNIT_BYTE), 4, 1);
+    assert_position(position_at(source, 4, DIAG_UNIT_BYTE), 2, 2); /* not inside the CRLF */
+    assert_position(position_at(source, 9, DIAG_UNIT_BYTE), 5, 1);
+    assert_position(position_at(source_of(""), 0, DIAG_UNIT_BYTE), 1, 1);
+}
+
+TEST(a_line_and_column_are_clamped) {
+    diag_source *source = source_of("ab\r\n\xE5\x90\x8D"
+                                    "d");
+    assert_int_equal(diag_loc_at(source, 1, 99, DIAG_UNIT_BYTE).start, 2);
+    assert_int_equal(diag_loc_at(source, 0, 0, DIAG_UNIT_BYTE).start, 0);
+    assert_int_equal(diag_loc_at(source, 9, 1, DIAG_UNIT_BYTE).start, 8);
+    assert_int_equal(diag_loc_at(source, 2, 2, DIAG_UNIT_CELL).start, 4);
+    assert_null(diag_loc_at(NULL, 1, 1, DIAG_UNIT_BYTE).origin);
+}
+
+typedef struct piece {
+    const char *text;
+    uint32_t widths[DIAG_UNIT_CELL + 1];
+} piece;
+
+static const piece pieces[] = {
+    {"a", {1, 1, 1, 1, 1}},
+    {"plain words", {11, 11, 11, 11, 11}},
+    {"\t", {1, 1, 1, 1, 0}},
+    {"\xC3\xA9", {1, 2, 1, 1, 1}},
+    {"\xE6\x9D\xB1", {1, 3, 1, 1, 2}},
+    {"\xF0\x9F\x87\xAB\xF0\x9F\x87\xB7", {2, 8, 2, 4, 2}},
+    {"o\xCC\x88", {2, 3, 2, 2, 1}},
+    {"\xFE", {1, 1, 1, 1, 1}},
+};
+
+/* Writes random lines, or with `source`, checks each position in them. */
+static void walk_random_text(sink *text, const diag_source *source, const size_t *choices,
+                             size_t count, size_t endings) {
+    static const char *const newlines[] = {"\n", "\r\n", "\r"};
+    uint32_t line = 1;
+    uint32_t columns[DIAG_UNIT_CELL + 1] = {0};
+    clear_sink(text);
+    for (size_t i = 0; i < count; i++) {
+        const piece *next = &pieces[choices[i] % COUNT_OF(pieces)];
+        for (diag_unit unit = DIAG_UNIT_BYTE; unit <= DIAG_UNIT_CELL; unit++) {
+            if (source) {
+                assert_position(position_at(source, text->size, unit), line, columns[unit] + 1);
+                assert_int_equal(diag_loc_at(source, line, columns[unit] + 1, unit).start,
+                                 text->size);
+            }
+            columns[unit] += next->widths[unit] ? next->widths[unit] : 8 - columns[unit] % 8;
+        }
+        writer_to(text).write(text, next->text, strlen(next->text));
+        if (choices[i] >= COUNT_OF(pieces)) {
+            const char *newline = newlines[i % endings];
+            writer_to(text).write(text, newline, strlen(newline));
+            memset(columns, 0, sizeof columns);
+            line++;
+        }
+    }
+}
+
+TEST(positions_agree_with_counting_from_the_start) {
+    size_t choices[1200];
+    sink *text = new_sink();
+    for (size_t round = 0; round < 18; round++) {
+        size_t line_length = (size_t)3 << round % 9;
+        for (size_t i = 0; i < COUNT_OF(choices); i++)
+            choices[i] = random_below(round % 2 ? COUNT_OF(pieces) : 2) +
+                         (random_below(line_length) == 0 ? COUNT_OF(pieces) : 0);
+        walk_random_text(text, NULL, choices, COUNT_OF(choices), 1 + round % 3);
+        walk_random_text(text, source_of(text->text), choices, COUNT_OF(choices), 1 + round % 3);
+    }
+}
+
+/* It would not end in time if a look-up scanned the line. */
+TEST(many_columns_on_one_long_line) {
+    diag_source *source = source_of(repeated("", "\xC3\xA9,", 1000000, "\n"));
+    for (size_t i = 0; i < 20000; i++) {
+        size_t index = i == 0 ? 999999 : random_below(1000000);
+        diag_unit unit = (diag_unit)(DIAG_UNIT_CODE_POINT + i % 3);
+        assert_position(position_at(source, 3 * index, unit), 1, 2 * index + 1);
+    }
+}
+
+TEST(a_source_with_no_text) {
+    diag_source *source = diag_source_named(engine, "gen.ir");
+    assert_null(diag_source_text(source));
+    diag_fail(engine, diag_loc_at(source, 12, 5, DIAG_UNIT_DEFAULT), "a");
+    diag_fail(engine, diag_loc_at(source, 12, 0, DIAG_UNIT_DEFAULT), "b");
+    diag_fail(engine, diag_loc_after(diag_span(source, 3, 4)), "c");
+    assert_string_equal(output->text,
+                        "gen.ir:12:5: error: a\ngen.ir:12: error: b\ngen.ir: error: c\n");
+    assert_false(diag_source_remap(source, 0, "x", 1));
+}
+
+TEST(line_directives) {
+    diag_source *source = source_of("a\n#line 40 \"p.y\"\nb\nc\n#line 7\nd\n");
+    assert_true(diag_source_remap(source, at(source, "b").start, "p.y", 39));
+    assert_true(diag_source_remap(source, at(source, "d").start, NULL, 7));
+    assert_true(diag_source_remap(source, at(source, "b").start, "p.y", 40));
+    assert_false(diag_source_remap(source, 99, "x", 1));
+    assert_string_equal(diag_loc_start(at(source, "a"), DIAG_UNIT_BYTE).file, "t");
+    diag_report *r = diag_error(engine, at(source, "c"), "bad");
+    diag_label(r, at(source, "d"), "later");
+    assert_string_equal(drawn(r, &(diag_style){.context_lines = 5}), "p.y:41:1: error: bad\n"
+                                                                     "  40 | b\n"
+                                                                     "  41 | c\n"
+                                                                     "     | ^\n"
+                                                                     "  42 | #line 7\n"
+                                                                     "p.y:7:1: note: related code\n"
+                                                                     "   7 | d\n"
+                                                                     "     | - later\n");
+}
+
+TEST(embedded_text_starts_mid_line) {
+    diag_source *host = diag_source_add(engine, "host.py", "\n\xC3\xA9 = \"x y\nz\"", 13);
+    diag_source *inner = source_of("x y\nz");
+    assert_true(diag_source_embed(inner, 0, at(host, "x")));
+    assert_false(diag_source_embed(inner, 0, diag_nowhere()));
+    assert_string_equal(diag_loc_start(at(inner, "y"), DIAG_UNIT_BYTE).file, "host.py");
+    assert_position(diag_loc_start(at(inner, "y"), DIAG_UNIT_CODE_POINT), 2, 8);
+    assert_position(diag_loc_start(at(inner, "y"), DIAG_UNIT_BYTE), 2, 9);
+    assert_position(diag_loc_end(at(inner, "y\nz"), DIAG_UNIT_BYTE), 3, 2);
+}
+
+RUN_TESTS(CASE(add_copies_and_borrow_does_not), CASE(a_file_is_read_whole),
+          CASE(a_failed_load_says_why), CASE(four_gibibytes_are_refused_unread),
+          CASE(columns_in_each_unit), CASE(lines_end_at_lf_crlf_or_cr),
+          CASE(a_line_and_column_are_clamped), CASE(positions_agree_with_counting_from_the_start),
+          CASE(many_columns_on_one_long_line), CASE(a_source_with_no_text), CASE(line_directives),
+          CASE(embedded_text_starts_mid_line))
