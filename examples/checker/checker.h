@@ -78,14 +78,15 @@ bool check_types(diag_engine *engine, Op *op);
 
 /* ---- module.c ---- */
 
-enum { BUCKETS = 4096, MAX_FILES = 256 };
+enum { BUCKETS = 65536, MAX_FILES = 256 };
 
 typedef struct Module {
     diag_engine *engine;
     Op *first, *last;
     Op *buckets[BUCKETS];
-    const diag_source *files[MAX_FILES];
+    const char *files[MAX_FILES]; /* the input, and what it has included */
     size_t file_count;
+    size_t unknown_values;
 } Module;
 
 extern const diag_rule unknown_operation, unknown_attribute, unknown_value, unknown_type,
@@ -96,7 +97,6 @@ void *allocate(diag_engine *engine, size_t size);
 Op *add_op(Module *module, Token name);
 Op *find_op(const Module *module, Token name);
 void warn_about_style(const Module *module);
-/* Frees the operations, and keeps the list of files. */
 void clear_ops(Module *module);
 
 /* ---- parser.c ---- */
@@ -137,6 +137,8 @@ typedef struct Job {
 } Job;
 
 void run_job(const Job *job);
+/* Emits a fatal report, unless the job is a test: there it ends only the section. */
+DIAG_NORETURN void give_up(diag_report *report);
 /* The engine's on_fatal: ends the running job. */
 void abandon_job(void *context);
 

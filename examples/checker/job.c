@@ -8,6 +8,14 @@
 #include <unistd.h>
 
 static _Thread_local jmp_buf *escape;
+static _Thread_local bool is_testing;
+
+void give_up(diag_report *report) {
+    if (!is_testing)
+        diag_emit_fatal(report);
+    diag_emit(report);
+    longjmp(*escape, 1);
+}
 
 void abandon_job(void *context) {
     (void)context;
@@ -27,8 +35,9 @@ static void explain_line(const Job *job, const diag_source *source) {
 
 static void compile(const Job *job, Module *module, diag_loc range) {
     jmp_buf here;
-    module->files[0] = diag_loc_source(range);
+    module->files[0] = diag_source_name(diag_loc_source(range));
     module->file_count = 1;
+    module->unknown_values = 0;
     escape = &here;
     if (setjmp(here) == 0 && parse(module, range, diag_nowhere())) {
         warn_about_style(module);
@@ -103,6 +112,22 @@ static size_t fix_file(diag_engine *engine, const diag_capture *capture,
     return is_written ? count : 0;
 }
 
+/* Adds the files that reports stand in to the `count` in `files`, and returns the new count. */
+static size_t list_files(const diag_capture *capture, const diag_source **files, size_t count) {
+    const diag_report *root;
+    for (size_t i = 0; (root = diag_capture_at(capture, i)) != NULL; i++) {
+        for (const diag_report *node = root; node; node = diag_report_next(root, node)) {
+            const diag_source *source = diag_loc_source(diag_report_loc(node));
+            bool is_new = source && count < MAX_FILES;
+            for (size_t k = 0; k < count && is_new; k++)
+                is_new = strcmp(diag_source_name(files[k]), diag_source_name(source)) != 0;
+            if (is_new)
+                files[count++] = source;
+        }
+    }
+    return count;
+}
+
 /* ---- Testing ---- */
 
 static bool posix_match(void *context, const char *pattern, const char *text) {
@@ -128,7 +153,8 @@ static void verify_sections(const Job *job, Module *module, const diag_source *s
 /* ---- One job ---- */
 
 static void check_input(const Job *job, Module *module, diag_loc input) {
-    if (job->options->mode == VERIFY || job->options->mode == UPDATE)
+    is_testing = job->options->mode == VERIFY || job->options->mode == UPDATE;
+    if (is_testing)
         verify_sections(job, module, diag_loc_source(input));
     else
         compile(job, module, input);
@@ -139,12 +165,14 @@ static bool check_and_fix(const Job *job, Module *module, diag_loc input) {
     diag_capture *capture = diag_capture_begin(job->engine);
     check_input(job, module, input);
     diag_capture_stop(capture);
+    const diag_source *files[MAX_FILES] = {diag_loc_source(input)};
+    size_t file_count = list_files(capture, files, 1);
     size_t applied = 0;
-    for (size_t i = 0; i < module->file_count; i++) {
+    for (size_t i = 0; i < file_count; i++) {
         if (job->options->mode == DIFF)
-            diag_diff_fixes(capture, module->files[i], DIAG_FIX_LIKELY, diag_file_writer(stdout));
+            diag_diff_fixes(capture, files[i], DIAG_FIX_LIKELY, diag_file_writer(stdout));
         else
-            applied += fix_file(job->engine, capture, module->files[i]);
+            applied += fix_file(job->engine, capture, files[i]);
     }
     if (applied > 0)
         diag_capture_drop(capture);

@@ -2,6 +2,10 @@
 #include "checker.h"
 
 #include <errno.h>
+#include <sys/stat.h>
+
+/* A search reads every name, so a file full of unknown values would take quadratic time. */
+enum { MAX_SEARCHES = 100 };
 
 typedef struct Parser {
     Lexer lexer;
@@ -59,7 +63,8 @@ static Op *find_operand(const Parser *p, const Op *user, Token name) {
     }
     diag_suggester suggester;
     diag_suggester_begin(&suggester, name.text, (size_t)name.size);
-    for (const Op *op = p->module->first; op != user; op = op->next)
+    bool may_search = p->module->unknown_values++ < MAX_SEARCHES;
+    for (const Op *op = p->module->first; may_search && op != user; op = op->next)
         diag_suggester_offer(&suggester, op->name.text, (size_t)op->name.size);
     diag_report *r = diag_report_begin(p->engine, &unknown_value, name.loc, "unknown value '%.*s'",
                                        name.size, name.text);
@@ -150,34 +155,38 @@ static bool parse_op(Parser *p) {
 
 /* ---- Other files ---- */
 
-/* A path is relative to the file that it is written in. */
-static const diag_source *load_file(const Parser *p, Token quoted) {
+static bool is_included(const Module *module, const char *path) {
+    struct stat file;
+    struct stat other;
+    if (stat(path, &file) != 0)
+        return false;
+    for (size_t i = 0; i < module->file_count; i++)
+        if (stat(module->files[i], &other) == 0 && other.st_dev == file.st_dev &&
+            other.st_ino == file.st_ino)
+            return true;
+    return false;
+}
+
+/* A path is relative to the file that it is written in. A file is read once, which ends cycles. */
+static bool include_file(Parser *p, Token quoted) {
+    Module *module = p->module;
     const char *from = diag_source_name(p->lexer.source);
     const char *slash = quoted.text[1] == '/' ? NULL : strrchr(from, '/');
     char path[FILENAME_MAX + 1024];
     (void)snprintf(path, sizeof path, "%.*s%.*s", slash ? (int)(slash + 1 - from) : 0, from,
                    quoted.size - 2, quoted.text + 1);
+    if (is_included(module, path))
+        return true;
+    if (module->file_count == MAX_FILES)
+        return diag_fail(p->engine, quoted.loc, "more than %d files are included", MAX_FILES);
     const diag_source *source = diag_source_load(p->engine, path);
     if (!source) {
         diag_report *r = diag_error(p->engine, quoted.loc, "cannot read '%.*s'", quoted.size - 2,
                                     quoted.text + 1);
         diag_cause_errno(r, errno);
-        diag_emit(r);
+        return diag_emit(r);
     }
-    return source;
-}
-
-static bool include_file(Parser *p, Token quoted) {
-    Module *module = p->module;
-    const diag_source *source = load_file(p, quoted);
-    if (!source)
-        return false;
-    for (size_t i = 0; i < module->file_count; i++)
-        if (strcmp(diag_source_name(module->files[i]), diag_source_name(source)) == 0)
-            return true; /* a file is read once, which also ends cycles */
-    if (module->file_count == MAX_FILES)
-        return diag_fail(p->engine, quoted.loc, "more than %d files are included", MAX_FILES);
-    module->files[module->file_count++] = source;
+    module->files[module->file_count++] = diag_source_name(source);
     return parse(module, diag_span(source, 0, diag_source_size(source)), quoted.loc);
 }
 

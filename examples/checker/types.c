@@ -82,7 +82,7 @@ static bool fail_operands(diag_engine *engine, const Op *op, const char *need) {
     diag_report *r =
         diag_report_begin(engine, &type_mismatch, op->loc, "the operands of '%s' must be %s",
                           op_infos[op->opcode].name, need);
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < MAX_OPERANDS && op->operands[i]; i++)
         diag_label(r, op->operands[i]->name.loc, "this is a %s",
                    show_type(engine, &op->operands[i]->type));
     return diag_emit(r);
@@ -117,7 +117,7 @@ bool check_types(diag_engine *engine, Op *op) {
         diag_report *r = diag_error(engine, diag_nowhere(), "failed to infer result type(s): %s",
                                     diag_show(engine, print_op, op));
         diag_note(r, op->loc, "location of op");
-        diag_emit_fatal(r);
+        give_up(r);
     }
     Type inferred;
     if (!infer_type(engine, op, &inferred))

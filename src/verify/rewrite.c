@@ -36,7 +36,7 @@ static void put_count(diag_text *out, size_t count) {
 static void put_corrected_place(diag_text *out, const diag_directive *d) {
     if (!d->is_pinned)
         diag_put(out, diag_source_slice(d->source, d->word_end, d->place_end));
-    else if (d->form == DIAG_PLACE_NAMED)
+    else if (d->form == DIAG_PLACE_NAMED && d->near_miss)
         put_named_place(out, d->source, d->near_miss->spot);
     else
         put_relative_place(out, diag_new_target(d) - d->line.number);

@@ -94,7 +94,8 @@ bool diag_read_head(diag_directive *d) {
     d->place_end = d->braces_start = d->end = d->word_end;
     d->target = d->line.number;
     skip_blanks(&head);
-    if (head.size == 0 || (!diag_is_digit(head.bytes[0]) && !memchr("@+{", head.bytes[0], 3)))
+    const char *first = head.size > 0 ? head.bytes : "";
+    if (!diag_is_digit(*first) && *first != '@' && *first != '+' && *first != '{')
         return false;
     head.size = diag_slice_find((diag_slice){head.bytes, diag_min(head.size, MAX_HEAD_BYTES)},
                                 diag_string("{{"));
