@@ -36,7 +36,7 @@ typedef struct diag_style {
     const diag_palette *palette;
     /* Budgets. What they leave out is counted in the output. */
     size_t max_labels; /* labels drawn for one report or note; 0: 32; at most 128 */
-    size_t max_depth;  /* of notes and causes, location steps, context frames; 0: 16; at most 128 */
+    size_t max_depth;  /* of notes and causes, location steps, context frames; 0: 16; at most 64 */
     size_t max_rows;   /* of one message, label or side of an edit; 0: 20 */
     void *reserved[4];
 } diag_style;

@@ -98,7 +98,8 @@ static void draw_rule(diag_canvas *canvas, const diag_rule *rule) {
 }
 
 diag_slice diag_say_left_out(diag_count_text *buffer, size_t count, const char *noun) {
-    (void)snprintf(buffer->bytes, sizeof buffer->bytes, "%zu more %s%s not shown", count, noun,
+    (void)snprintf(buffer->bytes, sizeof buffer->bytes, "%s%zu more %s%s not shown",
+                   strcmp(noun, "row") == 0 ? DIAG_CUT_MARK " " : "", count, noun,
                    diag_plural(count));
     return diag_string(buffer->bytes);
 }

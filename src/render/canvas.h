@@ -56,7 +56,7 @@ size_t diag_draw_aside(diag_canvas *canvas, size_t indent, const char *title, di
 void diag_draw_message(diag_canvas *canvas, diag_slice text, const diag_rule *rule, diag_ink ink,
                        size_t indent);
 
-/* "3 more rows not shown". */
+/* "3 more labels not shown". Rows get a cut mark first, to set the count off from the text. */
 typedef struct diag_count_text {
     char bytes[80];
 } diag_count_text;

@@ -172,10 +172,12 @@ static bool draw_underlines(drawing *d, const diag_pin *pins, size_t count) {
     }
 }
 
-/* A caption goes beside its underline only where it cannot be taken for another's. */
+/* A caption goes beside its underline only where it cannot be taken for another's: no other
+ * reaches it, and none of the same mark touches it. */
 static bool stands_alone(const diag_pin *last, const diag_pin *pins, size_t count) {
     for (const diag_pin *pin = pins; pin < pins + count; pin++)
-        if (pin != last && pin->kind == DIAG_PIN_WHOLE && pin->x_end > last->x)
+        if (pin != last && pin->kind == DIAG_PIN_WHOLE &&
+            pin->x_end + (pin->mark->is_primary == last->mark->is_primary) > last->x)
             return false;
     return true;
 }
@@ -282,7 +284,7 @@ static void draw_line(drawing *d, const diag_excerpt *excerpt, diag_line line) {
     } while (count > 0);
 }
 
-static diag_line find_line(const diag_excerpt *excerpt, diag_line previous, uint32_t number) {
+static diag_line line_to_show(const diag_excerpt *excerpt, diag_line previous, uint32_t number) {
     const diag_mark *marks = excerpt->marks;
     for (size_t i = 0; i < excerpt->count; i++)
         if (marks[i].first.number == number)
@@ -305,7 +307,7 @@ void diag_draw_excerpt(diag_canvas *canvas, const diag_excerpt *excerpt) {
     while ((number = diag_next_shown_line(excerpt, line.number, style->context_lines)) != 0) {
         if (line.number > 0 && number > line.number + 1)
             draw_gap(&d);
-        line = find_line(excerpt, line, number);
+        line = line_to_show(excerpt, line, number);
         draw_line(&d, excerpt, line);
     }
 }

@@ -6,7 +6,7 @@
 
 #include <diag/output.h>
 
-enum { DIAG_MAX_LABELS = 128, DIAG_MAX_DEPTH = 128 };
+enum { DIAG_MAX_LABELS = 128, DIAG_MAX_DEPTH = 64 };
 
 typedef enum diag_ink {
     DIAG_INK_PLAIN,

@@ -1,0 +1,234 @@
+/* The renderer, on text made of pieces whose looks and widths are known here. */
+#include "fuzz.h"
+
+typedef struct piece {
+    const char *stored, *shown;
+    size_t width;
+} piece;
+
+/* None is drawn with a character that the renderer itself uses. */
+static const piece pieces[] = {
+    {"a", "a", 1},
+    {"b", "b", 1},
+    {"x", "x", 1},
+    {"\n", "", 0},
+    {"\t", " ", 1},
+    {"\xC3\xA9", "\xC3\xA9", 1},
+    {"o\xCC\x88", "o\xCC\x88", 1},
+    {"\xE6\x9D\xB1", "\xE6\x9D\xB1", 2},
+    {"\xF0\x9F\xA7\x91\xE2\x80\x8D\xF0\x9F\x9A\x80", "\xF0\x9F\xA7\x91\xE2\x80\x8D\xF0\x9F\x9A\x80",
+     2},
+    {"\xF0\x9F\x87\xAB\xF0\x9F\x87\xB7", "\xF0\x9F\x87\xAB\xF0\x9F\x87\xB7", 2},
+    {"\033", "<U+001B>", 8},
+    {"\xE2\x80\xAE", "<U+202E>", 8},
+    {"\xFF", "<FF>", 4},
+};
+
+enum { NEWLINE = 3, MAX_PIECES = 1500, MAX_LABELS = 12 };
+
+typedef struct span {
+    size_t start, end; /* in pieces */
+    size_t caption;
+} span;
+
+typedef struct scene {
+    uint8_t text[MAX_PIECES];
+    size_t size;
+    span labels[MAX_LABELS + 1]; /* the first is the report's own */
+    size_t label_count;
+    diag_style style;
+} scene;
+
+static void read_scene(input *in, scene *s) {
+    s->style = (diag_style){.width = (uint32_t)(28 + pick(in, 120)),
+                            .tab_width = (uint32_t)pick(in, 9),
+                            .context_lines = (uint32_t)pick(in, 3),
+                            .max_labels = pick(in, 14)};
+    size_t kinds = pick(in, 3) == 0 ? NEWLINE + 1 : COUNT_OF(pieces);
+    size_t longest_run = (size_t)1 << pick(in, 9);
+    s->size = 0;
+    for (size_t runs = pick(in, 60); runs > 0; runs--) {
+        uint8_t kind = (uint8_t)pick(in, kinds);
+        size_t count = 1 + pick(in, kind == NEWLINE ? 3 : longest_run);
+        for (; count > 0 && s->size < MAX_PIECES; count--)
+            s->text[s->size++] = kind == 0 ? (uint8_t)(count % NEWLINE) : kind;
+    }
+    s->label_count = pick(in, 2) ? 0 : pick(in, MAX_LABELS + 1);
+    for (size_t i = 0; i <= s->label_count; i++) {
+        size_t start = pick(in, s->size + 1);
+        size_t size = pick(in, 2) ? pick(in, 4) : pick(in, s->size + 1);
+        s->labels[i] = (span){start, start + size < s->size ? start + size : s->size, pick(in, 5)};
+    }
+}
+
+/* How the same scene is stored and reported. */
+typedef struct variant {
+    const char *bom, *newline;
+    bool is_reversed;
+} variant;
+
+static buffer draw_scene(const scene *s, const diag_style *style, variant how) {
+    static const char *const captions[] = {
+        "", "one", "two\nrows", "\xE6\x9D\xB1\033",
+        "a caption that goes on and on, for more than a narrow row has room for"};
+    static size_t offsets[MAX_PIECES + 1];
+    buffer text = {0};
+    buffer drawn = {0};
+    append_string(&text, how.bom);
+    for (size_t i = 0; i <= s->size; i++) {
+        offsets[i] = text.size;
+        if (i < s->size)
+            append_string(&text, s->text[i] == NEWLINE ? how.newline : pieces[s->text[i]].stored);
+    }
+    diag_engine *engine = diag_engine_new(NULL);
+    diag_output_add_text(engine, buffer_writer(&drawn), style);
+    diag_source *source = diag_source_add(engine, "f", text.text, text.size);
+    diag_report *r = diag_error(
+        engine, diag_span(source, offsets[s->labels[0].start], offsets[s->labels[0].end]), "m");
+    for (size_t i = 1; i <= s->label_count; i++) {
+        span label = s->labels[how.is_reversed ? s->label_count + 1 - i : i];
+        diag_label(r, diag_span(source, offsets[label.start], offsets[label.end]), "%s",
+                   captions[label.caption]);
+    }
+    diag_emit(r);
+    diag_engine_free(engine);
+    free_buffer(&text);
+    return drawn;
+}
+
+static void strip_colour(buffer *drawn) {
+    size_t kept = 0;
+    for (size_t i = 0; i < drawn->size; i++) {
+        if (drawn->text[i] == '\033')
+            i += strcspn(drawn->text + i, "m");
+        else
+            drawn->text[kept++] = drawn->text[i];
+    }
+    drawn->text[drawn->size = kept] = '\0';
+}
+
+static void require_same_drawing(const buffer *usual, buffer other) {
+    strip_colour(&other);
+    REQUIRE(strcmp(usual->text, other.text) == 0);
+    free_buffer(&other);
+}
+
+/* Steps over one thing that takes cells, and adds them. */
+static const char *step_row(const char *row, size_t *cells) {
+    for (size_t i = 0; i < COUNT_OF(pieces); i++) {
+        size_t size = strlen(pieces[i].shown);
+        if (size > 1 && strncmp(row, pieces[i].shown, size) == 0) {
+            *cells += pieces[i].width;
+            return row + size;
+        }
+    }
+    REQUIRE((unsigned char)*row < 0x80); /* or a cluster was cut */
+    ++*cells;
+    return row + 1;
+}
+
+static const char *text_in_cell(const char *row, size_t cell) {
+    size_t cells = 0;
+    while (cells < cell && *row != '\n')
+        row = step_row(row, &cells);
+    REQUIRE(cells <= cell);
+    return row;
+}
+
+/* The first caret stands under the first piece of the span. */
+static void check_caret(const scene *s, const char *source_row, size_t cell) {
+    const piece *first =
+        &pieces[s->labels[0].start < s->size ? s->text[s->labels[0].start] : NEWLINE];
+    const char *above = text_in_cell(source_row, cell);
+    REQUIRE(first == &pieces[NEWLINE] ? *above == '\n'
+                                      : strncmp(above, first->shown, strlen(first->shown)) == 0);
+}
+
+static void check_rich_rows(const scene *s, const char *drawn) {
+    const char *source_row = NULL;
+    size_t bar = 0;
+    bool has_caret = false;
+    for (const char *row = strchr(drawn, '\n') + 1; *row != '\0'; row = strchr(row, '\n') + 1) {
+        size_t indent = strspn(row, " ");
+        if (row[indent] == '=')
+            continue;
+        bar = bar ? bar : strcspn(row, "|");
+        REQUIRE(strcspn(row, "|") == bar);
+        size_t cells = 0;
+        for (const char *at = row; *at != '\n'; at = step_row(at, &cells)) {
+            if (*at == '^' && !has_caret) {
+                REQUIRE(source_row != NULL);
+                check_caret(s, source_row, cells);
+                has_caret = true;
+            }
+        }
+        REQUIRE(cells <= s->style.width);
+        if (row[indent] >= '1' && row[indent] <= '9')
+            source_row = row;
+    }
+    REQUIRE(has_caret);
+}
+
+static void check_scene(scene *s, diag_format format) {
+    s->style.format = format;
+    diag_style coloured = s->style;
+    coloured.color = true;
+    buffer usual = draw_scene(s, &s->style, (variant){"", "\n", false});
+    REQUIRE(is_safe_text(usual.text, usual.size));
+    const char *row = strchr(usual.text, '\n') + 1;
+    if (format == DIAG_FORMAT_RICH)
+        check_rich_rows(s, usual.text);
+    else
+        check_caret(s, row, strspn(strchr(row, '\n') + 1, " "));
+    require_same_drawing(&usual, draw_scene(s, &s->style, (variant){"\xEF\xBB\xBF", "\r\n", true}));
+    require_same_drawing(&usual, draw_scene(s, &coloured, (variant){"", "\r", false}));
+    free_buffer(&usual);
+}
+
+/* Any bytes as source, name and message, with any spans and any style. */
+static void check_raw_bytes(input in) {
+    diag_style style = {(diag_format)pick(&in, 4),
+                        (diag_unit)pick(&in, 6),
+                        (uint32_t)pick(&in, 90),
+                        (uint32_t)pick(&in, 20),
+                        (uint32_t)pick(&in, 4),
+                        false,
+                        pick(&in, 2),
+                        .max_rows = pick(&in, 4)};
+    size_t ends[12];
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        ends[i] = pick(&in, in.size + 5);
+    buffer text = {0};
+    buffer drawn = {0};
+    append(&text, (const char *)in.data, in.size);
+    diag_engine *engine = diag_engine_new(NULL);
+    diag_output_add_text(engine, buffer_writer(&drawn), &style);
+    diag_source *source =
+        diag_source_borrow(engine, text.text, in.size > 0 ? (const char *)in.data : "", in.size);
+    if (ends[0] % 4 == 0)
+        diag_source_remap(source, ends[1], "mapped", (uint32_t)ends[2] * 0x1000000U);
+    diag_report *r = diag_begin_n(engine, DIAG_ERROR, NULL, diag_span(source, ends[10], ends[11]),
+                                  text.text, text.size);
+    diag_fix *fix = diag_fix_add_n(r, DIAG_FIX_SAFE, text.text, text.size / 8);
+    for (size_t i = 0; i < 10; i += 2) {
+        diag_label_n(r, diag_span(source, ends[i], ends[i + 1]), text.text, text.size * i / 16);
+        diag_fix_insert(fix, diag_loc_repair(diag_span(source, ends[i], ends[i])), text.text,
+                        text.size * i / 16);
+    }
+    diag_mismatch(r, "a", text.text, text.text + text.size * 7 / 8, text.text + text.size / 2);
+    diag_emit(r);
+    REQUIRE(drawn.size > 0 && is_safe_text(drawn.text, drawn.size));
+    diag_engine_free(engine);
+    free_buffer(&text);
+    free_buffer(&drawn);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static scene s;
+    input in = {data, size};
+    check_raw_bytes(in);
+    read_scene(&in, &s);
+    check_scene(&s, DIAG_FORMAT_RICH);
+    check_scene(&s, DIAG_FORMAT_CLASSIC);
+    return 0;
+}

@@ -1,0 +1,128 @@
+/* Pipes, stderr, terminals, and the end of the process. */
+#include "support.h"
+
+#include <diag/terminal.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+TEST(a_source_is_read_from_a_pipe) {
+    int ends[2];
+    const char *text = repeated("", "piped\n", 1500, "");
+    assert_true(pipe(ends) == 0 && write(ends[1], text, 9000) == 9000 && close(ends[1]) == 0);
+    FILE *file = fdopen(ends[0], "rb");
+    assert_string_equal(diag_source_text(diag_source_read(engine, "<stdin>", file)), text);
+    assert_int_equal(fclose(file), 0);
+}
+
+TEST(a_directory_and_a_huge_file_are_refused) {
+    assert_null(diag_source_load(engine, "."));
+    assert_int_equal(errno, EISDIR);
+    FILE *sparse = tmpfile();
+    if (sizeof(long) > 4 && ftruncate(fileno(sparse), (off_t)UINT32_MAX + 1) == 0) {
+        assert_null(diag_source_read(engine, "huge", sparse));
+        assert_int_equal(errno, EFBIG);
+        assert_in_range(memory.peak, 1, 100000);
+    }
+    assert_int_equal(fclose(sparse), 0);
+}
+
+TEST(a_closed_pipe_fails_the_run_and_no_more) {
+    int ends[2];
+    assert_true(signal(SIGPIPE, SIG_IGN) != SIG_ERR && pipe(ends) == 0 && close(ends[0]) == 0);
+    FILE *file = fdopen(ends[1], "w");
+    diag_output_add_text(engine, diag_file_writer(file), NULL);
+    for (int i = 0; i < 100; i++)
+        diag_emit(diag_warning(engine, at(source_of("x = y\n"), "y"), "unknown name"));
+    assert_int_equal(diag_count(engine, DIAG_WARNING), 100);
+    assert_false(diag_engine_finish(engine));
+    assert_true(signal(SIGPIPE, SIG_DFL) == SIG_IGN);
+    (void)fclose(file);
+}
+
+/* What a child process writes to stderr. It must end by abort. */
+static const char *last_words(void (*act)(void)) {
+    static char text[1000];
+    FILE *log = tmpfile();
+    int status;
+    pid_t child = fork();
+    if (child == 0) {
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        dup2(fileno(log), STDERR_FILENO);
+        act();
+    }
+    assert_true(waitpid(child, &status, 0) == child && WIFSIGNALED(status) &&
+                WTERMSIG(status) == SIGABRT);
+    rewind(log);
+    text[fread(text, 1, sizeof text - 1, log)] = '\0';
+    assert_int_equal(fclose(log), 0);
+    return text;
+}
+
+static void say_goodbye(void *words) {
+    (void)fputs(words, stderr);
+}
+
+static void die_with_no_output(void) {
+    static char words[] = "goodbye\n";
+    remake_bare_engine((diag_engine_options){
+        .on_fatal = say_goodbye, .on_fatal_context = words, .summarize = true});
+    diag_error(engine, diag_nowhere(), "open");
+    diag_emit_fatal(diag_error(engine, diag_nowhere(), "end"));
+}
+
+static void die_in_a_fork(void) {
+    diag_engine *task = diag_engine_fork(engine);
+    diag_fail(task, diag_nowhere(), "queued");
+    diag_capture_begin(task);
+    diag_fail(task, diag_nowhere(), "captured");
+    diag_emit_fatal(diag_error(task, diag_nowhere(), "end"));
+}
+
+static void die_with_no_engine(void) {
+    diag_emit_fatal(NULL);
+}
+
+TEST(a_fatal_report_reaches_stderr_before_abort) {
+    assert_contains(last_words(die_with_no_output),
+                    "error: open\nfatal error: end\n2 errors\ngoodbye\n");
+    assert_contains(last_words(die_in_a_fork),
+                    "error: queued\nerror: captured\nfatal error: end\n");
+    assert_contains(last_words(die_with_no_engine), "fatal error: cannot continue\n");
+}
+
+static bool has_color(const char *variable, const char *value, diag_color choice) {
+    setenv(variable, value, 1);
+    return diag_terminal_style(stderr, choice).color;
+}
+
+TEST(colour_is_decided_in_order) {
+    int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    int saved = dup(STDERR_FILENO);
+    if (terminal < 0 || ioctl(terminal, TIOCSWINSZ, &(struct winsize){.ws_col = 77}) != 0)
+        skip();
+    dup2(terminal, STDERR_FILENO);
+    unsetenv("NO_COLOR");
+    unsetenv("CLICOLOR_FORCE");
+    unsetenv("FORCE_COLOR");
+    uint32_t width = diag_terminal_style(stderr, DIAG_COLOR_AUTO).width;
+    char decisions[9] = "";
+    decisions[0] = (char)('0' + has_color("TERM", "xterm", DIAG_COLOR_AUTO));
+    decisions[1] = (char)('0' + has_color("TERM", "xterm", DIAG_COLOR_NEVER));
+    decisions[2] = (char)('0' + has_color("TERM", "dumb", DIAG_COLOR_AUTO));
+    decisions[3] = (char)('0' + has_color("FORCE_COLOR", "0", DIAG_COLOR_AUTO));
+    decisions[4] = (char)('0' + has_color("CLICOLOR_FORCE", "1", DIAG_COLOR_AUTO));
+    decisions[5] = (char)('0' + has_color("NO_COLOR", "", DIAG_COLOR_AUTO));
+    decisions[6] = (char)('0' + has_color("NO_COLOR", "1", DIAG_COLOR_AUTO));
+    decisions[7] = (char)('0' + has_color("NO_COLOR", "1", DIAG_COLOR_ALWAYS));
+    dup2(saved, STDERR_FILENO);
+    assert_string_equal(decisions, "10001101");
+    assert_int_equal(width, 77);
+    assert_int_equal(diag_terminal_style(stdin, DIAG_COLOR_AUTO).width, 0);
+}
+
+RUN_TESTS(CASE(a_source_is_read_from_a_pipe), CASE(a_directory_and_a_huge_file_are_refused),
+          CASE(a_closed_pipe_fails_the_run_and_no_more),
+          CASE(a_fatal_report_reaches_stderr_before_abort), CASE(colour_is_decided_in_order))
