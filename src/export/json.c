@@ -6,7 +6,7 @@
 static void put_json_char(diag_text *out, diag_char c, diag_slice text) {
     if (c.code == '"' || c.code == '\\' || c.code == '\n') {
         diag_put_char(out, '\\');
-        diag_put_char(out, c.code == '\n' ? 'n' : *text.bytes);
+        diag_put(out, (diag_slice){c.code == '\n' ? "n" : text.bytes, 1});
     } else if (diag_needs_escape(c.code) ||
                (c.code == '#' && diag_starts_with(text, diag_string("##[")))) {
         DIAG_PUT(out, "\\u");

@@ -189,10 +189,11 @@ static bool add_diagnostic(diag_text *out, const diag_report *report, diag_unit 
 
 static void collect_diagnostic(diag_plugin *output, const diag_report *report) {
     lsp_output *lsp = (lsp_output *)output;
+    diag_engine *engine = output->engine;
     const char *name = diag_loc_start(diag_anchor_of(report), DIAG_UNIT_BYTE).file;
     lsp_file *file = name ? file_named(lsp, diag_string(name)) : &lsp->nowhere;
     if (!file || !add_diagnostic(&file->diagnostics, report, lsp->unit))
-        diag_write_to_stderr(output->engine, report, NULL);
+        diag_write_to_stderr(engine, report, NULL);
 }
 
 /* The reports that are nowhere go to the top of the first file that is published. */

@@ -60,13 +60,12 @@ static void put_artifact(diag_text *out, const char *file) {
     diag_put_string(out, is_absolute ? "}" : ",\"uriBaseId\":\"%SRCROOT%\"}");
 }
 
+/* GitHub needs a line, so an unknown one is the first. */
 static void put_region(diag_text *out, const char *key, diag_loc loc) {
     diag_position start = diag_loc_start(loc, DIAG_UNIT_CODE_POINT);
     diag_position end = diag_loc_end(loc, DIAG_UNIT_CODE_POINT);
-    if (start.line == 0)
-        return;
     diag_put_string(out, key);
-    diag_put_json_number(out, "{\"startLine\":", start.line);
+    diag_put_json_number(out, "{\"startLine\":", diag_max(start.line, 1));
     if (start.column > 0) {
         diag_put_json_number(out, ",\"startColumn\":", start.column);
         diag_put_json_number(out, ",\"endLine\":", end.line);

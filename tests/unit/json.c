@@ -113,14 +113,14 @@ TEST(offsets_are_repaired) {
 }
 
 TEST(any_bytes_become_valid_harmless_json) {
-    static const char text[] = "\"\\\r\n\t\0\x1B\x7F \xC2\x9B\xE2\x80\xAE\xE2\x80\xA8 \xC3\xA9"
+    static const char text[] = "\"\\\r\n\t\0\x1B\x7F \xC2\x9B\xE2\x80\x8F\xE2\x80\xA8 \xC3\xA9"
                                "\xF0\x9F\x93\xA6 \xE9\xED\xA0\x80 #[a] ##[b] \xE2\x82";
     use_json();
     diag_loc loc = diag_span(diag_source_named(engine, "\"\n\xFF"), 0, 0);
     diag_emit(diag_begin_n(engine, DIAG_ERROR, NULL, loc, text, sizeof text - 1));
     assert_string_equal(output->text,
                         json("{'version':1,'severity':'error','message':'\\'\\\\\\u000D\\n\\u0009"
-                             "\\u0000\\u001B\\u007F \\u009B\\u202E\\u2028 \xC3\xA9\xF0\x9F\x93\xA6 "
+                             "\\u0000\\u001B\\u007F \\u009B\\u200F\\u2028 \xC3\xA9\xF0\x9F\x93\xA6 "
                              "\\uFFFD\\uFFFD\\uFFFD\\uFFFD #[a] \\u0023#[b] \\uFFFD\\uFFFD',"
                              "'location':{'file':'\\'\\n\\uFFFD'}}\n"));
 }

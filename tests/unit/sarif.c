@@ -15,7 +15,7 @@
     "'physicalLocation':{" ARTIFACT("t") ",'region':" REGION(line, start, end) "}"
 #define UNPLACED_ERROR(message)                                                           \
     "\n{'ruleId':'error','ruleIndex':0,'level':'error','message':{'text':'" message "'}," \
-    "'locations':[{'physicalLocation':{" ARTIFACT(".") "}}]}"
+    "'locations':[{'physicalLocation':{" ARTIFACT(".") ",'region':{'startLine':1}}}]}"
 #define ERROR_RULE                                                        \
     "\n{'id':'error','shortDescription':{'text':'An error.'},"            \
     "'fullDescription':{'text':'An error.'},'help':{'text':'An error.'}," \
@@ -108,13 +108,13 @@ TEST(an_unplaced_report_stands_at_its_first_placed_detail) {
     assert_contains(output->text, json("'locations':[{" PLACE(1, 3, 4) "}]"));
 }
 
-TEST(unknown_columns_and_lines_are_left_out) {
+TEST(an_unknown_column_is_left_out_and_an_unknown_line_is_the_first) {
     use_sarif();
     diag_source *source = diag_source_named(engine, "t");
     diag_fail(engine, diag_loc_at(source, 7, 0, DIAG_UNIT_DEFAULT), "m");
     diag_fail(engine, diag_span(source, 0, 0), "m");
     assert_contains(output->text, json(ARTIFACT("t") ",'region':{'startLine':7}}}]"));
-    assert_contains(output->text, json(ARTIFACT("t") "}}]"));
+    assert_contains(output->text, json(ARTIFACT("t") ",'region':{'startLine':1}}}]"));
 }
 
 TEST(rules_are_described_once) {
@@ -245,7 +245,8 @@ RUN_TESTS(CASE(an_empty_run_is_a_whole_document), CASE(a_nameless_tool_is_named_
           CASE(a_reset_without_finish_continues_the_document),
           CASE(labels_notes_and_causes_are_related_locations),
           CASE(an_unplaced_report_stands_at_its_first_placed_detail),
-          CASE(unknown_columns_and_lines_are_left_out), CASE(rules_are_described_once),
-          CASE(a_fix_names_each_file_once), CASE(fixes_that_no_consumer_could_apply_are_left_out),
-          CASE(braces_are_doubled), CASE(brackets_are_escaped_where_they_could_be_a_link),
-          CASE(names_become_uris), CASE(independent_reports_are_separate_results))
+          CASE(an_unknown_column_is_left_out_and_an_unknown_line_is_the_first),
+          CASE(rules_are_described_once), CASE(a_fix_names_each_file_once),
+          CASE(fixes_that_no_consumer_could_apply_are_left_out), CASE(braces_are_doubled),
+          CASE(brackets_are_escaped_where_they_could_be_a_link), CASE(names_become_uris),
+          CASE(independent_reports_are_separate_results))
