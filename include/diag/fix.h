@@ -42,12 +42,12 @@ DIAG_API void diag_fix_delete(diag_fix *fix, diag_loc loc);
 DIAG_API size_t diag_apply_fixes(const diag_capture *capture, const diag_source *source,
                                  diag_confidence at_least, diag_writer out);
 
-/* The same, as a unified diff for `git apply` or `patch -p1`. Empty if nothing changes. */
+/* The same, as a unified diff for `git apply` or `patch -p1`. Empty if no line is edited. */
 DIAG_API size_t diag_diff_fixes(const diag_capture *capture, const diag_source *source,
                                 diag_confidence at_least, diag_writer out);
 
 /* How many fixes those two skip because they overlap an earlier one. Calls `skipped`, if it is
- * not NULL, with each. */
+ * not NULL, with each. With no memory it returns 0, and diag_engine_finish will be false. */
 DIAG_API size_t diag_skipped_fixes(const diag_capture *capture, diag_confidence at_least,
                                    void (*skipped)(void *context, const diag_report *report,
                                                    const diag_fix *fix),

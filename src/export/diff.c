@@ -123,8 +123,16 @@ static bool ends_a_line(const char *bytes, size_t size) {
     return size == 0 || bytes[size - 1] == '\n';
 }
 
-/* Applies edits from the line at `start` until the old and the new text both end a line. Returns
- * where that is in the old. */
+/* Whether the next edit is before `end`, or on the line that starts there. */
+static bool is_next_edit_near(const differ *d, size_t end) {
+    if (d->next_edit == d->list->count)
+        return false;
+    size_t start = d->list->edits[d->next_edit]->loc.start;
+    return start <= end || start_of_line(d->text, start) <= end;
+}
+
+/* Applies the edits of a run of lines from `start`, until the old and the new text both end a line.
+ * Returns where that is in the old. */
 static size_t build_change(differ *d, size_t start) {
     size_t kept = start;
     size_t end = start;
@@ -138,8 +146,7 @@ static size_t build_change(differ *d, size_t start) {
             end = kept;
         else if (end <= kept)
             end = after_line(d->text, kept);
-    } while (d->next_edit < d->list->count &&
-             (d->list->edits[d->next_edit]->loc.start < end || end == d->text.size));
+    } while (is_next_edit_near(d, end));
     diag_put(&d->fresh, diag_source_slice(d->list->source, kept, end));
     return end;
 }

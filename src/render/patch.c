@@ -178,7 +178,8 @@ static bool is_between_lines(const diag_edit *edit, uint32_t kept, bool was_betw
 
 static patch_hunk plan_hunk(const diag_canvas *canvas, const diag_fix *fix, size_t index) {
     const diag_edit *edit = diag_fix_edit(fix, index);
-    patch_hunk hunk = {.fix = fix, .first_edit = index, .source = diag_source_of(edit->loc)};
+    const diag_origin *origin = edit->loc.origin; /* an edit is never nowhere */
+    patch_hunk hunk = {.fix = fix, .first_edit = index, .source = origin->source};
     hunk.mapping = diag_mapping_at(hunk.source, edit->loc.start);
     hunk.first = diag_line_at(hunk.source, edit->loc.start);
     hunk.start = first_shown_offset(canvas, &hunk, edit);

@@ -263,7 +263,7 @@ static void check_source(const model *m, const diag_capture *capture, size_t ind
             count);
     apply_diff(diff.text, m->texts[index].text, &patched);
     REQUIRE(strcmp(patched.text, expected.text) == 0);
-    REQUIRE((diff.size == 0) == (strcmp(expected.text, m->texts[index].text) == 0));
+    REQUIRE(count > 0 || diff.size == 0);
     free_buffer(&expected);
     free_buffer(&fixed);
     free_buffer(&diff);

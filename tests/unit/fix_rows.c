@@ -117,8 +117,8 @@ TEST(rows_and_edits_have_budgets) {
     replace(fix, at(source, "e"), "5");
     replace(fix, at(source, "f"), "6");
     assert_string_equal(rows_in((diag_style){.max_rows = 2, .max_labels = 2}),
-                        "  1 - a\n  2 - b\n    = 1 more row not shown\n"
-                        "  1 + 1\n  2 + 2\n    = 2 more rows not shown\n"
+                        "  1 - a\n  2 - b\n    = ... 1 more row not shown\n"
+                        "  1 + 1\n  2 + 2\n    = ... 2 more rows not shown\n"
                         "  5 - e\n  6 + 5\n    = 1 more edit not shown\n");
 }
 

@@ -179,6 +179,14 @@ TEST(a_diff_joins_near_changes_and_splits_far_ones) {
         "@@ -13,5 +14,4 @@\n m\n n\n o\n-p\n q\n\\ No newline at end of file\n");
 }
 
+TEST(touching_changes_are_one_block_in_a_diff) {
+    diag_source *source = source_of("a\n.b\n");
+    diag_capture *capture = diag_capture_begin(engine);
+    emit_fix(at(source, "a"), "A");
+    emit_fix(at(source, "b"), "B");
+    assert_contains(diff_of(capture, source), "@@ -1,2 +1,2 @@\n-a\n-.b\n+A\n+.B\n");
+}
+
 TEST(a_diff_quotes_odd_names) {
     static const char *const cases[][2] = {{"/abs/f", "--- a/abs/f\n"},
                                            {"a b", "--- a/a b\t\n"},
@@ -236,5 +244,6 @@ RUN_TESTS(CASE(overlapping_deletions_merge), CASE(any_other_overlap_drops_the_fi
           CASE(the_first_confident_alternative_applies),
           CASE(the_first_of_two_overlapping_fixes_wins),
           CASE(a_fix_applies_in_all_its_sources_or_none), CASE(without_fixes_nothing_changes),
-          CASE(a_diff_joins_near_changes_and_splits_far_ones), CASE(a_diff_quotes_odd_names),
+          CASE(a_diff_joins_near_changes_and_splits_far_ones),
+          CASE(touching_changes_are_one_block_in_a_diff), CASE(a_diff_quotes_odd_names),
           CASE(any_failure_returns_0_and_fails_the_run))
