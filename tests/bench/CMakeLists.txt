@@ -1,0 +1,33 @@
+# `cmake --build build --target bench` builds and runs the benchmark. It is no test: it asserts no time.
+if(NOT UNIX OR CMAKE_CROSSCOMPILING)
+  return()
+endif()
+add_executable(benchmark EXCLUDE_FROM_ALL bench.c reports.c scaling.c)
+target_link_libraries(benchmark PRIVATE diag::static Threads::Threads)
+target_compile_definitions(benchmark PRIVATE _XOPEN_SOURCE=700)
+add_custom_target(bench COMMAND benchmark USES_TERMINAL)
+
+# With LLVM (Debian: llvm-19-dev) it times llvm::SourceMgr too, and a test compares their text.
+find_program(LLVM_CONFIG NAMES llvm-config-19 llvm-config)
+include(CheckLanguage)
+check_language(CXX)
+if(NOT LLVM_CONFIG OR NOT CMAKE_CXX_COMPILER OR CMAKE_C_FLAGS MATCHES "-fsanitize|-m32" OR CMAKE_C_COMPILER MATCHES "tcc|musl")
+  return()
+endif()
+execute_process(COMMAND ${LLVM_CONFIG} --prefix OUTPUT_VARIABLE llvm OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(NOT EXISTS ${llvm}/include/llvm/Support/SourceMgr.h OR NOT EXISTS ${llvm}/lib/libLLVMSupport.a)
+  return()
+endif()
+enable_language(CXX)
+add_library(llvm_peer STATIC llvm_peer.cpp)
+set_target_properties(llvm_peer PROPERTIES CXX_STANDARD 17)
+target_include_directories(llvm_peer SYSTEM PRIVATE ${llvm}/include)
+target_compile_definitions(llvm_peer INTERFACE WITH_LLVM)
+target_link_libraries(llvm_peer PRIVATE
+  ${llvm}/lib/libLLVMSupport.a ${llvm}/lib/libLLVMDemangle.a Threads::Threads -Wl,--gc-sections)
+target_link_libraries(benchmark PRIVATE llvm_peer)
+
+add_executable(test_same_as_llvm same_as_llvm.c)
+target_link_libraries(test_same_as_llvm PRIVATE test_support llvm_peer)
+target_compile_definitions(test_same_as_llvm PRIVATE REAL_HEADER="${CMOCKA_INCLUDE_DIR}/cmocka.h")
+add_test(NAME peer.same_as_llvm COMMAND test_same_as_llvm)
