@@ -37,8 +37,13 @@ foreach(suite IN LISTS suites)
   add_subdirectory(${folder})
 endforeach()
 
-# What portability/run builds.
-get_property(property_tests DIRECTORY fuzz PROPERTY BUILDSYSTEM_TARGETS)
-get_property(unit_targets DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
+# What portability/run builds: the programs of the unit.* and property.* tests, in any folder.
 add_custom_target(portable_tests)
-add_dependencies(portable_tests ${unit_targets} ${property_tests})
+get_property(folders DIRECTORY PROPERTY SUBDIRECTORIES)
+foreach(folder IN LISTS CMAKE_CURRENT_SOURCE_DIR folders)
+  get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)
+  list(FILTER targets INCLUDE REGEX "^(test|property)_")
+  foreach(target IN LISTS targets)
+    add_dependencies(portable_tests ${target})
+  endforeach()
+endforeach()
