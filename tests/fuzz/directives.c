@@ -77,7 +77,7 @@ static outcome verify(const scenario *s, const buffer *text, buffer *updated) {
     REQUIRE(result.passes == (diag_capture_count(differences) == 0));
     const char *shown = diag_capture_text(differences, NULL);
     REQUIRE(is_safe_text(shown, strlen(shown)));
-    result.is_malformed = strstr(shown, "malformed") != NULL;
+    result.is_malformed = strstr(shown, "malformed") || strstr(shown, "misspelt");
     append(updated, "", 0);
     diag_apply_fixes(differences, source, DIAG_FIX_SAFE, buffer_writer(updated));
     diag_capture_drop(differences);
@@ -85,16 +85,22 @@ static outcome verify(const scenario *s, const buffer *text, buffer *updated) {
     return result;
 }
 
-/* Among raw bytes, a new comment may complete half a directive, which is then malformed. */
+static void show(const char *title, const buffer *text) {
+    (void)fprintf(stderr, "\n==== %s\n", title);
+    (void)fwrite(text->text, 1, text->size, stderr);
+}
+
+/* Among raw bytes, an edit may join two scraps into a directive that is malformed or misspelt. */
 static outcome verify_and_update(const scenario *s, bool is_raw) {
     buffer once = {0};
     buffer twice = {0};
     outcome first = verify(s, &s->text, &once);
     outcome second = verify(s, &once, &twice);
     if (!is_raw || !second.is_malformed) {
-        if (!second.passes)
-            (void)fprintf(stderr, "%s\n=====\n%s\n=====\n%s\n", s->text.text, once.text,
-                          twice.text);
+        if (!second.passes) {
+            show("the file", &s->text);
+            show("once updated", &once);
+        }
         REQUIRE(second.passes);
         REQUIRE(once.size == twice.size && memcmp(once.text, twice.text, once.size) == 0);
     }
