@@ -18,6 +18,20 @@ set(sources
   verify/near_miss.c verify/places.c verify/rewrite.c verify/scan.c verify/sections.c
   verify/syntax.c verify/update.c verify/verify.c)
 
+# A release build keeps what a static program gains under 64 KB. Code that is seldom run is built
+# for size, and the layers that call no handler or printer get no tables to unwind through.
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC AND NOT WIN32)
+  set(leaf_sources ${sources})
+  list(FILTER leaf_sources INCLUDE REGEX "^(diag|render)/")
+  set_property(SOURCE ${leaf_sources} APPEND PROPERTY
+    COMPILE_OPTIONS $<$<CONFIG:Release>:-fno-asynchronous-unwind-tables>)
+  set_property(SOURCE diag/fix.c diag/source.c engine/engine.c engine/duplicates.c render/look.c
+    render/mismatch.c render/patch.c APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+endif()
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  add_compile_options("$<$<CONFIG:Release>:-falign-functions=1;-falign-jumps=1>")
+endif()
+
 function(diag_add_library target kind)
   add_library(${target} ${kind} ${sources})
   target_include_directories(${target}

@@ -86,6 +86,7 @@ size_t diag_copy_what_fits(diag_slice text, char *buffer, size_t capacity) {
     return text.size;
 }
 
+DIAG_PRINTF(1, 0)
 size_t diag_print_format(const char *format, va_list *args, char *buffer, size_t capacity) {
     va_list copy;
     va_copy(copy, *args);

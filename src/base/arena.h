@@ -45,8 +45,7 @@ static inline diag_words diag_formatted(const char *format, va_list *args) {
 
 /* Both are like snprintf, for a `capacity` of at least 1. A format that fails stands for itself. */
 size_t diag_copy_what_fits(diag_slice text, char *buffer, size_t capacity);
-size_t diag_print_format(const char *format, va_list *args, char *buffer, size_t capacity)
-    DIAG_PRINTF(1, 0);
+size_t diag_print_format(const char *format, va_list *args, char *buffer, size_t capacity);
 
 static inline size_t diag_words_print(diag_words words, char *buffer, size_t capacity) {
     return words.args ? diag_print_format(words.text.bytes, words.args, buffer, capacity)

@@ -2,12 +2,7 @@
 
 #include "base/unicode_table.h"
 
-enum {
-    TEXT_STYLE = 0xFE0E,
-    EMOJI_STYLE = 0xFE0F,
-    FIRST_SYLLABLE = 0xAC00,
-    MAX_BYTES_PER_CELL = 32
-};
+enum { TEXT_STYLE = 0xFE0E, EMOJI_STYLE = 0xFE0F, FIRST_SYLLABLE = 0xAC00 };
 
 bool diag_needs_escape(uint32_t code) {
     if (code < 0x2000)
@@ -24,10 +19,8 @@ typedef struct char_traits {
 static char_traits traits_of(uint32_t code) {
     if (code >= DIAG_INVALID_BYTE || code < ' ' || code == 0x7F)
         return (char_traits){DIAG_BREAK_CONTROL, 1};
-    if (code < 0x7F || (code >= 0xC0 && code < 0x300) || (code >= 0x370 && code < 0x483))
-        return (char_traits){DIAG_BREAK_OTHER, 1}; /* Latin, Greek and Cyrillic */
-    if (code >= 0x4E00 && code < 0xA000)
-        return (char_traits){DIAG_BREAK_OTHER, 2}; /* the common ideographs */
+    if (code < 0x7F)
+        return (char_traits){DIAG_BREAK_OTHER, 1};
     size_t runs = diag_count_up_to(diag_unicode_runs, diag_unicode_run_count, sizeof(uint32_t),
                                    code << 8 | 0xFF);
     uint32_t run = diag_unicode_runs[runs - 1];
@@ -91,6 +84,42 @@ static void add_to_cluster(cluster_state *state, uint32_t code, char_traits next
     state->last = next.kind;
 }
 
+/* The first character, if it is one of the many that join none of their kind; else of width 0. */
+static inline diag_cluster simple_char(diag_slice text) {
+    const unsigned char *b = (const unsigned char *)text.bytes;
+    uint32_t block = 0;
+    uint32_t size = b[0] < 0xE0 ? 2 : 3;
+    if (b[0] < 0x80)
+        return (diag_cluster){1, diag_is_printable_ascii(text.bytes[0]), false};
+    if (b[0] >= 0xC2 && b[0] < 0xF0 && text.size >= size && (b[1] & 0xC0) == 0x80 &&
+        (b[size - 1] & 0xC0) == 0x80)
+        block = size == 2 ? (b[0] & 0x1FU) << 2 | (b[1] & 0x3FU) >> 4
+                          : (b[0] & 0xFU) << 8 | (b[1] & 0x3FU) << 2 | (b[2] & 0x3FU) >> 4;
+    if (size == 3 && block < 0x80) /* overlong */
+        block = 0;
+    return (diag_cluster){size, (uint16_t)(diag_unicode_blocks[block / 16] >> block % 16 * 2 & 3),
+                          false};
+}
+
+/* Goes on from `done` over simple characters that are whole clusters, while they end by `limit`. */
+static diag_extent fit_simple_chars(diag_slice text, diag_extent done, size_t limit) {
+    diag_cluster c = simple_char(diag_slice_from(text, done.size));
+    while (c.width > 0 && c.width <= limit - done.x) {
+        diag_extent after = {done.size + c.size, done.x + c.width};
+        if (after.size == text.size)
+            return after;
+        c = simple_char(diag_slice_from(text, after.size));
+        if (c.width > 0)
+            done = after;
+    }
+    return done;
+}
+
+bool diag_parts_simple_chars(diag_slice text, size_t offset) {
+    return simple_char(diag_slice_from(text, offset)).width > 0 &&
+           simple_char(diag_slice_from(text, diag_char_start(text, offset - 1))).width > 0;
+}
+
 diag_cluster diag_next_cluster(diag_slice text) {
     diag_char c = diag_decode(text);
     if (diag_needs_escape(c.code))
@@ -115,23 +144,26 @@ static size_t tab_cells(size_t x, diag_tabs tabs) {
 }
 
 diag_extent diag_fit(diag_slice text, size_t x, size_t limit, diag_tabs tabs) {
-    size_t most = limit >= SIZE_MAX / 64 ? SIZE_MAX : (limit + 1) * MAX_BYTES_PER_CELL;
+    size_t most = limit >= SIZE_MAX / 64 ? SIZE_MAX : (limit + 1) * DIAG_MAX_BYTES_PER_CELL;
     size_t at = 0;
     while (at < text.size && at < most && x <= limit) {
         diag_slice rest = diag_slice_from(text, at);
         /* One byte more than fits, to see whether a mark combines with the last that does. */
         diag_slice ahead = {rest.bytes, diag_min(rest.size - 1, limit - x) + 1};
-        size_t size = diag_min(diag_simple_run(ahead), limit - x);
-        size_t width = size;
-        if (size == 0) {
+        size_t run = diag_min(diag_simple_run(ahead), limit - x);
+        diag_extent step = {run, x + run};
+        if (run < rest.size)
+            step = fit_simple_chars(rest, step, limit);
+        if (step.size == 0) {
             diag_cluster cluster = diag_next_cluster(rest);
-            size = cluster.size;
-            width = rest.bytes[0] == '\t' && tabs.width > 0 ? tab_cells(x, tabs) : cluster.width;
+            size_t width =
+                rest.bytes[0] == '\t' && tabs.width > 0 ? tab_cells(x, tabs) : cluster.width;
+            if (width > limit - x)
+                break;
+            step = (diag_extent){cluster.size, x + width};
         }
-        if (width > limit - x)
-            break;
-        at += size;
-        x += width;
+        at += step.size;
+        x = step.x;
     }
     return (diag_extent){at, x};
 }
@@ -164,6 +196,9 @@ static void put_escape(diag_text *out, uint32_t code) {
 void diag_put_escaped(diag_text *out, diag_slice text) {
     size_t safe = 0;
     while ((safe += diag_printable_run(diag_slice_from(text, safe))) < text.size) {
+        safe = fit_simple_chars(text, (diag_extent){safe, 0}, SIZE_MAX).size;
+        if (safe == text.size)
+            break;
         diag_char c = diag_decode(diag_slice_from(text, safe));
         if (diag_needs_escape(c.code)) {
             diag_put(out, (diag_slice){text.bytes, safe});

@@ -6,7 +6,7 @@
 #include "base/utf8.h"
 
 /* A longer cluster is split, so that no step over text is unbounded. */
-enum { DIAG_MAX_CLUSTER_BYTES = 128 };
+enum { DIAG_MAX_CLUSTER_BYTES = 128, DIAG_MAX_BYTES_PER_CELL = 32 };
 
 typedef struct diag_cluster {
     uint32_t size;
@@ -17,6 +17,9 @@ typedef struct diag_cluster {
 /* The first extended grapheme cluster (UAX #29) of text that is not empty. CR LF is two: line
  * ends are dealt with before text gets here. */
 diag_cluster diag_next_cluster(diag_slice text);
+
+/* True only if `offset`, inside the text, is a cluster boundary; a quick test that knows most. */
+bool diag_parts_simple_chars(diag_slice text, size_t offset);
 
 /* How many bytes at the start are clusters of one byte and one cell. */
 static inline size_t diag_simple_run(diag_slice text) {
@@ -40,9 +43,16 @@ typedef struct diag_extent {
  * after 32 bytes for each cell, so that invisible text cannot make it slow. */
 diag_extent diag_fit(diag_slice text, size_t x, size_t limit, diag_tabs tabs);
 
+/* Whether text of this size is too long for the cells, whatever it holds. */
+static inline bool diag_is_surely_wider(size_t size, size_t cells) {
+    return size / DIAG_MAX_BYTES_PER_CELL >
+           cells + 1 + DIAG_MAX_CLUSTER_BYTES / DIAG_MAX_BYTES_PER_CELL;
+}
+
 /* Whether all of it fits, from cell 0. */
 static inline bool diag_fits(diag_slice text, size_t limit, diag_tabs tabs) {
-    return diag_fit(text, 0, limit, tabs).size == text.size;
+    return !diag_is_surely_wider(text.size, limit) &&
+           diag_fit(text, 0, limit, tabs).size == text.size;
 }
 
 /* The last clusters of `text` that fit in `cells`, with tabs at their worst. Reads all of it. */

@@ -26,4 +26,8 @@ typedef enum diag_break_class {
 extern const uint32_t diag_unicode_runs[];
 extern const size_t diag_unicode_run_count;
 
+/* Two bits for each 16 code points below U+10000: the width that they all have, if none of them
+ * joins another such or needs an escape; else 0. */
+extern const uint32_t diag_unicode_blocks[];
+
 #endif

@@ -128,6 +128,9 @@ uint32_t diag_cluster_start(const diag_source *source, diag_line line, uint32_t 
     const unsigned char *bytes = (const unsigned char *)source->text.bytes;
     if (offset == line.start || offset == line.end || (bytes[offset - 1] | bytes[offset]) < 0x80)
         return offset;
+    offset = (uint32_t)diag_char_start(source->text, offset);
+    if (offset == line.start || diag_parts_simple_chars(source->text, offset))
+        return offset;
     uint32_t from = milestone_or_start(source, line, offset).offset;
     return from +
            (uint32_t)boundary_before(diag_source_slice(source, from, line.end), offset - from);

@@ -26,6 +26,8 @@ static size_t spare_cells(const diag_window *window) {
 static bool bridge(diag_window *window, size_t index, size_t cells) {
     diag_piece *left = &window->pieces[index];
     diag_piece *right = left + 1;
+    if (diag_is_surely_wider(right->start - left->end, cells + DIAG_CUT_WIDTH))
+        return false;
     diag_extent gap = fit_between(window, left->end, right->start, cells + DIAG_CUT_WIDTH);
     if (gap.size < right->start - left->end)
         return false;

@@ -57,6 +57,9 @@ TEST(the_short_cuts_agree_with_the_table) {
         bool extends =
             kind == DIAG_BREAK_EXTEND || kind == DIAG_BREAK_ZWJ || kind == DIAG_BREAK_SPACING_MARK;
         assert_true(alone.is_escaped || alone.width == (diag_unicode_runs[run] & 3));
+        assert_true(alone.size < size || diag_width((diag_slice){text + 1, size}) == alone.width);
+        assert_true(!diag_parts_simple_chars((diag_slice){text, 1 + size}, 1) ||
+                    !(extends || alone.is_escaped));
         assert_int_equal(diag_next_cluster((diag_slice){text, 1 + size}).size,
                          extends ? 1 + size : 1);
     }

@@ -43,7 +43,7 @@ static void set_everything_up(scenario *s) {
 
 static void report_with_every_part(const scenario *s) {
     diag_loc x = at(s->source, "x");
-    diag_loc parts[] = {diag_loc_via(engine, x, x, "via"), at(s->source, "y")};
+    diag_loc parts[2] = {diag_loc_via(engine, x, x, "via"), at(s->source, "y")};
     size_t mark = diag_context_enter(engine, x, "in", repeated("", "pass", 30, ""));
     diag_report *r = begin(s, engine, "first");
     for (int i = 0; i < 6; i++)

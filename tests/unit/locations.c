@@ -56,7 +56,7 @@ TEST(a_chain_may_start_nowhere_and_a_note_may_have_one) {
 TEST(fused_locations) {
     diag_source *s = source_of("a b c");
     diag_loc inner = diag_loc_via(engine, at(s, "b"), at(s, "c"), "called from");
-    diag_loc parts[] = {diag_nowhere(), at(s, "a"), inner, at(s, "a"), at(s, "c")};
+    diag_loc parts[5] = {diag_nowhere(), at(s, "a"), inner, at(s, "a"), at(s, "c")};
     assert_string_equal(drawn(diag_error(engine, diag_loc_fuse(engine, parts, 5), "bad"), &brief),
                         "t:1:1: error: bad\n"
                         "t:1:3: note: also here\n"
@@ -68,7 +68,7 @@ TEST(fused_locations) {
 
 TEST(a_deep_chain_is_cut_and_counted) {
     diag_loc here = at(source_of("f"), "f");
-    diag_loc chains[] = {here, here};
+    diag_loc chains[2] = {here, here};
     for (int i = 0; i < 100000; i++) {
         chains[0] = diag_loc_via(engine, here, chains[0], "called from");
         chains[1] = diag_loc_via(engine, chains[1], here, "called from");
@@ -85,7 +85,7 @@ TEST(a_deep_chain_is_cut_and_counted) {
 
 TEST(fusing_again_and_again_stays_small) {
     diag_source *s = source_of("a b");
-    diag_loc pair[] = {at(s, "a"), at(s, "b")};
+    diag_loc pair[2] = {at(s, "a"), at(s, "b")};
     for (size_t i = 0; i < 1000; i++)
         pair[i % 2] = diag_loc_fuse(engine, pair, 2);
     assert_in_range(strlen(drawn(diag_error(engine, pair[0], "bad"), &brief)), 100, 1000);

@@ -85,8 +85,8 @@ TEST(a_suppressed_report_costs_nothing) {
     diag_configure(engine, "no-unused");
     size_t calls = memory.calls;
     /* Formatting would read through this pointer. */
-    const char *volatile unreadable =
-        (const char *)&calls + ((size_t)1 << (8 * sizeof(size_t) - 2));
+    volatile size_t far = (size_t)1 << (8 * sizeof(size_t) - 2);
+    const char *unreadable = (const char *)&calls + far;
     diag_report *r = diag_report_begin(engine, &unused, diag_nowhere(), "%s", unreadable);
     diag_label(diag_note(r, diag_nowhere(), "%s", unreadable), diag_nowhere(), "%s", unreadable);
     assert_true(!diag_is_live(r) && diag_emit(r));
