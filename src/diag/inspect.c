@@ -88,6 +88,13 @@ const diag_fix *diag_next_fix_in_tree(const diag_report *root, const diag_fix *f
     return NULL;
 }
 
+bool diag_has_own_title(const diag_fix *fix) {
+    for (const diag_report *child = fix->report->first_child; child; child = child->next_sibling)
+        if (child->role == DIAG_ROLE_HELP && diag_slice_equals(child->message, fix->title))
+            return false;
+    return true;
+}
+
 const char *diag_fix_title(const diag_fix *fix) {
     return fix ? fix->title.bytes : "";
 }

@@ -88,6 +88,8 @@ static inline const char *diag_severity_name(diag_severity severity) {
 size_t diag_omitted_steps(const diag_report *report);
 /* The rule's id, or NULL. */
 const char *diag_rule_id(const diag_report *report);
+/* False if a help beside the fix says the same, as after diag_allowed. */
+bool diag_has_own_title(const diag_fix *fix);
 /* Steps through the fixes of a whole tree. Pass NULL for the first. */
 const diag_fix *diag_next_fix_in_tree(const diag_report *root, const diag_fix *fix);
 

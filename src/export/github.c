@@ -68,14 +68,6 @@ static void put_detail_row(diag_text *out, const diag_detail *detail) {
     put_command_message(out, detail->text);
 }
 
-/* An annotation has no place for edits, but a title says what to do, unless a help has. */
-static bool is_title_news(const diag_fix *fix) {
-    for (const diag_report *child = fix->report->first_child; child; child = child->next_sibling)
-        if (child->role == DIAG_ROLE_HELP && diag_slice_equals(child->message, fix->title))
-            return false;
-    return fix->title.size > 0;
-}
-
 static void write_command(diag_plugin *output, const diag_report *report) {
     diag_text *out = diag_output_begin(output);
     diag_put_string(out, report->severity >= DIAG_ERROR     ? "::error"
@@ -88,7 +80,7 @@ static void write_command(diag_plugin *output, const diag_report *report) {
         if (detail.text.size > 0)
             put_detail_row(out, &detail);
     for (const diag_fix *fix = NULL; (fix = diag_next_fix_in_tree(report, fix)) != NULL;)
-        if (is_title_news(fix))
+        if (diag_has_own_title(fix))
             put_detail_row(out, &(diag_detail){.lead = "help: ", .text = fix->title});
     diag_put_char(out, '\n');
     diag_output_end(output);

@@ -36,7 +36,14 @@ static void move_to(drawing *d, size_t x) {
     }
 }
 
-static inline void put_glyphs(drawing *d, const char *glyph, size_t count) {
+static inline void put_glyph(drawing *d, const char *glyph) {
+    if (glyph[1] == '\0')
+        diag_put_char(d->canvas->out, glyph[0]);
+    else
+        diag_put_string(d->canvas->out, glyph);
+}
+
+static void put_glyphs(drawing *d, const char *glyph, size_t count) {
     if (glyph[1] == '\0')
         diag_put_repeated(d->canvas->out, glyph[0], count);
     else
@@ -44,16 +51,16 @@ static inline void put_glyphs(drawing *d, const char *glyph, size_t count) {
             diag_put_string(d->canvas->out, glyph);
 }
 
-static void draw_glyph(drawing *d, size_t x, const char *glyph, const diag_mark *mark) {
+static inline void draw_glyph(drawing *d, size_t x, const char *glyph, const diag_mark *mark) {
     move_to(d, x);
     diag_use_ink(d->canvas, ink_of_mark(d, mark));
-    put_glyphs(d, glyph, 1);
+    put_glyph(d, glyph);
     d->x++;
 }
 
 /* The bar and the first `count` rails. */
-static void draw_margin(drawing *d, size_t count) {
-    put_glyphs(d, d->glyphs->upright, 1);
+static inline void draw_margin(drawing *d, size_t count) {
+    put_glyph(d, d->glyphs->upright);
     d->x = 0;
     for (size_t rail = 0; rail < count; rail++)
         if (d->rails[rail])
@@ -110,24 +117,34 @@ static void draw_caption(drawing *d, const diag_mark *mark, size_t x, hanging le
     for (size_t rows = 0; text.size > 0; rows++) {
         if (rows == diag_style_of(d->canvas)->max_rows)
             text = diag_say_left_out(&count, diag_count_rows(text, d->room - x), "row");
-        diag_slice row = diag_take_row(&text, d->room - x);
+        bool is_simple = mark->has_plain_caption && text.size <= d->room - x;
+        diag_slice row = is_simple ? text : diag_take_row(&text, d->room - x);
         if (rows > 0 || !is_beside)
             begin_caption_row(d, left, x);
         move_to(d, row.size > 0 ? d->origin + x : 0);
         diag_use_ink(d->canvas, ink_of_mark(d, mark));
-        diag_put_escaped(d->canvas->out, row);
+        if (is_simple)
+            diag_put(d->canvas->out, row);
+        else
+            diag_put_escaped(d->canvas->out, row);
         diag_end_row(d->canvas);
+        if (is_simple)
+            return;
     }
+}
+
+static size_t caption_width(const diag_mark *mark, size_t limit) {
+    return mark->has_plain_caption ? mark->caption.size : diag_widest_row(mark->caption, limit);
 }
 
 static bool fits_beside(const drawing *d, const diag_pin *pin) {
     size_t room = d->room - diag_min(d->room, pin->x_end + 1);
-    return room > 0 && diag_widest_row(pin->mark->caption, room) <= room;
+    return room > 0 && caption_width(pin->mark, room) <= room;
 }
 
 /* Under its pin if there is room; else further left, clear of the other connectors if it can be. */
 static size_t caption_cell(const drawing *d, const diag_pin *pin, hanging left) {
-    size_t widest = diag_max(diag_widest_row(pin->mark->caption, d->room), 1);
+    size_t widest = diag_max(caption_width(pin->mark, d->room), 1);
     size_t x = diag_min(pin->x, d->room - diag_min(diag_min(widest, WIDE_CAPTION), d->room));
     while (left.count > 0 && left.pins[left.count - 1].x == pin->x)
         left = trim_hanging(left.pins, left.count - 1);

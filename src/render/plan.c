@@ -36,6 +36,7 @@ static void init_mark(diag_mark *mark, diag_loc loc, diag_slice caption) {
     mark->loc = mark->source ? diag_loc_repair(loc) : diag_nowhere();
     mark->mapping = mark->source ? diag_mapping_at(mark->source, mark->loc.start) : NULL;
     mark->caption = caption;
+    mark->has_plain_caption = diag_is_plain(caption);
     mark->first = mark->last = (diag_line){0};
     mark->is_primary = mark->is_at_home = false;
     mark->rail = DIAG_NO_RAIL;
@@ -119,6 +120,8 @@ static uint32_t last_line_of(const diag_mark *mark, uint32_t context_lines) {
 }
 
 static uint32_t first_context_line(const diag_mark *mark, uint32_t context_lines) {
+    if (context_lines == 0)
+        return mark->first.number;
     uint32_t limit = mark->mapping ? mark->mapping->stored_line : 1;
     return mark->first.number - (uint32_t)diag_min(context_lines, mark->first.number - limit);
 }

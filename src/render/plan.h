@@ -24,6 +24,7 @@ typedef struct diag_mark {
     const diag_mapping *mapping;
     diag_slice caption;
     diag_line first, last; /* if the source has text */
+    bool has_plain_caption;
     bool is_primary;
     bool is_at_home; /* in the same excerpt as the primary span */
     uint8_t rail;

@@ -166,13 +166,6 @@ static DIAG_NOINLINE outline draw_node(renderer *r, const diag_report *node, out
 
 /* ---- Fixes ---- */
 
-static bool has_help(const diag_report *node, diag_slice text) {
-    for (const diag_report *child = node->first_child; child; child = child->next_sibling)
-        if (child->role == DIAG_ROLE_HELP && diag_slice_equals(child->message, text))
-            return true;
-    return false;
-}
-
 static bool is_word(diag_slice text) {
     for (size_t i = 0; i < text.size; i++) {
         char c = text.bytes[i];
@@ -195,7 +188,7 @@ static diag_slice swapped_word(const diag_fix *fix) {
 static void draw_fix(renderer *r, const diag_fix *fix, const outline *at) {
     diag_canvas *canvas = &r->canvas;
     diag_slice word = swapped_word(fix);
-    if (!has_help(fix->report, fix->title)) {
+    if (diag_has_own_title(fix)) {
         diag_draw_message(canvas, fix->title, NULL, DIAG_INK_PLAIN,
                           begin_unplaced(r, at, DIAG_HELP));
         if (diag_slice_find(fix->title, word) == DIAG_NONE) {

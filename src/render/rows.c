@@ -14,11 +14,6 @@ static diag_slice wrap_row(diag_slice *text, size_t fitting) {
 }
 
 diag_slice diag_take_row(diag_slice *text, size_t width) {
-    if (text->size <= width && diag_is_plain(*text)) {
-        diag_slice whole = *text;
-        *text = diag_slice_from(whole, whole.size);
-        return whole;
-    }
     size_t fitting =
         width == SIZE_MAX ? text->size : diag_fit(*text, 0, width, (diag_tabs){0}).size;
     const char *newline = memchr(text->bytes, '\n', diag_min(text->size, fitting + 2));
@@ -40,8 +35,6 @@ size_t diag_count_rows(diag_slice text, size_t width) {
 }
 
 size_t diag_widest_row(diag_slice text, size_t limit) {
-    if (diag_is_plain(text))
-        return text.size;
     size_t widest = 0;
     while (text.size > 0) {
         diag_slice row = diag_take_row(&text, SIZE_MAX);

@@ -155,18 +155,28 @@ static size_t cut_line(diag_window *window, const diag_pin *pins, size_t count) 
     return count;
 }
 
-size_t diag_window_choose(diag_window *window, diag_pin *pins, size_t count) {
+static DIAG_NOINLINE size_t choose_by_cells(diag_window *window, diag_pin *pins, size_t count) {
     diag_line line = window->line;
-    diag_slice text = diag_source_slice(window->source, line.start, line.end);
     window->count = 1;
     window->pieces[0] = (diag_piece){line.start, line.end, 0, true};
-    window->is_plain = text.size <= window->room && (line.is_plain || diag_is_plain(text));
-    if (!window->is_plain && !diag_fits(text, window->room, (diag_tabs){window->tab_width, false}))
+    if (!diag_fits(diag_source_slice(window->source, line.start, line.end), window->room,
+                   (diag_tabs){window->tab_width, false}))
         count = cut_line(window, pins, count);
     for (diag_pin *pin = pins; pin < pins + count; pin++) {
-        pin->x = window->is_plain ? pin->start - line.start : cell_of(window, pin->start);
-        pin->x_end = window->is_plain ? pin->end - line.start : cell_of(window, pin->end);
-        pin->x_end = (uint32_t)diag_max(pin->x_end, pin->x + 1);
+        pin->x = cell_of(window, pin->start);
+        pin->x_end = (uint32_t)diag_max(cell_of(window, pin->end), pin->x + 1);
+    }
+    return count;
+}
+
+size_t diag_window_choose(diag_window *window, diag_pin *pins, size_t count) {
+    diag_line line = window->line;
+    window->is_plain = line.is_plain && line.end - line.start <= window->room;
+    if (!window->is_plain)
+        return choose_by_cells(window, pins, count);
+    for (diag_pin *pin = pins; pin < pins + count; pin++) {
+        pin->x = pin->start - line.start;
+        pin->x_end = (uint32_t)diag_max(pin->end - line.start, pin->x + 1);
     }
     return count;
 }

@@ -25,7 +25,7 @@ typedef struct diag_window {
     diag_line line;
     uint32_t tab_width;
     size_t room;   /* cells */
-    bool is_plain; /* whole, and printable ASCII */
+    bool is_plain; /* whole, and printable ASCII; it then has no pieces */
     size_t count;
     diag_piece pieces[DIAG_MAX_PIECES];
 } diag_window;
