@@ -12,8 +12,8 @@ add_library(test_support STATIC support/support.c)
 target_include_directories(test_support PUBLIC support)
 target_include_directories(test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(test_support PUBLIC diag::static ${CMOCKA_LIBRARY})
-# cmocka 2 deprecates assertions whose replacements 1.1 lacks.
-target_compile_definitions(test_support PUBLIC CMOCKA_DISABLE_DEPRECATION_WARNINGS)
+# cmocka 2 deprecates assertions whose replacements 1.1 lacks. The spelling is its own.
+target_compile_definitions(test_support PUBLIC CMOCKA_DISABLE_DEPRECTATION_WARNINGS)
 
 # Each file is a program. Those named posix_* use threads, pipes or other programs.
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
