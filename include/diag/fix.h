@@ -35,10 +35,10 @@ DIAG_API void diag_fix_delete(diag_fix *fix, diag_loc loc);
 /* Writes the source with the captured reports' fixes applied, and returns how many were. The
  * capture is left as it is.
  *
- * Each report gives its first fix that is confident enough. Equal fixes apply once, and of two
- * that overlap the first wins. The choice is the same whichever source is asked for, so a fix
- * over several sources applies in all or none. If memory or a write fails, it returns 0 and
- * diag_engine_finish will be false: do not keep what was written. */
+ * Each report, and each cause, gives its first fix that is confident enough. Equal fixes apply
+ * once, and of two that overlap the first wins. The choice is the same whichever source is asked
+ * for, so a fix over several sources applies in all or none. If memory or a write fails, it returns
+ * 0 and diag_engine_finish will be false: do not keep what was written. */
 DIAG_API size_t diag_apply_fixes(const diag_capture *capture, const diag_source *source,
                                  diag_confidence at_least, diag_writer out);
 

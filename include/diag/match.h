@@ -26,8 +26,9 @@ DIAG_API diag_tracker *diag_tracker_new(diag_engine *engine, const diag_tracker_
 DIAG_API void diag_tracker_free(diag_tracker *tracker);
 /* Forgets attempts, reasons and counts; keeps the options and what was chosen below. */
 DIAG_API void diag_tracker_reset(diag_tracker *tracker);
-/* Adds the counts and reasons of `from`, which is left as it is, as if they came later. For
- * parallel passes: give each fork a tracker, and merge after the join. */
+/* Adds the counts and reasons of `from`, which is left as it is; its declines replace those of the
+ * same subject and pattern. For parallel passes: give each fork a tracker, and merge after the
+ * join. */
 DIAG_API void diag_tracker_merge(diag_tracker *into, const diag_tracker *from);
 
 /* These choose the attempts whose text is kept and that get remarks; all are still counted. An
@@ -52,6 +53,9 @@ DIAG_API void diag_match_begin_n(diag_tracker *tracker, const char *pattern, siz
 /* Ends the innermost attempt, if there is one, and returns `applied`. A decline replaces the
  * pattern's earlier one for the subject; success clears the subject. */
 DIAG_API bool diag_match_end(diag_tracker *tracker, bool applied);
+
+/* How many attempts are open. Where a longjmp lands, end attempts until it is what it was. */
+DIAG_API size_t diag_match_depth(const diag_tracker *tracker);
 
 /* The subject was erased, perhaps during its attempt, and its address may be used again. */
 DIAG_API void diag_match_forget(diag_tracker *tracker, const void *subject);
@@ -113,7 +117,8 @@ DIAG_API void diag_match_explain(const diag_tracker *tracker, const void *subjec
 DIAG_API size_t diag_match_explain_line(const diag_tracker *tracker, const char *file,
                                         uint32_t line, diag_report *report);
 
-/* Writes a table of the counts, with each pattern's commonest reasons. False if a write failed. */
+/* Writes a table of the counts, with each pattern's commonest reasons. False only if a write
+ * failed. */
 DIAG_API bool diag_match_summary(const diag_tracker *tracker, diag_writer out);
 
 /* The same figures, to read. All pointers are valid until the tracker next changes. */

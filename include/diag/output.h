@@ -56,7 +56,8 @@ DIAG_API bool diag_output_add_text(diag_engine *engine, diag_writer writer,
                                    const diag_style *style);
 
 /* `handle` reads each report with <diag/inspect.h>; the report is valid during the call. It may
- * emit reports of its own or longjmp, but not finish, reset or free the engine. */
+ * emit reports of its own, but not finish, reset or free the engine. If it longjmps, the later
+ * outputs get the report at finish. */
 DIAG_API bool diag_output_add_handler(diag_engine *engine,
                                       void (*handle)(void *context, const diag_report *report),
                                       void *context);

@@ -105,10 +105,11 @@ DIAG_API bool diag_emit(diag_report *report);
 /* Forgets the report, its causes included. */
 DIAG_API void diag_discard(diag_report *report);
 
-/* Writes all that captures hold, the reports still open, then this one, past any limit. Closes
- * the outputs and calls on_fatal, then abort(). In a fork it all goes to stderr. If on_fatal
- * longjmps, the engine may be read, reset or freed, and the outermost capture that was running
- * holds what was written, for diag_capture_expect or diag_verify. */
+/* Emits all that captures hold and the reports still open, then this one, which passes any limit;
+ * an inert one reads "cannot continue". Closes the outputs and calls on_fatal, then abort(). In a
+ * fork it all goes to stderr. If on_fatal longjmps, the engine may be read, reset or freed, and the
+ * outermost capture that was running holds what was written, for diag_capture_expect or
+ * diag_verify. */
 DIAG_API DIAG_NORETURN void diag_emit_fatal(diag_report *report);
 
 /* An error, begun and emitted. Always false. */

@@ -51,6 +51,10 @@ DIAG_API diag_source *diag_source_read(diag_engine *engine, const char *name, FI
 /* A source with no text. Its locations come from diag_loc_at and are shown with no excerpt. */
 DIAG_API diag_source *diag_source_named(diag_engine *engine, const char *name);
 
+/* The engine's sources in the order added, to apply fixes to each. Pass NULL for the first; returns
+ * NULL after the last. */
+DIAG_API const diag_source *diag_source_next(const diag_engine *engine, const diag_source *source);
+
 /* Both live as long as the source. The text is NULL if there is none, and ends in a NUL unless
  * it was borrowed. */
 DIAG_API const char *diag_source_name(const diag_source *source);

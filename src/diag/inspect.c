@@ -57,13 +57,15 @@ const diag_report *diag_report_parent(const diag_report *node) {
     return readable(node)->parent;
 }
 
-const diag_report *diag_report_next(const diag_report *root, const diag_report *node) {
-    if (node && node->first_child)
-        return node->first_child;
+const diag_report *diag_report_after(const diag_report *root, const diag_report *node) {
     for (; node && node != root; node = node->parent)
         if (node->next_sibling)
             return node->next_sibling;
     return NULL;
+}
+
+const diag_report *diag_report_next(const diag_report *root, const diag_report *node) {
+    return node && node->first_child ? node->first_child : diag_report_after(root, node);
 }
 
 const diag_label_info *diag_report_label(const diag_report *report, size_t index) {

@@ -36,6 +36,7 @@ struct diag_tree {
     diag_arena arena; /* holds this struct too */
     diag_engine *engine;
     diag_tree *merged_into; /* once it is a cause */
+    diag_link *next_output; /* while it is being written: where to go on if a handler longjmps */
     diag_tree_state state;
     bool began_as_error;
     bool is_promoted;
@@ -88,6 +89,8 @@ static inline const char *diag_severity_name(diag_severity severity) {
 size_t diag_omitted_steps(const diag_report *report);
 /* The rule's id, or NULL. */
 const char *diag_rule_id(const diag_report *report);
+/* As diag_report_next, but past all that is below `node`. */
+const diag_report *diag_report_after(const diag_report *root, const diag_report *node);
 /* False if a help beside the fix says the same, as after diag_allowed. */
 bool diag_has_own_title(const diag_fix *fix);
 /* Steps through the fixes of a whole tree. Pass NULL for the first. */

@@ -18,10 +18,24 @@ DIAG_NOINLINE void diag_write_unkept(diag_engine *engine, diag_severity severity
     diag_write_report(engine, &tree.root);
 }
 
-static void note_promotion(diag_tree *tree, const diag_setting *setting) {
+diag_tree *diag_open_tree(diag_engine *engine, diag_severity severity, const diag_rule *rule,
+                          diag_loc loc, diag_words words) {
+    diag_prefetch_line(loc);
+    diag_tree *tree = diag_tree_make(&engine->heap, severity, loc, words);
+    if (!tree)
+        return NULL;
+    tree->engine = engine;
+    tree->root.rule = rule;
+    diag_list_append(&engine->run.trees, &tree->link);
+    if (engine->frames.count > 0)
+        diag_add_frames(engine, &tree->root);
+    return tree;
+}
+
+static void note_promotion(diag_tree *tree, diag_severity from, diag_slice name) {
     tree->is_promoted = true;
-    diag_note(&tree->root, diag_nowhere(), "-Werror%s%s makes this warning an error",
-              setting->name.size > 0 ? "=" : "", diag_slice_of(setting->name.bytes, 0).bytes);
+    diag_note(&tree->root, diag_nowhere(), "-Werror%s%s makes this %s an error",
+              name.size > 0 ? "=" : "", name.size > 0 ? name.bytes : "", diag_severity_name(from));
 }
 
 static diag_report *begin_report(diag_engine *engine, diag_severity severity, const diag_rule *rule,
@@ -34,23 +48,16 @@ static diag_report *begin_report(diag_engine *engine, diag_severity severity, co
                                     : diag_policy_judge(&engine->policy, severity, rule, loc);
     if (!verdict.is_shown)
         return &engine->inert[false].root;
-    if (verdict.promoted_by)
-        severity = DIAG_ERROR;
-    diag_prefetch_line(loc);
-    diag_tree *tree = diag_tree_make(&engine->heap, severity, loc, words);
+    diag_severity given = verdict.promoted_by ? DIAG_ERROR : severity;
+    diag_tree *tree = diag_open_tree(engine, given, rule, loc, words);
     if (!tree) {
-        if (severity == DIAG_ERROR)
-            diag_write_unkept(engine, severity, rule, loc, words);
+        if (given == DIAG_ERROR)
+            diag_write_unkept(engine, given, rule, loc, words);
         return &engine->inert[is_error].root;
     }
-    tree->engine = engine;
     tree->began_as_error = is_error;
-    tree->root.rule = rule;
-    diag_list_append(&engine->run.trees, &tree->link);
     if (verdict.promoted_by)
-        note_promotion(tree, verdict.promoted_by);
-    if (engine->frames.count > 0)
-        diag_add_frames(engine, &tree->root);
+        note_promotion(tree, severity, verdict.promoted_by->name);
     return &tree->root;
 }
 

@@ -46,10 +46,12 @@ static diag_tree *take_tree(diag_capture *capture) {
 /* Empties a stopped capture. Errors go to `report` as causes, if it can take them. */
 static void pass_all_on(diag_capture *capture, diag_report *report) {
     for (diag_tree *tree; (tree = take_tree(capture)) != NULL;) {
-        if (tree->state == DIAG_TREE_WRITTEN)
+        if (tree->state == DIAG_TREE_WRITTEN) {
+            diag_write_from(tree, tree->next_output);
             diag_free_tree(tree);
-        else if (tree->root.severity != DIAG_ERROR || !diag_try_cause(report, tree))
+        } else if (tree->root.severity != DIAG_ERROR || !diag_try_cause(report, tree)) {
             diag_pass_on(tree);
+        }
     }
 }
 

@@ -4,17 +4,14 @@
 /* 1 MiB of table. When it is full it starts again, so a late repeat may be shown twice. */
 enum { MAX_FINGERPRINTS = 32768 };
 
-/* By name and text, not by address: two tasks may each load the same header. */
+/* By position and text, not by address: two tasks may each load the same header. */
 static uint64_t hash_loc(uint64_t hash, diag_loc loc) {
-    const diag_source *source = diag_source_of(loc);
-    if (!source)
-        return diag_hash_number(hash, 0);
-    loc = diag_loc_repair(loc);
+    diag_position start = diag_loc_start(loc, DIAG_UNIT_BYTE);
     diag_slice text = diag_loc_text(loc);
-    text.size = diag_min(text.size, 64);
-    hash = diag_hash_slice(diag_hash_slice(hash, source->name), text);
-    hash = diag_hash_number(hash, source->text.size);
-    return diag_hash_number(hash, (uint64_t)loc.start << 32 | loc.end);
+    hash = diag_hash_number(diag_hash_slice(hash, diag_string(start.file)), text.size);
+    hash = diag_hash_number(hash, diag_source_size(diag_source_of(loc)));
+    hash = diag_hash_slice(hash, (diag_slice){text.bytes, diag_min(text.size, 64)});
+    return diag_hash_number(hash, (uint64_t)start.line << 32 | start.column);
 }
 
 static uint64_t hash_node(uint64_t hash, const diag_report *node) {

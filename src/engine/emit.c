@@ -87,6 +87,12 @@ void diag_discard(diag_report *report) {
         diag_free_tree(tree);
 }
 
+/* It was counted when the host gave it. */
+static void write_fatal(diag_tree *tree) {
+    tree->state = DIAG_TREE_WRITTEN;
+    diag_write_report(tree->engine, &tree->root);
+}
+
 /* A handler may end other reports, so no pointer into the list is held across one: the list is
  * rotated, and its first report taken each time. */
 void diag_emit_forgotten(diag_engine *engine) {
@@ -97,8 +103,12 @@ void diag_emit_forgotten(diag_engine *engine) {
     for (; count > 0 && trees->first; count--) {
         diag_tree *tree = diag_list_take(trees);
         diag_list_append(trees, &tree->link);
-        if (tree->state == DIAG_TREE_OPEN)
+        if (tree->state == DIAG_TREE_OPEN && tree->root.severity == DIAG_FATAL)
+            write_fatal(tree);
+        else if (tree->state == DIAG_TREE_OPEN)
             diag_pass_on(tree);
+        else
+            diag_write_from(tree, tree->next_output);
     }
 }
 

@@ -106,6 +106,8 @@ diag_text *diag_output_begin(diag_plugin *output);
 void diag_output_end(diag_plugin *output);
 /* To every output, past captures and limits. The caller has counted it. */
 void diag_write_report(diag_engine *engine, const diag_report *report);
+/* To the outputs from this one on. False if none took it. */
+bool diag_write_from(diag_tree *tree, diag_link *first_output);
 void diag_write_notice(diag_engine *engine, const char *text);
 /* The last resort: writes the report, or else the notice, in the default style. */
 void diag_write_to_stderr(diag_engine *engine, const diag_report *report, const char *notice);
@@ -119,6 +121,7 @@ void diag_emit_now(diag_report *report);
 void diag_pass_on(diag_tree *tree);
 /* Counts and writes it, unless it is a duplicate or past the limit. Does not free it. */
 void diag_deliver(diag_tree *tree);
+/* Also completes the reports that a handler's longjmp cut short. */
 void diag_emit_forgotten(diag_engine *engine);
 void diag_free_tree(diag_tree *tree);
 /* Makes `cause` a cause of `report`, if that can take it. */
@@ -126,6 +129,9 @@ bool diag_try_cause(diag_report *report, diag_tree *cause);
 
 /* ---- begin.c ---- */
 
+/* A report with the context frames, whatever the policy; or NULL. */
+diag_tree *diag_open_tree(diag_engine *engine, diag_severity severity, const diag_rule *rule,
+                          diag_loc loc, diag_words words);
 /* Counts and writes a report for which there is no memory: its header and 255 bytes of message. */
 void diag_write_unkept(diag_engine *engine, diag_severity severity, const diag_rule *rule,
                        diag_loc loc, diag_words words);

@@ -26,26 +26,31 @@ static void write_captures(diag_engine *engine) {
     }
 }
 
+/* It stays open, as the last report begun: if a handler longjmps, finish still writes it. */
+static void make_fatal(diag_engine *engine, diag_tree *tree) {
+    tree->root.severity = DIAG_FATAL;
+    engine->run.counts[DIAG_FATAL]++;
+    diag_list_remove(&engine->run.trees, &tree->link);
+    diag_list_append(&engine->run.trees, &tree->link);
+}
+
+/* An inert report has no words, so it gets these. */
 static void end_run(diag_engine *engine, diag_tree *fatal) {
-    bool is_kept = fatal->state == DIAG_TREE_OPEN;
-    if (is_kept)
-        fatal->state = DIAG_TREE_WRITTEN;
+    diag_words stand_in = {diag_string("cannot continue"), NULL};
+    if (fatal->state != DIAG_TREE_OPEN)
+        fatal = diag_open_tree(engine, DIAG_ERROR, NULL, diag_nowhere(), stand_in);
+    if (fatal)
+        make_fatal(engine, fatal);
+    engine->run.is_stopped = true;
     diag_capture *outermost = diag_stop_captures(engine);
     if (engine->parent)
         cut_off_fork(engine);
     write_captures(engine);
     diag_emit_forgotten(engine);
-    engine->run.is_stopped = true;
-    if (is_kept) {
-        fatal->root.severity = DIAG_FATAL;
-        engine->run.counts[DIAG_FATAL]++;
-        diag_write_report(engine, &fatal->root);
-        if (outermost)
-            diag_capture_hold(outermost, fatal);
-    } else {
-        diag_write_unkept(engine, DIAG_FATAL, NULL, diag_nowhere(),
-                          (diag_words){diag_string("cannot continue"), NULL});
-    }
+    if (!fatal)
+        diag_write_unkept(engine, DIAG_FATAL, NULL, diag_nowhere(), stand_in);
+    else if (outermost)
+        diag_capture_hold(outermost, fatal);
     diag_close_outputs(engine);
 }
 

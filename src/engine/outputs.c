@@ -108,17 +108,23 @@ bool diag_output_add_handler(diag_engine *engine,
 
 /* ---- All of them ---- */
 
-void diag_write_report(diag_engine *engine, const diag_report *report) {
+bool diag_write_from(diag_tree *tree, diag_link *first_output) {
     bool is_written = false;
-    engine->has_news = true;
-    engine->run.written[report->severity]++;
-    DIAG_EACH (diag_plugin, output, engine->outputs) {
-        if (!engine->run.is_closed || !output->methods->close) {
-            output->methods->report(output, report);
+    for (tree->next_output = first_output; tree->next_output;) {
+        diag_plugin *output = (diag_plugin *)tree->next_output;
+        tree->next_output = output->link.next;
+        if (!tree->engine->run.is_closed || !output->methods->close) {
+            output->methods->report(output, &tree->root);
             is_written = true;
         }
     }
-    if (!is_written)
+    return is_written;
+}
+
+void diag_write_report(diag_engine *engine, const diag_report *report) {
+    engine->has_news = true;
+    engine->run.written[report->severity]++;
+    if (!diag_write_from(report->tree, engine->outputs.first))
         diag_write_to_stderr(engine, report, NULL);
 }
 

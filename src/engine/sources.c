@@ -49,6 +49,11 @@ diag_source *diag_source_load(diag_engine *engine, const char *path) {
     return source;
 }
 
+const diag_source *diag_source_next(const diag_engine *engine, const diag_source *source) {
+    return engine ? (const diag_source *)(source ? source->link.next : engine->run.sources.first)
+                  : NULL;
+}
+
 diag_loc diag_loc_via_v(diag_engine *engine, diag_loc loc, diag_loc from, const char *format,
                         va_list args) {
     if (engine)

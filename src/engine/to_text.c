@@ -30,7 +30,7 @@ size_t diag_render(const diag_report *report, const diag_style *style, char *buf
     if (diag_is_live(report))
         render_with_style(&out, report, style);
     diag_text_flush(&out);
-    if (copy.capacity > 0)
+    if (buffer && capacity > 0)
         buffer[diag_min(copy.size, capacity - 1)] = '\0';
     return copy.size;
 }

@@ -27,11 +27,19 @@ typedef struct fix_choice {
     unsigned char *covered; /* by one before it that is taken */
 } fix_choice;
 
-static const diag_fix *first_confident_fix(const diag_report *report, diag_confidence at_least) {
-    const diag_fix *fix = diag_next_fix_in_tree(report, NULL);
-    while (fix && fix->confidence < at_least)
-        fix = diag_next_fix_in_tree(report, fix);
-    return fix;
+/* Among those of a report, or of a cause, and its notes. */
+static const diag_fix *first_confident_fix(const diag_report *owner, diag_confidence at_least) {
+    for (const diag_report *node = owner; node;) {
+        if (node != owner && node->role == DIAG_ROLE_CAUSE) {
+            node = diag_report_after(owner, node);
+            continue;
+        }
+        for (const diag_fix *fix = NULL; (fix = diag_report_next_fix(node, fix)) != NULL;)
+            if (fix->confidence >= at_least)
+                return fix;
+        node = diag_report_next(owner, node);
+    }
+    return NULL;
 }
 
 static int compare_offered_edits(const void *left, const void *right) {
@@ -41,20 +49,27 @@ static int compare_offered_edits(const void *left, const void *right) {
     return order != 0 ? order : diag_order(a->number, b->number);
 }
 
+/* A cause was a report of its own, so its fix is no alternative to another's. */
 static bool gather_fixes(fix_choice *choice, const diag_capture *capture,
                          diag_confidence at_least) {
-    choice->fixes =
-        diag_arena_array(&choice->arena, diag_capture_count(capture), sizeof(offered_fix));
-    for (size_t i = 0; choice->fixes && i < diag_capture_count(capture); i++) {
-        const diag_report *report = diag_capture_at(capture, i);
-        const diag_fix *fix = first_confident_fix(report, at_least);
-        if (fix) {
-            choice->fixes[choice->fix_count++] =
-                (offered_fix){report, fix, choice->edit_count, FIX_REPEATED};
+    diag_array offers = {0};
+    const diag_report *root;
+    for (size_t i = 0; (root = diag_capture_at(capture, i)) != NULL; i++) {
+        for (const diag_report *node = root; node; node = diag_report_next(root, node)) {
+            bool is_owner = node == root || node->role == DIAG_ROLE_CAUSE;
+            const diag_fix *fix = is_owner ? first_confident_fix(node, at_least) : NULL;
+            if (!fix)
+                continue;
+            offered_fix *offer = diag_arena_push(&choice->arena, &offers, sizeof *offer);
+            if (!offer)
+                return false;
+            *offer = (offered_fix){root, fix, choice->edit_count, FIX_REPEATED};
             choice->edit_count += fix->edits.count;
         }
     }
-    return choice->fixes != NULL;
+    choice->fixes = offers.items;
+    choice->fix_count = offers.count;
+    return true;
 }
 
 static bool sort_edits(fix_choice *choice) {
@@ -65,11 +80,9 @@ static bool sort_edits(fix_choice *choice) {
     choice->covered = diag_arena_array(&choice->arena, count, 1);
     if (!choice->edits || !choice->place_of || !choice->taken || !choice->covered)
         return false;
-    for (const offered_fix *offer = choice->fixes; offer < choice->fixes + choice->fix_count;
-         offer++)
-        for (size_t i = 0; i < offer->fix->edits.count; i++)
-            choice->edits[offer->first_edit + i] =
-                (offered_edit){diag_fix_edit(offer->fix, i), offer->first_edit + i};
+    for (size_t k = 0, number = 0; k < choice->fix_count; k++)
+        for (size_t i = 0; i < choice->fixes[k].fix->edits.count; i++, number++)
+            choice->edits[number] = (offered_edit){diag_fix_edit(choice->fixes[k].fix, i), number};
     qsort(choice->edits, count, sizeof(offered_edit), compare_offered_edits);
     for (size_t i = 0; i < count; i++)
         choice->place_of[choice->edits[i].number] = i;

@@ -80,7 +80,7 @@ static void write_command(diag_plugin *output, const diag_report *report) {
         if (detail.text.size > 0)
             put_detail_row(out, &detail);
     for (const diag_fix *fix = NULL; (fix = diag_next_fix_in_tree(report, fix)) != NULL;)
-        if (diag_has_own_title(fix))
+        if (fix->title.size > 0 && diag_has_own_title(fix)) /* there is no place for the edits */
             put_detail_row(out, &(diag_detail){.lead = "help: ", .text = fix->title});
     diag_put_char(out, '\n');
     diag_output_end(output);

@@ -121,7 +121,7 @@ static void keep_decline(diag_tracker *tracker, diag_attempt *attempt, diag_atte
                          diag_slice text) {
     diag_record *draft = &attempt->draft;
     bool is_nested = outer && outer->keeps_text;
-    bool is_helper = is_nested && outer->subject == attempt->subject;
+    bool is_helper = is_nested && !outer->is_erased && outer->subject == attempt->subject;
     bool is_new = true;
     if (!attempt->has_declined)
         draft->checks = attempt->checks;
@@ -202,6 +202,10 @@ bool diag_match_end(diag_tracker *tracker, bool applied) {
     else if (!attempt->has_declined)
         attempt->pattern->stats.unexplained++;
     return attempt->is_chosen && end_declined(tracker, attempt);
+}
+
+size_t diag_match_depth(const diag_tracker *tracker) {
+    return tracker ? tracker->run.attempts.count + tracker->run.attempts_past_limit : 0;
 }
 
 void diag_match_forget(diag_tracker *tracker, const void *subject) {

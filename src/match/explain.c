@@ -105,7 +105,7 @@ void diag_match_explain(const diag_tracker *tracker, const void *subject, diag_r
     const diag_subject *found = diag_find_subject(tracker, subject);
     if (found)
         add_records(report, found->records, NULL);
-    add_caveat(tracker, report, found != NULL, "no pattern was tried on it");
+    add_caveat(tracker, report, found != NULL, "no pattern was tried on it since it last changed");
 }
 
 static bool is_in_file(diag_position position, const char *file) {

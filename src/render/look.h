@@ -27,7 +27,7 @@ typedef struct diag_look {
     char codes[DIAG_INK_COUNT][40]; /* SGR parameters; set only with colour */
 } diag_look;
 
-void diag_look_init(diag_look *look, const diag_style *style);
+void diag_look_init(diag_look *look, const diag_style *given);
 diag_ink diag_ink_of(diag_severity severity);
 
 #endif

@@ -246,29 +246,42 @@ static const diag_report *draw_run(renderer *r, const diag_report *node, const o
     return node;
 }
 
-/* Recurses no deeper than max_depth. Fixes stay with their own excerpt, before any other. */
+static const diag_report *skip_steps(const diag_report *child) {
+    while (child && child->role == DIAG_ROLE_VIA)
+        child = child->next_sibling;
+    return child;
+}
+
+static void draw_tree(renderer *r, const diag_report *node, const outline *place);
+
+/* Returns the sibling after what it drew. */
+static const diag_report *draw_child(renderer *r, const diag_report *child, const outline *at) {
+    if (child->role == DIAG_ROLE_CONTEXT)
+        return draw_run(r, child, at);
+    if (child->role == DIAG_ROLE_MISMATCH && is_rich(r)) {
+        r->canvas.primary = diag_ink_of(child->parent->severity);
+        diag_draw_mismatch(&r->canvas, child, at->indent);
+        return child->next_sibling->next_sibling;
+    }
+    draw_tree(r, child, at);
+    return child->next_sibling;
+}
+
+/* Recurses no deeper than max_depth. The first notes and the fixes stay under the node's own
+ * excerpt, so the steps of its location come after them. */
 static void draw_tree(renderer *r, const diag_report *node, const outline *place) {
     outline at = draw_node(r, node, *place);
     bool is_too_deep = at.depth > diag_style_of(&r->canvas)->max_depth;
-    bool has_fixes_to_draw = node->first_fix != NULL;
-    for (const diag_report *child = is_too_deep ? NULL : node->first_child; child;) {
-        if (has_fixes_to_draw && (diag_source_of(child->loc) || child->role == DIAG_ROLE_CONTEXT)) {
-            draw_fixes(r, node, &at);
-            has_fixes_to_draw = false;
-        }
-        if (child->role == DIAG_ROLE_VIA || child->role == DIAG_ROLE_CONTEXT) {
-            child = draw_run(r, child, &at);
-        } else if (child->role == DIAG_ROLE_MISMATCH && is_rich(r)) {
-            r->canvas.primary = diag_ink_of(node->severity);
-            diag_draw_mismatch(&r->canvas, child, at.indent);
-            child = child->next_sibling->next_sibling;
-        } else {
-            draw_tree(r, child, &at);
-            child = child->next_sibling;
-        }
-    }
-    if (has_fixes_to_draw)
+    const diag_report *first = is_too_deep ? NULL : node->first_child;
+    const diag_report *child = skip_steps(first);
+    while (child && !diag_source_of(child->loc) && child->role != DIAG_ROLE_CONTEXT)
+        child = draw_child(r, child, &at);
+    if (node->first_fix)
         draw_fixes(r, node, &at);
+    if (first && first->role == DIAG_ROLE_VIA)
+        draw_run(r, first, &at);
+    while (child)
+        child = draw_child(r, child, &at);
     if (is_too_deep)
         draw_too_deep(r, node, &at);
 }

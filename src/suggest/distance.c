@@ -120,7 +120,7 @@ static unsigned lower(unsigned a, unsigned b) {
  * back two rows, so the search is over only when two rows in turn are past the limit. */
 unsigned diag_typing_cost(const diag_spelling *typed, const diag_spelling *name, unsigned limit) {
     enum { UNREACHED = 10000 };
-    uint16_t rows[3][DIAG_MAX_NAME + 2];
+    uint16_t rows[3][DIAG_MAX_NAME + 2] = {{0}};
     const uint32_t *a = typed->codes;
     const uint32_t *b = name->codes;
     size_t band = limit / DIAG_SLIP_COST;

@@ -10,6 +10,10 @@ static const diag_rule unknown_option = {
     .summary = "A warning option names no rule, or tries to switch off an error.",
 };
 
+/* The library's own rules and groups, which a host cannot register. */
+static const char *const own_names[] = {"unknown-warning-option", "patterns", "pattern-applied",
+                                        "pattern-missed"};
+
 static bool is_named(const diag_rule *rule, const char *name) {
     return (rule->id && strcmp(rule->id, name) == 0) ||
            (rule->group && strcmp(rule->group, name) == 0);
@@ -43,8 +47,9 @@ static bool accepts_name(diag_engine *engine, const char *option, const char *na
             return true;
         names_an_error = true;
     }
-    if (is_named(&unknown_option, name))
-        return true;
+    for (size_t i = 0; i < DIAG_COUNT_OF(own_names); i++)
+        if (strcmp(name, own_names[i]) == 0)
+            return true;
     if (names_an_error)
         diag_emit(diag_report_begin(engine, &unknown_option, diag_nowhere(),
                                     "'-W%s' has no effect: '%s' is always an error", option, name));

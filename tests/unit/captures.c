@@ -94,7 +94,7 @@ TEST(a_parent_adopts_what_its_fork_made) {
     diag_report *r = diag_error(engine, loc, "e");
     diag_capture_as_causes(capture, r);
     assert_string_equal(drawn(r, &(diag_style){.format = DIAG_FORMAT_SHORT}),
-                        "f:1:1: error: e\ng:9:3: note: via\nf:1:1: note: caused by: held\n");
+                        "f:1:1: error: e\nf:1:1: note: caused by: held\ng:9:3: note: via\n");
 }
 
 TEST(a_fork_that_found_no_memory_fails_the_run) {

@@ -253,6 +253,37 @@ TEST(an_engine_lives_in_a_fixed_buffer) {
     assert_non_null(fixed.resize(fixed.context, NULL, 0, sizeof buffer - 64)); /* all came back */
 }
 
+TEST(finish_completes_what_a_handler_cut_short) {
+    sink *later = new_sink();
+    diag_output_add_handler(engine, leave_at_first, NULL);
+    diag_output_add_text(engine, writer_to(later), NULL);
+    diag_capture_begin(engine);
+    diag_emit(diag_warning(engine, diag_nowhere(), "first"));
+    emit_fatally(diag_error(engine, diag_nowhere(), "the end"));
+    assert_false(diag_engine_finish(engine));
+    assert_string_equal(output->text, "warning: first\nfatal error: the end\n");
+    assert_string_equal(later->text, output->text);
+}
+
+TEST(a_suppressed_report_made_fatal_still_has_its_frames) {
+    remake_engine((diag_engine_options){.on_fatal = leave}, NULL);
+    diag_configure(engine, "no-everything");
+    diag_context_enter(engine, diag_nowhere(), "in", "p");
+    emit_fatally(diag_warning(engine, diag_nowhere(), "never formatted"));
+    assert_string_equal(output->text, "fatal error: cannot continue\n    = note: in 'p'\n");
+}
+
+TEST(equal_text_embedded_in_two_places_is_no_duplicate) {
+    remake_engine((diag_engine_options){.deduplicate = true}, NULL);
+    diag_source *host = source_of("a b");
+    for (int i = 0; i < 4; i++) {
+        diag_source *query = source_of("x");
+        diag_source_embed(query, 0, at(host, i % 2 ? "a" : "b"));
+        diag_fail(engine, at(query, "x"), "e");
+    }
+    assert_int_equal(output->writes, 2);
+}
+
 RUN_TESTS(CASE(a_report_is_one_write_and_one_flush_to_each_output),
           CASE(finish_emits_what_was_forgotten), CASE(the_error_limit_is_announced_once),
           CASE(a_clean_run_has_no_summary), CASE(only_whole_duplicates_are_dropped),
@@ -261,4 +292,7 @@ RUN_TESTS(CASE(a_report_is_one_write_and_one_flush_to_each_output),
           CASE(resetting_keeps_memory_flat), CASE(the_steady_state_allocates_nothing),
           CASE(a_handler_may_report), CASE(a_handler_may_longjmp_out_of_a_commit),
           CASE(a_fatal_report_passes_captures_and_limits), CASE(a_fatal_report_shows_every_frame),
-          CASE(with_no_memory_an_error_is_still_written), CASE(an_engine_lives_in_a_fixed_buffer))
+          CASE(with_no_memory_an_error_is_still_written), CASE(an_engine_lives_in_a_fixed_buffer),
+          CASE(finish_completes_what_a_handler_cut_short),
+          CASE(a_suppressed_report_made_fatal_still_has_its_frames),
+          CASE(equal_text_embedded_in_two_places_is_no_duplicate))

@@ -237,6 +237,23 @@ TEST(any_failure_returns_0_and_fails_the_run) {
     }
 }
 
+TEST(each_cause_gives_a_fix_of_its_own) {
+    diag_source *s = source_of("a b c");
+    diag_capture *capture = diag_capture_begin(engine);
+    diag_report *r = diag_error(engine, diag_nowhere(), "m");
+    for (const char *word = "a\0b\0"; *word != '\0'; word += 2) {
+        diag_report *cause = diag_error(engine, at(s, word), "m");
+        diag_fix_replace(diag_fix_add(cause, DIAG_FIX_SAFE, "f"), at(s, word), "x", 1);
+        diag_cause(r, cause);
+    }
+    diag_fix_delete(diag_fix_add(diag_note(r, diag_nowhere(), "n"), DIAG_FIX_SAFE, "f"),
+                    at(s, "c"));
+    diag_emit(r);
+    assert_int_equal(diag_apply_fixes(capture, s, DIAG_FIX_SAFE, writer_to(output)), 3);
+    assert_string_equal(output->text, "x x ");
+    diag_capture_drop(capture);
+}
+
 RUN_TESTS(CASE(overlapping_deletions_merge), CASE(any_other_overlap_drops_the_fix),
           CASE(edits_may_touch_and_come_in_any_order), CASE(a_span_that_needs_repair_drops_the_fix),
           CASE(a_fix_needs_an_edit_in_a_text), CASE(a_fix_is_read_back_in_order),
@@ -246,4 +263,4 @@ RUN_TESTS(CASE(overlapping_deletions_merge), CASE(any_other_overlap_drops_the_fi
           CASE(a_fix_applies_in_all_its_sources_or_none), CASE(without_fixes_nothing_changes),
           CASE(a_diff_joins_near_changes_and_splits_far_ones),
           CASE(touching_changes_are_one_block_in_a_diff), CASE(a_diff_quotes_odd_names),
-          CASE(any_failure_returns_0_and_fails_the_run))
+          CASE(any_failure_returns_0_and_fails_the_run), CASE(each_cause_gives_a_fix_of_its_own))

@@ -99,8 +99,15 @@ TEST(a_location_works_in_another_engine) {
     assert_string_equal(output->text, "o:1:3: error: bad\n  1 | x y\n    |   ^\n");
 }
 
+TEST(help_stays_under_its_own_excerpt) {
+    diag_source *s = source_of("a b");
+    diag_report *r = diag_error(engine, diag_loc_via(engine, at(s, "a"), at(s, "b"), "via"), "bad");
+    diag_help(r, "h");
+    assert_string_equal(drawn(r, &brief), "t:1:1: error: bad\nt:1:1: help: h\nt:1:3: note: via\n");
+}
+
 RUN_TESTS(CASE(a_bad_span_is_swapped_clamped_and_widened), CASE(cover_and_after),
           CASE(a_chain_is_shown_from_the_inside_out),
           CASE(a_chain_may_start_nowhere_and_a_note_may_have_one), CASE(fused_locations),
           CASE(a_deep_chain_is_cut_and_counted), CASE(fusing_again_and_again_stays_small),
-          CASE(a_location_works_in_another_engine))
+          CASE(a_location_works_in_another_engine), CASE(help_stays_under_its_own_excerpt))

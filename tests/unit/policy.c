@@ -61,6 +61,7 @@ TEST(registered_rules_catch_wrong_names) {
     assert_true(diag_rule_at(engine, 3) == &syntax && !diag_rule_at(engine, 4));
     assert_true(diag_configure(engine, "unused") && diag_configure(engine, "error=syntax"));
     assert_false(diag_configure(engine, "no-error=shadwo") || diag_configure(engine, "no-syntax"));
+    assert_true(diag_configure(engine, "no-pattern-missed"));
     assert_true(diag_configure(engine, "no-unknown-warning-option"));
     assert_false(diag_configure(engine, "quiet"));
     assert_string_equal(

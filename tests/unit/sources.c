@@ -25,6 +25,9 @@ TEST(add_copies_and_borrow_does_not) {
     assert_string_equal(diag_source_name(copied), "n");
     assert_string_equal(diag_source_name(borrowed), "<input>");
     assert_int_equal(diag_source_size(copied), 2);
+    assert_true(diag_source_next(engine, NULL) == copied &&
+                diag_source_next(engine, copied) == borrowed);
+    assert_null(diag_source_next(engine, borrowed));
     assert_string_equal(diag_source_text(diag_source_add(engine, "empty", NULL, 0)), "");
 }
 

@@ -76,7 +76,8 @@ TEST(the_closest_miss_comes_first) {
                         "    = note: Loop declined after 1 check: new (s)\n"
                         "    = note: Tie declined after 1 check: tie (s)\n"
                         "    = note: Fold declined and gave no reason\n");
-    assert_string_equal(explanation(t, &ops[1]), "    = note: no pattern was tried on it\n");
+    assert_string_equal(explanation(t, &ops[1]),
+                        "    = note: no pattern was tried on it since it last changed\n");
     assert_string_equal(diag_match_reason(t, "Fold", ops), "");
     hit(t, "Other", ops, diag_nowhere());
     assert_null(diag_match_reason(t, "Loop", ops));
@@ -314,6 +315,17 @@ TEST(trackers_of_forks_merge) {
                     "P               2         0         2\n    2 x e.g. early (s)\n");
 }
 
+TEST(an_address_is_used_again_inside_an_attempt) {
+    diag_tracker *t = diag_tracker_new(engine, NULL);
+    diag_match_begin(t, "Old", ops, diag_nowhere());
+    diag_match_forget(t, ops);
+    miss(t, "New", ops, diag_nowhere(), 0, "why");
+    assert_int_equal(diag_match_depth(t), 1);
+    diag_match_end(t, true);
+    assert_int_equal(diag_match_depth(t) + diag_match_depth(NULL), 0);
+    assert_string_equal(diag_match_reason(t, "New", ops), "why");
+}
+
 RUN_TESTS(CASE(arguments_are_evaluated_only_for_kept_text), CASE(the_closest_miss_comes_first),
           CASE(names_and_sites_are_known_by_their_text),
           CASE(the_summary_lists_the_commonest_reasons),
@@ -323,4 +335,5 @@ RUN_TESTS(CASE(arguments_are_evaluated_only_for_kept_text), CASE(the_closest_mis
           CASE(asking_by_line), CASE(text_is_kept_for_chosen_patterns_and_lines),
           CASE(remarks_for_applied_and_missed_patterns),
           CASE(at_the_memory_limit_counts_stay_exact), CASE(endless_names_and_reasons_are_pooled),
-          CASE(the_steady_state_allocates_nothing), CASE(trackers_of_forks_merge))
+          CASE(the_steady_state_allocates_nothing), CASE(trackers_of_forks_merge),
+          CASE(an_address_is_used_again_inside_an_attempt))
