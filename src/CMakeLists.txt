@@ -19,14 +19,18 @@ set(sources
   verify/syntax.c verify/update.c verify/verify.c)
 
 # A release build keeps what a static program gains under 64 KB. Code that is seldom run is built
-# for size, and the layers that call no handler or printer get no tables to unwind through.
+# for size, and code that calls no handler, writer or printer gets no tables to unwind through.
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC AND NOT WIN32)
   set(leaf_sources ${sources})
-  list(FILTER leaf_sources INCLUDE REGEX "^(diag|render)/")
+  list(FILTER leaf_sources INCLUDE REGEX "^(base|diag|render)/")
+  list(REMOVE_ITEM leaf_sources base/text.c) # it calls writers
   set_property(SOURCE ${leaf_sources} APPEND PROPERTY
     COMPILE_OPTIONS $<$<CONFIG:Release>:-fno-asynchronous-unwind-tables>)
-  set_property(SOURCE diag/fix.c diag/source.c engine/engine.c engine/duplicates.c render/look.c
-    render/mismatch.c render/patch.c APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+  set_property(SOURCE diag/fix.c diag/source.c engine/capture.c engine/duplicates.c
+    engine/engine.c engine/sources.c engine/suppress.c render/look.c render/mismatch.c
+    render/patch.c render/rows.c render/window.c APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+  # The loops that find a line are worth unrolling.
+  set_property(SOURCE diag/lines.c APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 endif()
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   add_compile_options("$<$<CONFIG:Release>:-falign-functions=1;-falign-jumps=1>")
@@ -39,7 +43,7 @@ function(diag_add_library target kind)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME diag C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
   if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
-    # Sections let the linker drop what a host does not call. -O3 is much larger, and no faster.
+    # Sections let the linker drop what a host does not call. -O3 throughout is much larger.
     target_compile_options(${target} PRIVATE
       -ffunction-sections -fdata-sections $<$<CONFIG:Release>:-O2>)
   endif()

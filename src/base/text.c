@@ -96,30 +96,24 @@ size_t diag_digits(uint64_t number) {
     return digits + (number >= 10) + (number >= 100) + (number >= 1000) + (number >= 10000);
 }
 
-static char *write_digits(char *to, uint64_t number, size_t digits) {
-    for (size_t i = digits; i-- > 0; number /= 10)
-        to[i] = (char)('0' + number % 10);
-    return to + digits;
-}
-
 char *diag_write_number(char *to, uint64_t number) {
-    return write_digits(to, number, diag_digits(number));
-}
-
-void diag_put_padded(diag_text *out, uint64_t number, size_t width) {
-    char spare[20];
-    size_t digits = diag_digits(number);
-    diag_put_repeated(out, ' ', width - diag_min(width, digits));
-    bool fits = digits < out->capacity - out->size;
-    write_digits(fits ? out->bytes + out->size : spare, number, digits);
-    if (fits)
-        out->size += digits;
-    else
-        diag_text_append(out, spare, digits);
+    char *end = to + diag_digits(number);
+    for (char *digit = end; digit > to; number /= 10)
+        *--digit = (char)('0' + number % 10);
+    return end;
 }
 
 void diag_put_number(diag_text *out, uint64_t number) {
-    diag_put_padded(out, number, 0);
+    char spare[20];
+    if (sizeof spare < out->capacity - out->size)
+        out->size = (size_t)(diag_write_number(out->bytes + out->size, number) - out->bytes);
+    else
+        diag_text_append(out, spare, (size_t)(diag_write_number(spare, number) - spare));
+}
+
+void diag_put_padded(diag_text *out, uint64_t number, size_t width) {
+    diag_put_many(out, ' ', width - diag_min(width, diag_digits(number)));
+    diag_put_number(out, number);
 }
 
 void diag_put_hex(diag_text *out, uint32_t number, unsigned digits) {

@@ -42,10 +42,10 @@ static inline void diag_put_char(diag_text *out, char c) {
 
 void diag_put_many(diag_text *out, char c, size_t count);
 
-/* Writing a fixed 32 takes no call and no branch on the count. */
+/* Writing a fixed 64 takes no call and no branch on the count. */
 static inline void diag_put_repeated(diag_text *out, char c, size_t count) {
-    if (count <= 32 && out->capacity - out->size > 32) {
-        memset(out->bytes + out->size, c, 32);
+    if (count <= 64 && out->capacity - out->size > 64) {
+        memset(out->bytes + out->size, c, 64);
         out->size += count;
     } else {
         diag_put_many(out, c, count);

@@ -52,3 +52,12 @@ size_t diag_printable_run(diag_slice text) {
         run++;
     return run;
 }
+
+bool diag_is_plain(diag_slice text) {
+    if (text.size < 8)
+        return diag_printable_run(text) == text.size;
+    uint64_t bits = unprintable_bits(text.bytes + text.size - 8);
+    for (size_t at = 0; at + 8 < text.size; at += 8)
+        bits |= unprintable_bits(text.bytes + at);
+    return bits == 0;
+}

@@ -27,15 +27,7 @@ bool diag_index_lines(diag_source *source);
 /* `offset` is an end of a repaired span. */
 diag_line diag_line_at(const diag_source *source, uint32_t offset);
 /* Starts to fetch what diag_line_at will read, while the caller formats a message. */
-static inline void diag_prefetch_line(diag_loc loc) {
-    const diag_source *source = diag_source_of(loc);
-    if (!source || loc.start < 128 || loc.start + 128ULL > source->text.size)
-        return;
-    DIAG_PREFETCH(&source->breaks_before[loc.start / DIAG_BLOCK_SIZE]);
-    for (int offset = -128; offset <= 128; offset += 64)
-        DIAG_PREFETCH(source->text.bytes + loc.start + offset);
-}
-
+void diag_prefetch_line(diag_loc loc);
 /* `number` is clamped to the source. */
 diag_line diag_line_numbered(const diag_source *source, uint32_t number);
 /* `line` is not the last. */

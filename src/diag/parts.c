@@ -1,9 +1,11 @@
 /* The public ways to add labels, notes, help and the like to a report. */
+#include "diag/lines.h"
 #include "diag/tree.h"
 
 static void add_label(diag_report *report, diag_loc loc, diag_words words) {
     diag_arena *arena = diag_arena_of(report);
     diag_slice text;
+    diag_prefetch_line(loc);
     if (!arena || !diag_arena_words(arena, words, &text))
         return;
     diag_label_info *label = diag_arena_push(arena, &report->labels, sizeof *label);
@@ -25,7 +27,8 @@ void diag_label_n(diag_report *report, diag_loc loc, const char *text, size_t si
 
 diag_report *diag_note(diag_report *report, diag_loc loc, const char *format, ...) {
     diag_report *note;
-    DIAG_WITH_ARGS(format, note = diag_note_v(report, loc, format, args));
+    DIAG_WITH_ARGS(
+        format, note = diag_add_child(report, DIAG_ROLE_NOTE, loc, diag_formatted(format, &args)));
     return note;
 }
 

@@ -98,20 +98,12 @@ static bool insert_copy(const copying *how, diag_record **link, const diag_recor
     return true;
 }
 
-static uint64_t hash_address(const void *address) {
-    return diag_hash_number(0, (uintptr_t)address);
-}
-
-diag_subject *diag_find_subject(const diag_tracker *tracker, const void *address) {
-    return diag_table_find(&tracker->run.subjects_by_address, hash_address(address), NULL, NULL);
-}
-
 static diag_subject *add_subject(diag_tracker *tracker, const void *address) {
     diag_subject *subject = take_block(tracker, sizeof *subject);
     if (!subject)
         return NULL;
     if (!diag_table_add(&tracker->text_budget.heap, &tracker->run.subjects_by_address,
-                        hash_address(address), subject)) {
+                        diag_hash_address(address), subject)) {
         give_block(tracker, subject, sizeof *subject);
         return NULL;
     }
@@ -125,7 +117,7 @@ void diag_clear_subject(diag_tracker *tracker, const void *address) {
     if (!subject)
         return;
     diag_free_records(tracker, subject->records);
-    diag_table_remove(&tracker->run.subjects_by_address, hash_address(address), subject);
+    diag_table_remove(&tracker->run.subjects_by_address, diag_hash_address(address), subject);
     diag_list_remove(&tracker->run.subjects, &subject->link);
     give_block(tracker, subject, sizeof *subject);
     tracker->run.is_full = false;

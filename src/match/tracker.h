@@ -139,7 +139,14 @@ void diag_sample_reason(diag_tracker *tracker, diag_reason *reason, diag_slice t
 
 /* ---- records.c ---- */
 
-diag_subject *diag_find_subject(const diag_tracker *tracker, const void *address);
+static inline uint64_t diag_hash_address(const void *address) {
+    return diag_hash_number(0, (uintptr_t)address);
+}
+
+static inline diag_subject *diag_find_subject(const diag_tracker *tracker, const void *address) {
+    return diag_table_find(&tracker->run.subjects_by_address, diag_hash_address(address), NULL,
+                           NULL);
+}
 const diag_record *diag_find_record(diag_subject *subject, const diag_pattern *pattern);
 /* Stores a copy of `draft` and of what is nested in it, in place of the pattern's earlier record.
  * Returns false if that said the same. */

@@ -15,18 +15,10 @@ void diag_change_ink(diag_canvas *canvas, diag_ink ink) {
 }
 
 void diag_draw_line_number(diag_canvas *canvas, uint32_t number) {
-    char row[] = "             "; /* two blanks, ten digits and a blank */
-    diag_text *out = canvas->out;
     diag_use_ink(canvas, DIAG_INK_SECONDARY);
-    size_t size = canvas->digits + 3;
-    bool fits = sizeof row < out->capacity - out->size;
-    char *cells = fits ? memcpy(out->bytes + out->size, row, sizeof row) : row;
-    for (size_t at = size - 1; number > 0 && at > 0; number /= 10)
-        cells[--at] = (char)('0' + number % 10);
-    if (fits)
-        out->size += size;
-    else
-        diag_text_append(out, row, size);
+    if (number > 0)
+        diag_put_padded(canvas->out, number, canvas->digits + 2);
+    diag_put_repeated(canvas->out, ' ', number > 0 ? 1 : canvas->digits + 3);
 }
 
 void diag_draw_cut(diag_canvas *canvas) {
@@ -34,7 +26,7 @@ void diag_draw_cut(diag_canvas *canvas) {
     diag_put_string(canvas->out, DIAG_CUT_MARK);
 }
 
-static DIAG_NOINLINE void draw_pieces(diag_canvas *canvas, const diag_window *window) {
+void diag_draw_window(diag_canvas *canvas, const diag_window *window) {
     size_t x = 0;
     for (size_t i = 0; i < window->count; i++, x += DIAG_CUT_WIDTH) {
         const diag_piece *piece = &window->pieces[i];
@@ -44,15 +36,6 @@ static DIAG_NOINLINE void draw_pieces(diag_canvas *canvas, const diag_window *wi
         diag_use_ink(canvas, DIAG_INK_PLAIN);
         x = diag_put_expanded(canvas->out, text, x, window->tab_width);
     }
-}
-
-void diag_draw_window(diag_canvas *canvas, const diag_window *window) {
-    diag_use_ink(canvas, DIAG_INK_PLAIN);
-    if (window->is_plain)
-        diag_put(canvas->out,
-                 diag_source_slice(window->source, window->line.start, window->line.end));
-    else
-        draw_pieces(canvas, window);
 }
 
 void diag_put_position(diag_text *out, diag_position position) {

@@ -18,6 +18,7 @@ static const glyph_set glyph_sets[] = {
 typedef struct drawing {
     diag_canvas *canvas;
     const glyph_set *glyphs;
+    bool is_plain;                          /* no colour, and ASCII glyphs */
     const diag_mark *rails[DIAG_MAX_RAILS]; /* those that are open */
     size_t rail_count;
     size_t origin; /* of the source text */
@@ -67,9 +68,31 @@ static inline void draw_margin(drawing *d, size_t count) {
             draw_glyph(d, 1 + rail, d->glyphs->upright, d->rails[rail]);
 }
 
-static void begin_row(drawing *d, uint32_t number) {
+static DIAG_NOINLINE void begin_styled_row(drawing *d, uint32_t number) {
     diag_draw_line_number(d->canvas, number);
     draw_margin(d, d->rail_count);
+}
+
+/* In plain ASCII a cell is a byte, so the margin is blanked at once and then filled in. */
+static void begin_row(drawing *d, uint32_t number) {
+    enum { WIDEST_MARGIN = 32 };
+    diag_text *out = d->canvas->out;
+    if (!d->is_plain || out->capacity - out->size <= WIDEST_MARGIN) {
+        begin_styled_row(d, number);
+        return;
+    }
+    size_t gutter = diag_gutter_width(d->canvas) - 1;
+    char *after_bar = (char *)memset(out->bytes + out->size, ' ', WIDEST_MARGIN) + gutter;
+    size_t x = 0;
+    after_bar[-1] = '|';
+    for (char *digit = after_bar - 3; number > 0; number /= 10)
+        *digit-- = (char)('0' + number % 10);
+    for (size_t rail = 0; rail < d->rail_count; rail++) {
+        after_bar[1 + rail] = d->rails[rail] ? '|' : ' ';
+        x = d->rails[rail] ? 2 + rail : x;
+    }
+    out->size += gutter + x;
+    d->x = x;
 }
 
 static void draw_gap(drawing *d) {
@@ -170,6 +193,13 @@ static const diag_pin *owner_of(const diag_pin *pins, size_t count, size_t x, si
     return owner;
 }
 
+static void draw_underline(drawing *d, const diag_mark *mark, size_t x, size_t end) {
+    move_to(d, d->origin + x);
+    diag_use_ink(d->canvas, ink_of_mark(d, mark));
+    diag_put_repeated(d->canvas->out, mark->is_primary ? '^' : '-', end - x);
+    d->x += end - x;
+}
+
 /* False if no pin has an underline; else leaves the row open. */
 static bool draw_underlines(drawing *d, const diag_pin *pins, size_t count) {
     bool is_begun = false;
@@ -182,10 +212,7 @@ static bool draw_underlines(drawing *d, const diag_pin *pins, size_t count) {
         if (!is_begun)
             begin_row(d, 0);
         is_begun = true;
-        move_to(d, d->origin + x);
-        diag_use_ink(d->canvas, ink_of_mark(d, owner->mark));
-        diag_put_repeated(d->canvas->out, owner->mark->is_primary ? '^' : '-', until - x);
-        d->x += until - x;
+        draw_underline(d, owner->mark, x, until);
     }
 }
 
@@ -267,6 +294,21 @@ static void draw_rail_marks(drawing *d, const diag_pin *pins, size_t count) {
 
 /* ---- Lines ---- */
 
+/* Most lines have one pin, which needs no arranging. */
+static void draw_marks(drawing *d, const diag_pin *pins, size_t count) {
+    bool is_single = count == 1 && pins->kind == DIAG_PIN_WHOLE;
+    if (is_single && hangs(pins) && fits_beside(d, pins)) {
+        begin_row(d, 0);
+        draw_underline(d, pins->mark, pins->x, pins->x_end);
+        draw_caption(d, pins->mark, pins->x_end + 1, (hanging){pins, 0}, true);
+        return;
+    }
+    if (count > 1 || is_single)
+        draw_whole_marks(d, pins, count);
+    if (!is_single)
+        draw_rail_marks(d, pins, count);
+}
+
 /* A pin at the end of the line, or on something invisible, needs a cell that no text has. */
 static bool may_overhang(const diag_window *window, const diag_pin *pins, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -277,35 +319,49 @@ static bool may_overhang(const diag_window *window, const diag_pin *pins, size_t
 }
 
 /* A line whose pins do not fit in one window is drawn again for the rest. */
-static void draw_line(drawing *d, const diag_excerpt *excerpt, diag_line line) {
-    diag_pin all[DIAG_MAX_LABELS];
-    diag_pin *pins = all;
-    size_t count = diag_plan_pins(excerpt, line.number, all);
+static DIAG_NOINLINE void draw_windows(drawing *d, const diag_mark *first, diag_line line,
+                                       diag_pin *pins, size_t count) {
     diag_window window;
-    window.source = excerpt->marks->source;
+    window.source = first->source;
     window.line = line;
     window.tab_width = diag_style_of(d->canvas)->tab_width;
     window.room = d->room - may_overhang(&window, pins, count);
     do {
         size_t shown = diag_window_choose(&window, pins, count);
-        begin_row(d, diag_mapped_line(excerpt->marks->mapping, line.number));
+        begin_row(d, diag_mapped_line(first->mapping, line.number));
         move_to(d, line.end > line.start ? d->origin : 0);
         diag_draw_window(d->canvas, &window);
         diag_end_row(d->canvas);
         if (shown > 0)
-            draw_whole_marks(d, pins, shown);
-        if (shown > 0 && d->rail_count > 0)
-            draw_rail_marks(d, pins, shown);
+            draw_marks(d, pins, shown);
         pins += shown;
         count -= shown;
     } while (count > 0);
 }
 
+/* In a plain line that fits, the pins have their cells already. */
+static void draw_line(drawing *d, const diag_excerpt *excerpt, diag_line line) {
+    diag_pin pins[DIAG_MAX_LABELS];
+    size_t count = diag_plan_pins(excerpt, line.number, pins);
+    diag_slice text = diag_source_slice(excerpt->marks->source, line.start, line.end);
+    if (!line.is_plain || text.size == 0 || text.size >= d->room) {
+        draw_windows(d, excerpt->marks, line, pins, count);
+        return;
+    }
+    begin_row(d, diag_mapped_line(excerpt->marks->mapping, line.number));
+    move_to(d, d->origin);
+    diag_use_ink(d->canvas, DIAG_INK_PLAIN);
+    diag_put(d->canvas->out, text);
+    diag_end_row(d->canvas);
+    if (count > 0)
+        draw_marks(d, pins, count);
+}
+
 static diag_line line_to_show(const diag_excerpt *excerpt, diag_line previous, uint32_t number) {
     const diag_mark *marks = excerpt->marks;
     for (size_t i = 0; i < excerpt->count; i++)
-        if (marks[i].first.number == number)
-            return marks[i].first;
+        if (marks[i].first.number == number || marks[i].last.number == number)
+            return marks[i].first.number == number ? marks[i].first : marks[i].last;
     bool is_next = previous.number > 0 && number == previous.number + 1;
     return is_next ? diag_line_after(marks->source, previous)
                    : diag_line_numbered(marks->source, number);
@@ -316,16 +372,19 @@ void diag_draw_excerpt(diag_canvas *canvas, const diag_excerpt *excerpt) {
     size_t margin = excerpt->rail_count > 0 ? excerpt->rail_count + 1 : 0;
     drawing d = {.canvas = canvas,
                  .glyphs = &glyph_sets[style->unicode],
+                 .is_plain = !style->color && !style->unicode,
                  .rail_count = excerpt->rail_count,
                  .origin = 1 + margin,
                  .room = diag_room_after(canvas, diag_gutter_width(canvas) + margin)};
     diag_line line = {0};
-    uint32_t number;
-    while ((number = diag_next_shown_line(excerpt, line.number, style->context_lines)) != 0) {
-        if (line.number > 0 && number > line.number + 1)
+    diag_line_run run;
+    while ((run = diag_next_shown_lines(excerpt, line.number, style->context_lines)).first != 0) {
+        if (line.number > 0 && run.first > line.number + 1)
             draw_gap(&d);
-        line = line_to_show(excerpt, line, number);
-        draw_line(&d, excerpt, line);
+        for (uint32_t number = run.first; line.number < run.last; number++) {
+            line = line_to_show(excerpt, line, number);
+            draw_line(&d, excerpt, line);
+        }
     }
 }
 

@@ -8,7 +8,7 @@ enum { WHOLE_SPAN_LINES = 8, HEAD_LINES = 3, TAIL_LINES = 2 };
 /* A total order, so that the order of the calls cannot change the drawing. */
 static int compare_places(const diag_mark *a, const diag_mark *b) {
     int order = b->is_at_home - a->is_at_home;
-    if (order == 0)
+    if (order == 0 && a->source != b->source)
         order = diag_source_compare(a->source, b->source);
     if (order == 0)
         order = diag_order(a->loc.start, b->loc.start);
@@ -31,12 +31,12 @@ static void insert_mark(diag_mark *marks, size_t count, diag_mark mark,
     marks[count] = mark;
 }
 
-static void init_mark(diag_mark *mark, diag_loc loc, diag_slice caption) {
+static inline void init_mark(diag_mark *mark, diag_loc loc, diag_slice caption) {
     mark->source = diag_source_of(loc);
     mark->loc = mark->source ? diag_loc_repair(loc) : diag_nowhere();
     mark->mapping = mark->source ? diag_mapping_at(mark->source, mark->loc.start) : NULL;
     mark->caption = caption;
-    mark->has_plain_caption = diag_is_plain(caption);
+    mark->has_plain_caption = caption.size == 0 || diag_is_plain(caption);
     mark->first = mark->last = (diag_line){0};
     mark->is_primary = mark->is_at_home = false;
     mark->rail = DIAG_NO_RAIL;
@@ -65,11 +65,16 @@ static void choose_labels(diag_plan *plan, const diag_report *report, size_t mos
             plan->left_out++;
     }
     for (size_t i = 1; i < plan->count; i++)
-        insert_mark(plan->marks, i, plan->marks[i], compare_places);
+        if (compare_places(&plan->marks[i], &plan->marks[i - 1]) < 0)
+            insert_mark(plan->marks, i, plan->marks[i], compare_places);
 }
 
-static void find_lines(diag_mark *mark) {
-    mark->first = mark->last = diag_line_at(mark->source, mark->loc.start);
+static void find_lines(diag_mark *mark, const diag_mark *before) {
+    bool shares_line = before && before->source == mark->source &&
+                       mark->loc.start >= before->first.start &&
+                       mark->loc.start <= before->first.end;
+    mark->first = mark->last =
+        shares_line ? before->first : diag_line_at(mark->source, mark->loc.start);
     if (mark->loc.end <= mark->first.end)
         return;
     mark->last = diag_line_at(mark->source, mark->loc.end);
@@ -80,17 +85,19 @@ static void find_lines(diag_mark *mark) {
 }
 
 void diag_plan_marks(diag_plan *plan, const diag_report *report, size_t max_labels) {
+    plan->count = diag_source_of(report->loc) != NULL;
+    plan->left_out = 0;
+    plan->primary = NULL;
+    if (plan->count == 0 && report->labels.count == 0)
+        return;
     diag_mark *own = &plan->marks[0];
     init_mark(own, report->loc, diag_slice_of("", 0));
     own->is_primary = own->is_at_home = true;
-    plan->count = own->source != NULL;
-    plan->left_out = 0;
-    plan->primary = NULL;
     if (report->labels.count > 0)
         choose_labels(plan, report, max_labels);
     for (diag_mark *mark = plan->marks; mark < plan->marks + plan->count; mark++) {
         if (mark->source && mark->source->has_text)
-            find_lines(mark);
+            find_lines(mark, mark > plan->marks ? mark - 1 : NULL);
         if (mark->is_primary)
             plan->primary = mark;
     }
@@ -169,39 +176,46 @@ diag_excerpt diag_plan_excerpt(diag_plan *plan, size_t index, size_t max_rails) 
     return excerpt;
 }
 
-/* The first line after `number` that this mark wants shown, or 0. */
-static uint32_t next_line_of(const diag_mark *mark, uint32_t number, uint32_t context_lines) {
-    if (number >= last_line_of(mark, context_lines))
-        return 0;
-    uint32_t next = (uint32_t)diag_max(number + 1, first_context_line(mark, context_lines));
+/* The first lines after `number` that this mark wants shown. */
+static diag_line_run next_run_of(const diag_mark *mark, uint32_t number, uint32_t context_lines) {
+    diag_line_run run = {(uint32_t)diag_max(number + 1, first_context_line(mark, context_lines)),
+                         last_line_of(mark, context_lines)};
     if (mark->last.number - mark->first.number < WHOLE_SPAN_LINES)
-        return next;
-    uint32_t tail = mark->last.number - TAIL_LINES + 1;
-    return next >= mark->first.number + HEAD_LINES && next < tail ? tail : next;
+        return run;
+    if (run.first < mark->first.number + HEAD_LINES)
+        run.last = mark->first.number + HEAD_LINES - 1;
+    else
+        run.first = (uint32_t)diag_max(run.first, mark->last.number - TAIL_LINES + 1);
+    return run;
 }
 
-uint32_t diag_next_shown_line(const diag_excerpt *excerpt, uint32_t number,
-                              uint32_t context_lines) {
-    uint32_t next = 0;
+diag_line_run diag_next_shown_lines(const diag_excerpt *excerpt, uint32_t number,
+                                    uint32_t context_lines) {
+    diag_line_run next = {0, 0};
     for (size_t i = 0; i < excerpt->count; i++) {
-        uint32_t wanted = next_line_of(&excerpt->marks[i], number, context_lines);
-        if (wanted == number + 1)
-            return wanted;
-        if (wanted != 0 && (next == 0 || wanted < next))
-            next = wanted;
+        diag_line_run run = next_run_of(&excerpt->marks[i], number, context_lines);
+        if (run.last <= number)
+            continue;
+        /* A gap of one line takes as much room as the line. */
+        if (next.first == 0 || run.last + 2ULL < next.first)
+            next = run;
+        else if (run.first <= next.last + 2ULL)
+            next = (diag_line_run){(uint32_t)diag_min(next.first, run.first),
+                                   (uint32_t)diag_max(next.last, run.last)};
     }
-    /* A gap of one line takes as much room as the line. */
-    return number > 0 && next > number && next - number == 2 ? number + 1 : next;
+    next.first -= number > 0 && next.first > number && next.first - number == 2;
+    return next;
 }
 
-static uint32_t cluster_end(const diag_source *source, diag_line line, uint32_t offset) {
+static DIAG_NOINLINE uint32_t cluster_end(const diag_source *source, diag_line line,
+                                          uint32_t offset) {
     uint32_t start = diag_cluster_start(source, line, offset);
     if (start == offset)
         return offset;
     return start + diag_next_cluster(diag_source_slice(source, start, line.end)).size;
 }
 
-diag_pin diag_pin_make(const diag_mark *mark, diag_pin_kind kind) {
+static inline diag_pin make_pin(const diag_mark *mark, diag_pin_kind kind) {
     diag_line line = kind == DIAG_PIN_END ? mark->last : mark->first;
     uint32_t start = mark->loc.start;
     if (kind == DIAG_PIN_END)
@@ -211,7 +225,12 @@ diag_pin diag_pin_make(const diag_mark *mark, diag_pin_kind kind) {
         start = diag_cluster_start(mark->source, line, start);
         end = kind == DIAG_PIN_WHOLE ? cluster_end(mark->source, line, end) : start;
     }
-    return (diag_pin){mark, kind, start, end, 0, 0};
+    return (diag_pin){
+        mark, kind, start, end, start - line.start, end - line.start + (end == start)};
+}
+
+diag_pin diag_whole_pin(const diag_mark *mark) {
+    return make_pin(mark, DIAG_PIN_WHOLE);
 }
 
 static bool pin_precedes(const diag_pin *a, const diag_pin *b) {
@@ -224,7 +243,7 @@ size_t diag_plan_pins(const diag_excerpt *excerpt, uint32_t number, diag_pin *pi
         if (mark->first.number != number && mark->last.number != number)
             continue;
         diag_pin_kind end = mark->first.number == number ? DIAG_PIN_START : DIAG_PIN_END;
-        diag_pin pin = diag_pin_make(mark, mark->rail == DIAG_NO_RAIL ? DIAG_PIN_WHOLE : end);
+        diag_pin pin = make_pin(mark, mark->rail == DIAG_NO_RAIL ? DIAG_PIN_WHOLE : end);
         size_t at = count++;
         for (; at > 0 && pin_precedes(&pin, &pins[at - 1]); at--)
             pins[at] = pins[at - 1];

@@ -52,8 +52,14 @@ typedef struct diag_excerpt {
 
 /* The excerpt that starts with mark `index`. A span that finds no rail is cut to its first line. */
 diag_excerpt diag_plan_excerpt(diag_plan *plan, size_t index, size_t max_rails);
-/* The first stored line after `number` to show, or 0. */
-uint32_t diag_next_shown_line(const diag_excerpt *excerpt, uint32_t number, uint32_t context_lines);
+
+typedef struct diag_line_run {
+    uint32_t first, last;
+} diag_line_run;
+
+/* The next stored lines after `number` to show; `first` is 0 if there are none. */
+diag_line_run diag_next_shown_lines(const diag_excerpt *excerpt, uint32_t number,
+                                    uint32_t context_lines);
 
 typedef enum diag_pin_kind { DIAG_PIN_END, DIAG_PIN_WHOLE, DIAG_PIN_START } diag_pin_kind;
 
@@ -62,10 +68,11 @@ typedef struct diag_pin {
     const diag_mark *mark;
     diag_pin_kind kind;
     uint32_t start, end; /* whole clusters */
-    uint32_t x, x_end;   /* cells, set by the window; never empty */
+    uint32_t x, x_end;   /* cells, never empty: as in a plain line, until a window sets them */
 } diag_pin;
 
-diag_pin diag_pin_make(const diag_mark *mark, diag_pin_kind kind);
+/* As much of the mark as is on its first line. */
+diag_pin diag_whole_pin(const diag_mark *mark);
 /* Fills `pins` from left to right, and returns how many there are. */
 size_t diag_plan_pins(const diag_excerpt *excerpt, uint32_t number, diag_pin *pins);
 

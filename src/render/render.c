@@ -103,7 +103,7 @@ static void size_gutter(renderer *r, const diag_report *node) {
 }
 
 static void draw_classic_line(diag_canvas *canvas, const diag_mark *mark) {
-    diag_pin pin = diag_pin_make(mark, DIAG_PIN_WHOLE);
+    diag_pin pin = diag_whole_pin(mark);
     diag_window window;
     window.source = mark->source;
     window.line = mark->first;
@@ -148,7 +148,7 @@ static DIAG_NOINLINE outline draw_node(renderer *r, const diag_report *node, out
     bool is_placed = r->plan.primary != NULL;
     if (is_placed)
         at = (outline){diag_mark_position(r->plan.primary, style->column_unit), at.depth, 0};
-    if (is_rich(r))
+    if (is_rich(r) && (r->plan.count > 0 || node->first_fix))
         size_gutter(r, node);
     r->canvas.primary = diag_ink_of(node->severity);
     draw_title(r, node, &at, is_placed);

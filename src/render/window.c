@@ -155,7 +155,7 @@ static size_t cut_line(diag_window *window, const diag_pin *pins, size_t count) 
     return count;
 }
 
-static DIAG_NOINLINE size_t choose_by_cells(diag_window *window, diag_pin *pins, size_t count) {
+size_t diag_window_choose(diag_window *window, diag_pin *pins, size_t count) {
     diag_line line = window->line;
     window->count = 1;
     window->pieces[0] = (diag_piece){line.start, line.end, 0, true};
@@ -165,18 +165,6 @@ static DIAG_NOINLINE size_t choose_by_cells(diag_window *window, diag_pin *pins,
     for (diag_pin *pin = pins; pin < pins + count; pin++) {
         pin->x = cell_of(window, pin->start);
         pin->x_end = (uint32_t)diag_max(cell_of(window, pin->end), pin->x + 1);
-    }
-    return count;
-}
-
-size_t diag_window_choose(diag_window *window, diag_pin *pins, size_t count) {
-    diag_line line = window->line;
-    window->is_plain = line.is_plain && line.end - line.start <= window->room;
-    if (!window->is_plain)
-        return choose_by_cells(window, pins, count);
-    for (diag_pin *pin = pins; pin < pins + count; pin++) {
-        pin->x = pin->start - line.start;
-        pin->x_end = (uint32_t)diag_max(pin->end - line.start, pin->x + 1);
     }
     return count;
 }

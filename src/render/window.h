@@ -24,8 +24,8 @@ typedef struct diag_window {
     const diag_source *source;
     diag_line line;
     uint32_t tab_width;
-    size_t room;   /* cells */
-    bool is_plain; /* whole, and printable ASCII; it then has no pieces */
+    size_t room; /* cells */
+
     size_t count;
     diag_piece pieces[DIAG_MAX_PIECES];
 } diag_window;
