@@ -87,9 +87,11 @@ static void begin_row(drawing *d, uint32_t number) {
     after_bar[-1] = '|';
     for (char *digit = after_bar - 3; number > 0; number /= 10)
         *digit-- = (char)('0' + number % 10);
-    for (size_t rail = 0; rail < d->rail_count; rail++) {
-        after_bar[1 + rail] = d->rails[rail] ? '|' : ' ';
-        x = d->rails[rail] ? 2 + rail : x;
+    for (size_t rail = 0, count = d->rail_count; rail < count; rail++) {
+        if (d->rails[rail]) {
+            after_bar[1 + rail] = '|';
+            x = 2 + rail;
+        }
     }
     out->size += gutter + x;
     d->x = x;
@@ -140,20 +142,28 @@ static void draw_caption(drawing *d, const diag_mark *mark, size_t x, hanging le
     for (size_t rows = 0; text.size > 0; rows++) {
         if (rows == diag_style_of(d->canvas)->max_rows)
             text = diag_say_left_out(&count, diag_count_rows(text, d->room - x), "row");
-        bool is_simple = mark->has_plain_caption && text.size <= d->room - x;
-        diag_slice row = is_simple ? text : diag_take_row(&text, d->room - x);
+        diag_slice row = diag_take_row(&text, d->room - x);
         if (rows > 0 || !is_beside)
             begin_caption_row(d, left, x);
         move_to(d, row.size > 0 ? d->origin + x : 0);
         diag_use_ink(d->canvas, ink_of_mark(d, mark));
-        if (is_simple)
-            diag_put(d->canvas->out, row);
-        else
-            diag_put_escaped(d->canvas->out, row);
+        diag_put_escaped(d->canvas->out, row);
         diag_end_row(d->canvas);
-        if (is_simple)
-            return;
     }
+}
+
+/* The caption is empty, or fits beside the pin. */
+static inline void end_row_with_caption(drawing *d, const diag_pin *pin, hanging left) {
+    const diag_mark *mark = pin->mark;
+    if (!mark->has_plain_caption) {
+        draw_caption(d, mark, pin->x_end + 1, left, true);
+        return;
+    }
+    if (mark->caption.size > 0) {
+        diag_put_char(d->canvas->out, ' ');
+        diag_put(d->canvas->out, mark->caption);
+    }
+    diag_end_row(d->canvas);
 }
 
 static size_t caption_width(const diag_mark *mark, size_t limit) {
@@ -234,7 +244,7 @@ static void draw_whole_marks(drawing *d, const diag_pin *pins, size_t count) {
     const diag_pin *last = left.count > 0 ? &pins[left.count - 1] : NULL;
     if (last && stands_alone(last, pins, count) && fits_beside(d, last)) {
         left = trim_hanging(pins, left.count - 1);
-        draw_caption(d, last->mark, last->x_end + 1, left, true);
+        end_row_with_caption(d, last, left);
     } else {
         diag_end_row(d->canvas);
     }
@@ -270,11 +280,12 @@ static void close_rail(drawing *d, const diag_pin *pin) {
     hanging none = {pin, 0};
     draw_arm(d, pin, d->glyphs->rail_end);
     d->rails[pin->mark->rail] = NULL;
-    bool is_beside = pin->mark->caption.size > 0 && fits_beside(d, pin);
-    if (!is_beside)
-        diag_end_row(d->canvas);
-    draw_caption(d, pin->mark, is_beside ? pin->x_end + 1 : caption_cell(d, pin, none), none,
-                 is_beside);
+    if (pin->mark->caption.size == 0 || fits_beside(d, pin)) {
+        end_row_with_caption(d, pin, none);
+        return;
+    }
+    diag_end_row(d->canvas);
+    draw_caption(d, pin->mark, caption_cell(d, pin, none), none, false);
 }
 
 /* Inner rails close first and open last. */
@@ -297,10 +308,10 @@ static void draw_rail_marks(drawing *d, const diag_pin *pins, size_t count) {
 /* Most lines have one pin, which needs no arranging. */
 static void draw_marks(drawing *d, const diag_pin *pins, size_t count) {
     bool is_single = count == 1 && pins->kind == DIAG_PIN_WHOLE;
-    if (is_single && hangs(pins) && fits_beside(d, pins)) {
+    if (is_single && (!hangs(pins) || fits_beside(d, pins))) {
         begin_row(d, 0);
         draw_underline(d, pins->mark, pins->x, pins->x_end);
-        draw_caption(d, pins->mark, pins->x_end + 1, (hanging){pins, 0}, true);
+        end_row_with_caption(d, pins, (hanging){pins, 0});
         return;
     }
     if (count > 1 || is_single)

@@ -23,12 +23,14 @@ static int compare_worth(const diag_mark *a, const diag_mark *b) {
     return a->is_primary != b->is_primary ? b->is_primary - a->is_primary : compare_places(a, b);
 }
 
-/* Inserts among the first `count` marks; there is room for one more. */
-static void insert_mark(diag_mark *marks, size_t count, diag_mark mark,
-                        int (*compare)(const diag_mark *, const diag_mark *)) {
-    for (; count > 0 && compare(&mark, &marks[count - 1]) < 0; count--)
-        marks[count] = marks[count - 1];
-    marks[count] = mark;
+/* Moves mark `index` back to its place among those before it. */
+static inline void settle_mark(diag_mark *marks, size_t index,
+                               int (*compare)(const diag_mark *, const diag_mark *)) {
+    for (; index > 0 && compare(&marks[index], &marks[index - 1]) < 0; index--) {
+        diag_mark earlier = marks[index];
+        marks[index] = marks[index - 1];
+        marks[index - 1] = earlier;
+    }
 }
 
 static inline void init_mark(diag_mark *mark, diag_loc loc, diag_slice caption) {
@@ -45,28 +47,28 @@ static inline void init_mark(diag_mark *mark, diag_loc loc, diag_slice caption) 
 /* Keeps the `most` worthiest. The report's own mark is in the plan, until a label captions it. */
 static void choose_labels(diag_plan *plan, const diag_report *report, size_t most) {
     const diag_label_info *labels = report->labels.items;
-    diag_mark own = plan->marks[0];
-    bool is_captioned = !own.source;
+    diag_mark *own = plan->count > 0 ? plan->marks : NULL; /* a primary one stays first for now */
+    bool is_captioned = false;
     for (size_t i = 0; i < report->labels.count; i++) {
-        diag_mark mark;
-        init_mark(&mark, labels[i].loc, (diag_slice){labels[i].text, labels[i].size});
-        mark.is_at_home = own.source && mark.source == own.source && mark.mapping == own.mapping;
-        mark.is_primary =
-            mark.is_at_home && mark.loc.start == own.loc.start && mark.loc.end == own.loc.end;
-        if (mark.is_primary && !is_captioned) {
-            plan->marks[0] = mark;
+        diag_mark *mark = &plan->marks[plan->count];
+        init_mark(mark, labels[i].loc, (diag_slice){labels[i].text, labels[i].size});
+        mark->is_at_home = own && mark->source == own->source && mark->mapping == own->mapping;
+        mark->is_primary =
+            mark->is_at_home && mark->loc.start == own->loc.start && mark->loc.end == own->loc.end;
+        if (mark->is_primary && !is_captioned) {
+            own->caption = mark->caption;
+            own->has_plain_caption = mark->has_plain_caption;
             is_captioned = true;
             continue;
         }
-        insert_mark(plan->marks, plan->count, mark, compare_worth);
+        settle_mark(plan->marks, plan->count, compare_worth);
         if (plan->count < most)
             plan->count++;
         else
             plan->left_out++;
     }
     for (size_t i = 1; i < plan->count; i++)
-        if (compare_places(&plan->marks[i], &plan->marks[i - 1]) < 0)
-            insert_mark(plan->marks, i, plan->marks[i], compare_places);
+        settle_mark(plan->marks, i, compare_places);
 }
 
 static void find_lines(diag_mark *mark, const diag_mark *before) {
@@ -243,11 +245,12 @@ size_t diag_plan_pins(const diag_excerpt *excerpt, uint32_t number, diag_pin *pi
         if (mark->first.number != number && mark->last.number != number)
             continue;
         diag_pin_kind end = mark->first.number == number ? DIAG_PIN_START : DIAG_PIN_END;
-        diag_pin pin = make_pin(mark, mark->rail == DIAG_NO_RAIL ? DIAG_PIN_WHOLE : end);
-        size_t at = count++;
-        for (; at > 0 && pin_precedes(&pin, &pins[at - 1]); at--)
+        pins[count] = make_pin(mark, mark->rail == DIAG_NO_RAIL ? DIAG_PIN_WHOLE : end);
+        for (size_t at = count++; at > 0 && pin_precedes(&pins[at], &pins[at - 1]); at--) {
+            diag_pin earlier = pins[at];
             pins[at] = pins[at - 1];
-        pins[at] = pin;
+            pins[at - 1] = earlier;
+        }
     }
     return count;
 }

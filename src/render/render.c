@@ -154,7 +154,7 @@ static DIAG_NOINLINE outline draw_node(renderer *r, const diag_report *node, out
     draw_title(r, node, &at, is_placed);
     if (!is_placed && at.depth > 0 && node->role != DIAG_ROLE_CAUSE)
         at.indent += NESTING_INDENT;
-    if (is_rich(r))
+    if (is_rich(r) && r->plan.count > 0)
         draw_excerpts(r, &at);
     else if (style->format == DIAG_FORMAT_CLASSIC)
         draw_classic_marks(r, &at);
