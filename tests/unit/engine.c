@@ -284,6 +284,25 @@ TEST(equal_text_embedded_in_two_places_is_no_duplicate) {
     assert_int_equal(output->writes, 2);
 }
 
+TEST(a_fatal_report_in_a_fork_counts_in_its_parent) {
+    remake_engine((diag_engine_options){.on_fatal = leave}, NULL);
+    diag_engine *fork = diag_engine_fork(engine);
+    diag_fail(fork, diag_nowhere(), "this goes to stderr");
+    emit_fatally(diag_error(fork, diag_nowhere(), "and so does this"));
+    diag_engine_join(engine, fork);
+    assert_true(diag_count(engine, DIAG_ERROR) == 1 && diag_count(engine, DIAG_FATAL) == 1);
+    assert_true(output->size == 0 && diag_should_stop(engine) && !diag_engine_finish(engine));
+}
+
+TEST(a_format_that_fails_stands_for_itself) {
+    static const wchar_t unencodable[] = {0xD800, 0};
+    char probe[8];
+    if (snprintf(probe, sizeof probe, "%ls", unencodable) >= 0)
+        skip();
+    diag_fail(engine, diag_nowhere(), "bad name %ls", unencodable);
+    assert_string_equal(output->text, "error: bad name %ls\n");
+}
+
 RUN_TESTS(CASE(a_report_is_one_write_and_one_flush_to_each_output),
           CASE(finish_emits_what_was_forgotten), CASE(the_error_limit_is_announced_once),
           CASE(a_clean_run_has_no_summary), CASE(only_whole_duplicates_are_dropped),
@@ -295,4 +314,6 @@ RUN_TESTS(CASE(a_report_is_one_write_and_one_flush_to_each_output),
           CASE(with_no_memory_an_error_is_still_written), CASE(an_engine_lives_in_a_fixed_buffer),
           CASE(finish_completes_what_a_handler_cut_short),
           CASE(a_suppressed_report_made_fatal_still_has_its_frames),
-          CASE(equal_text_embedded_in_two_places_is_no_duplicate))
+          CASE(equal_text_embedded_in_two_places_is_no_duplicate),
+          CASE(a_fatal_report_in_a_fork_counts_in_its_parent),
+          CASE(a_format_that_fails_stands_for_itself))

@@ -326,6 +326,31 @@ TEST(an_address_is_used_again_inside_an_attempt) {
     assert_string_equal(diag_match_reason(t, "New", ops), "why");
 }
 
+static DIAG_PRINTF(2, 3) bool host_decline(diag_tracker *t, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    bool applied = diag_match_decline_v(t, "s", diag_nowhere(), format, args);
+    va_end(args);
+    return applied;
+}
+
+TEST(a_crowded_line_and_a_long_list_are_cut) {
+    static char subjects[12];
+    diag_tracker *t = diag_tracker_new(engine, NULL);
+    diag_loc loc = at(source_of("a"), "a");
+    for (int i = 0; i < 12; i++) {
+        const char name[] = {(char)('A' + i), '\0'};
+        miss(t, "A", &subjects[i], loc, 0, NULL);
+        diag_match_begin(t, name, ops, diag_nowhere());
+        diag_match_end(t, host_decline(t, "%d", i));
+    }
+    assert_contains(explanation(t, ops),
+                    "J declined: 9 (s)\n    = note: and 2 more patterns declined\n");
+    diag_report *r = diag_remark(engine, diag_nowhere(), "why");
+    assert_int_equal(diag_match_explain_line(t, NULL, 1, r), 12);
+    assert_contains(drawn(r, NULL), "note: and 2 more on this line\n");
+}
+
 RUN_TESTS(CASE(arguments_are_evaluated_only_for_kept_text), CASE(the_closest_miss_comes_first),
           CASE(names_and_sites_are_known_by_their_text),
           CASE(the_summary_lists_the_commonest_reasons),
@@ -336,4 +361,5 @@ RUN_TESTS(CASE(arguments_are_evaluated_only_for_kept_text), CASE(the_closest_mis
           CASE(remarks_for_applied_and_missed_patterns),
           CASE(at_the_memory_limit_counts_stay_exact), CASE(endless_names_and_reasons_are_pooled),
           CASE(the_steady_state_allocates_nothing), CASE(trackers_of_forks_merge),
-          CASE(an_address_is_used_again_inside_an_attempt))
+          CASE(an_address_is_used_again_inside_an_attempt),
+          CASE(a_crowded_line_and_a_long_list_are_cut))
