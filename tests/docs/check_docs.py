@@ -53,11 +53,11 @@ def run_program(code: str, build: Build, folder: Path) -> str:
     return result.stdout + (f"[exit status {result.returncode}]\n" if result.returncode else "")
 
 
-def run_session(session: str, build: Build, folder: Path) -> str:
-    commands = re.findall(r"^\$ (.*)\n", session, re.M)
+def run_commands(transcript: str, build: Build, folder: Path) -> str:
+    commands = re.findall(r"^\$ (.*)\n", transcript, re.M)
     programs = {command.split()[0] for command in commands}
     if any(name in programs and not (build.examples / name).exists() for name in OPTIONAL_PROGRAMS):
-        return session
+        return transcript
     shutil.copytree(ROOT / "examples/samples", folder / "samples")
     return "".join(f"$ {command}\n" + run(["sh", "-c", command], folder / "samples",
                                           str(build.examples)).stdout for command in commands)
@@ -74,7 +74,7 @@ def refresh(block: re.Match[str], build: Build) -> str:
     language, code, output = block.groups()
     with tempfile.TemporaryDirectory() as folder:
         if language == "console":
-            return block[0].replace(code, run_session(code, build, Path(folder)), 1)
+            return block[0].replace(code, run_commands(code, build, Path(folder)), 1)
         if language == "c" and output is not None:
             return f"```c\n{code}```\n\n```text\n{run_program(code, build, Path(folder))}```\n"
     if language in ("c", "cpp", "yacc"):
