@@ -143,8 +143,8 @@ static void *report_in_fork(void *fork) {
 /* The parent joins, and so draws, one task's reports while the next tasks run. */
 static void report_on_threads(size_t count) {
     diag_engine *engine = quiet_engine((diag_engine_options){0}, DIAG_FORMAT_RICH);
-    diag_engine *forks[TASKS];
-    pthread_t threads[TASKS];
+    diag_engine *forks[TASKS] = {0};
+ pthread_t threads[TASKS] = {0};
     size_t tasks = count / REPORTS_IN_A_TASK;
     for (size_t started = 0, joined = 0; joined < tasks; joined++) {
         for (; started < tasks && started - joined < thread_count; started++) {

@@ -20,7 +20,7 @@ static const piece pieces[] = {
      2},
     {"\xF0\x9F\x87\xAB\xF0\x9F\x87\xB7", "\xF0\x9F\x87\xAB\xF0\x9F\x87\xB7", 2},
     {"\033", "<U+001B>", 8},
-    {"\xE2\x80\xAE", "<U+202E>", 8},
+    {"\xE2\x80\x8F", "<U+200F>", 8},
     {"\xFF", "<FF>", 4},
 };
 

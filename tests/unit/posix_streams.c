@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 
 TEST(a_source_is_read_from_a_pipe) {
-    int ends[2];
+    int ends[2] = {-1, -1};
     const char *text = repeated("", "piped\n", 1500, "");
     assert_true(pipe(ends) == 0 && write(ends[1], text, 9000) == 9000 && close(ends[1]) == 0);
     FILE *file = fdopen(ends[0], "rb");
@@ -30,7 +30,7 @@ TEST(a_directory_and_a_huge_file_are_refused) {
 }
 
 TEST(a_closed_pipe_fails_the_run_and_no_more) {
-    int ends[2];
+    int ends[2] = {-1, -1};
     assert_true(signal(SIGPIPE, SIG_IGN) != SIG_ERR && pipe(ends) == 0 && close(ends[0]) == 0);
     FILE *file = fdopen(ends[1], "w");
     diag_output_add_text(engine, diag_file_writer(file), NULL);
