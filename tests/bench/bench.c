@@ -144,7 +144,7 @@ static void *report_in_fork(void *fork) {
 static void report_on_threads(size_t count) {
     diag_engine *engine = quiet_engine((diag_engine_options){0}, DIAG_FORMAT_RICH);
     diag_engine *forks[TASKS] = {0};
- pthread_t threads[TASKS] = {0};
+    pthread_t threads[TASKS] = {0};
     size_t tasks = count / REPORTS_IN_A_TASK;
     for (size_t started = 0, joined = 0; joined < tasks; joined++) {
         for (; started < tasks && started - joined < thread_count; started++) {
