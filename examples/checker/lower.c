@@ -23,11 +23,11 @@ static bool parameter_to_argument(diag_engine *engine, diag_tracker *t, Op *op) 
 static bool elementwise_to_vector(diag_engine *engine, diag_tracker *t, Op *op) {
     const Type *type = &op->type;
     Token layout = op->operands[0]->layout;
+    bool fits = type->dims[0] != DYNAMIC && type->dims[0] <= VECTOR_LANES;
     return DIAG_REQUIRE(t, type->rank == 1, "rank %d is not 1", type->rank) &&
            DIAG_REQUIRE_AT(t, layout.loc, !token_is(layout, "strided"), "the layout is strided") &&
            DIAG_REQUIRE(t, is_float(type), "'%s' holds no floats", show_type(engine, type)) &&
-           DIAG_REQUIRE(t, type->dims[0] != DYNAMIC && type->dims[0] <= VECTOR_LANES,
-                        "dimension 0 may be out of bounds");
+           DIAG_REQUIRE(t, fits, "dimension 0 may be out of bounds");
 }
 
 static bool elementwise_to_loop(diag_engine *engine, diag_tracker *t, Op *op) {
