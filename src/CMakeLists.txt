@@ -34,6 +34,9 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC AND NOT WIN32)
 endif()
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   add_compile_options("$<$<CONFIG:Release>:-falign-functions=1;-falign-jumps=1>")
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux") # one jump less in each call to the C library
+    add_compile_options($<$<CONFIG:Release>:-fno-plt>)
+  endif()
 endif()
 
 function(diag_add_library target kind)

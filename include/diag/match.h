@@ -71,11 +71,10 @@ DIAG_API void diag_match_forget(diag_tracker *tracker, const void *subject);
 #define DIAG_DECLINE(tracker, ...) DIAG_DECLINE_AT(tracker, diag_nowhere(), __VA_ARGS__)
 #define DIAG_REQUIRE(tracker, condition, ...) \
     DIAG_REQUIRE_AT(tracker, diag_nowhere(), condition, __VA_ARGS__)
-#define DIAG_DECLINE_AT(tracker, loc, ...)                                 \
-    (!(tracker) ? false                                                    \
-     : diag_match_wants_text(tracker)                                      \
-         ? diag_match_decline(tracker, DIAG_DETAIL_SITE, loc, __VA_ARGS__) \
-         : diag_match_tally(tracker, DIAG_DETAIL_SITE, DIAG_DETAIL_FIRST(__VA_ARGS__, 0)))
+#define DIAG_DECLINE_AT(tracker, loc, ...)                                                       \
+    ((tracker) && diag_match_tally(tracker, DIAG_DETAIL_SITE, DIAG_DETAIL_FIRST(__VA_ARGS__, 0)) \
+         ? diag_match_decline(tracker, DIAG_DETAIL_SITE, loc, __VA_ARGS__)                       \
+         : false)
 #define DIAG_REQUIRE_AT(tracker, loc, condition, ...)               \
     ((condition) ? (!(tracker) ? true : diag_match_passed(tracker)) \
                  : DIAG_DECLINE_AT(tracker, loc, __VA_ARGS__))
@@ -101,8 +100,9 @@ DIAG_API bool diag_match_decline_v(diag_tracker *tracker, const char *site, diag
                                    const char *format, va_list args) DIAG_PRINTF(4, 0);
 DIAG_API bool diag_match_decline_n(diag_tracker *tracker, const char *site, diag_loc loc,
                                    const char *text, size_t size);
-/* For when no text is wanted: `reason`, such as the bare format, names the site in the summary.
- * Here `site` is a string literal, or as lasting as one: it is known by its address. */
+/* Counts a decline without its text, and returns whether that is wanted: if so, one of the three
+ * above must follow, with the same site. `reason`, such as the bare format, names the site in the
+ * summary. Here `site` is a string literal, or as lasting as one: it is known by its address. */
 DIAG_API bool diag_match_tally(diag_tracker *tracker, const char *site, const char *reason);
 
 /* ---- Asking --------------------------------------------------------------------------------- */

@@ -32,12 +32,24 @@ static DIAG_NOINLINE void narrow_choice(diag_tracker *tracker, diag_attempt *att
          diag_find_record(diag_find_subject(tracker, attempt->subject), attempt->pattern));
 }
 
+static inline void expect_renewal(diag_tracker *tracker, const diag_attempt *attempt) {
+    diag_subject *subject = diag_find_subject(tracker, attempt->subject);
+    tracker->run.renewable = NULL;
+    if (subject) {
+        subject->loc = attempt->subject_loc;
+        subject->cursor = diag_find_link(subject, attempt->pattern);
+        tracker->run.renewable = *subject->cursor;
+    }
+}
+
 static DIAG_NOINLINE void prepare_draft(diag_tracker *tracker, diag_attempt *attempt) {
     attempt->text_start = tracker->run.drafts.size;
     attempt->draft = (diag_record){.pattern = attempt->pattern, .subject = attempt->subject};
     attempt->is_chosen = attempt->keeps_text = true;
     if (!tracker->keeps_all || tracker->run.is_full)
         narrow_choice(tracker, attempt);
+    if (attempt == tracker->run.attempts.items && attempt->keeps_text)
+        expect_renewal(tracker, attempt);
 }
 
 static DIAG_NOINLINE bool grow_attempts(diag_tracker *tracker) {
@@ -93,7 +105,8 @@ void diag_match_begin_n(diag_tracker *tracker, const char *pattern, size_t size,
 
 static DIAG_NOINLINE void begin_slowly(diag_tracker *tracker, const char *pattern,
                                        const void *subject, diag_loc loc) {
-    diag_match_begin_n(tracker, pattern, diag_string(pattern).size, subject, loc);
+    if (tracker)
+        diag_match_begin_n(tracker, pattern, diag_string(pattern).size, subject, loc);
 }
 
 static DIAG_NOINLINE void rename_attempt(diag_tracker *tracker, const char *pattern) {
@@ -173,14 +186,33 @@ static DIAG_NOINLINE bool end_applied(diag_tracker *tracker, diag_attempt *attem
     return true;
 }
 
+/* Writes over the earlier record, if that can be done in place. */
+static inline bool renew_record(diag_tracker *tracker, const diag_attempt *attempt,
+                                diag_slice text) {
+    diag_record *record = tracker->run.renewable;
+    /* Sizes in one unit of the smallest block are of one class. */
+    if (!record || record->nested ||
+        (diag_record_size(record->text_size) - 1) / DIAG_SMALLEST_BLOCK !=
+            (diag_record_size(text.size) - 1) / DIAG_SMALLEST_BLOCK)
+        return false;
+    record->site = attempt->draft.site;
+    record->loc = attempt->draft.loc;
+    record->checks = attempt->draft.checks;
+    record->nested_left_out = attempt->draft.nested_left_out;
+    record->text_size = (uint32_t)text.size;
+    ((char *)memcpy(record + 1, text.bytes, text.size))[text.size] = '\0';
+    if (!attempt->reason->varies)
+        diag_sample_reason(tracker, attempt->reason, diag_record_text(record));
+    return true;
+}
+
 /* A driver's rounds mostly repeat an earlier decline, outside any other attempt. */
 static DIAG_NOINLINE bool end_declined(diag_tracker *tracker, diag_attempt *attempt) {
     diag_text *drafts = &tracker->run.drafts;
     bool is_routine = attempt->keeps_text && attempt->reason && !tracker->run.top &&
                       !attempt->is_erased && !attempt->draft.nested &&
                       !tracker->options.remark_missed;
-    if (is_routine &&
-        diag_renew_record(tracker, attempt, (diag_slice){diag_text_string(drafts), drafts->size}))
+    if (is_routine && renew_record(tracker, attempt, diag_text_slice(drafts)))
         drafts->size = 0;
     else
         end_chosen(tracker, attempt, false);
@@ -288,9 +320,28 @@ static inline bool decline(diag_tracker *tracker, const char *site, diag_loc loc
     return is_stray && diag_match_end(tracker, false);
 }
 
+/* Whether diag_match_tally has just found the reason, and there is room to format its text. */
+static inline bool is_prepared(const diag_tracker *tracker, const char *site) {
+    const diag_attempt *attempt = tracker ? tracker->run.top : NULL;
+    return attempt && attempt->keeps_text && attempt->reason && site &&
+           attempt->reason->literal == site &&
+           tracker->run.drafts.capacity - attempt->text_start > DIAG_MAX_REASON_BYTES;
+}
+
 bool diag_match_decline(diag_tracker *tracker, const char *site, diag_loc loc, const char *format,
                         ...) {
-    DIAG_WITH_ARGS(format, decline(tracker, site, loc, diag_formatted(format, &args)));
+    int size = -1;
+    if (format && is_prepared(tracker, site)) {
+        diag_attempt *attempt = tracker->run.top;
+        char *text = tracker->run.drafts.bytes + attempt->text_start;
+        attempt->draft.site = attempt->reason->stats.site;
+        attempt->draft.loc = loc;
+        attempt->draft.checks = attempt->checks;
+        DIAG_WITH_ARGS(format, size = vsnprintf(text, DIAG_MAX_REASON_BYTES + 1, format, args));
+        tracker->run.drafts.size = attempt->text_start + (size_t)size;
+    }
+    if (size < 0 || size > DIAG_MAX_REASON_BYTES)
+        DIAG_WITH_ARGS(format, decline(tracker, site, loc, diag_formatted(format, &args)));
     return false;
 }
 
@@ -305,21 +356,24 @@ bool diag_match_decline_n(diag_tracker *tracker, const char *site, diag_loc loc,
     return decline(tracker, site, loc, diag_verbatim(text, size));
 }
 
+/* A stray decline is a whole attempt, so it is left to diag_match_decline if that will follow. */
 static DIAG_NOINLINE bool tally_slowly(diag_tracker *tracker, const char *site,
                                        const char *reason) {
-    diag_match_decline_n(tracker, site, diag_nowhere(), reason, diag_string(reason).size);
-    if (tracker && tracker->run.top && tracker->run.top->reason)
-        tracker->run.top->reason->literal = site;
-    return false;
+    diag_attempt *attempt = tracker ? tracker->run.top : NULL;
+    if (attempt || !diag_match_wants_text(tracker))
+        diag_match_decline_n(tracker, site, diag_nowhere(), reason, diag_string(reason).size);
+    if (attempt && attempt->reason && *attempt->reason->stats.site != '\0')
+        attempt->reason->literal = site;
+    return diag_match_wants_text(tracker);
 }
 
 bool diag_match_tally(diag_tracker *tracker, const char *site, const char *reason) {
     diag_attempt *attempt = tracker ? tracker->run.top : NULL;
     diag_reason *known = attempt && site ? *reason_slot(tracker, attempt->pattern, site) : NULL;
     if (!known || known->literal != site || known->pattern != attempt->pattern ||
-        attempt->is_chosen)
+        attempt->is_chosen != attempt->keeps_text)
         return tally_slowly(tracker, site, reason);
     attempt->reason = known;
     attempt->has_declined = true;
-    return false;
+    return attempt->keeps_text;
 }

@@ -2,15 +2,13 @@
  * again, so a driver that goes round and round allocates nothing. */
 #include "match/tracker.h"
 
-enum { SMALLEST_BLOCK = 64 };
-
-_Static_assert(sizeof(diag_record) + DIAG_MAX_REASON_BYTES < SMALLEST_BLOCK
+_Static_assert(sizeof(diag_record) + DIAG_MAX_REASON_BYTES < DIAG_SMALLEST_BLOCK
                                                                  << (DIAG_BLOCK_CLASSES - 1),
                "the largest block holds the longest reason");
 
 static size_t block_class(size_t size) {
     size_t index = 0;
-    while (size > (size_t)SMALLEST_BLOCK << index)
+    while (size > (size_t)DIAG_SMALLEST_BLOCK << index)
         index++;
     return index;
 }
@@ -21,7 +19,7 @@ static void *take_block(diag_tracker *tracker, size_t size) {
     if (block)
         memcpy(&tracker->run.free_blocks[index], block, sizeof block);
     else
-        block = diag_arena_alloc(&tracker->text_budget.arena, (size_t)SMALLEST_BLOCK << index);
+        block = diag_arena_alloc(&tracker->text_budget.arena, (size_t)DIAG_SMALLEST_BLOCK << index);
     return block;
 }
 
@@ -29,10 +27,7 @@ static void give_block(diag_tracker *tracker, void *block, size_t size) {
     void **first = &tracker->run.free_blocks[block_class(size)];
     memcpy(block, first, sizeof *first);
     *first = block;
-}
-
-static size_t record_size(size_t text_size) {
-    return sizeof(diag_record) + text_size + 1;
+    tracker->run.renewable = NULL;
 }
 
 static void drop_text(diag_tracker *tracker) {
@@ -45,7 +40,7 @@ void diag_free_records(diag_tracker *tracker, diag_record *first) {
     for (diag_record *next; first; first = next) {
         next = first->next;
         diag_free_records(tracker, first->nested);
-        give_block(tracker, first, record_size(first->text_size));
+        give_block(tracker, first, diag_record_size(first->text_size));
     }
 }
 
@@ -75,7 +70,7 @@ typedef struct copying {
 /* Inserts a copy at `link`; false if there is no room. Recurses as diag_free_records does. */
 static bool insert_copy(const copying *how, diag_record **link, const diag_record *draft,
                         diag_slice text, size_t depth) {
-    diag_record *record = take_block(how->tracker, record_size(text.size));
+    diag_record *record = take_block(how->tracker, diag_record_size(text.size));
     if (!record) {
         drop_text(how->tracker);
         return false;
@@ -123,20 +118,8 @@ void diag_clear_subject(diag_tracker *tracker, const void *address) {
     tracker->run.is_full = false;
 }
 
-/* The link to the pattern's record, or the last link. A driver tries patterns in one order, so
- * this takes a step or two however many there are. */
-static inline diag_record **find_link(diag_subject *subject, const diag_pattern *pattern) {
-    diag_record **link = subject->cursor;
-    if (pattern->number < subject->unseen &&
-        !(*link && (*link)->next && (*link)->next->pattern == pattern))
-        link = &subject->records;
-    while (*link && (*link)->pattern != pattern)
-        link = &(*link)->next;
-    return link;
-}
-
 const diag_record *diag_find_record(diag_subject *subject, const diag_pattern *pattern) {
-    return subject && pattern ? *find_link(subject, pattern) : NULL;
+    return subject && pattern ? *diag_find_link(subject, pattern) : NULL;
 }
 
 static bool store_copy(const copying *how, diag_loc subject_loc, const diag_pattern *pattern,
@@ -147,7 +130,7 @@ static bool store_copy(const copying *how, diag_loc subject_loc, const diag_patt
         drop_text(tracker);
         return true;
     }
-    diag_record **link = find_link(subject, pattern);
+    diag_record **link = diag_find_link(subject, pattern);
     const diag_record *old = *link;
     bool is_new =
         !old || old->site != draft->site || !diag_slice_equals(diag_record_text(old), text);
@@ -163,28 +146,6 @@ static bool store_copy(const copying *how, diag_loc subject_loc, const diag_patt
 bool diag_store_record(diag_tracker *tracker, diag_loc subject_loc, const diag_record *draft,
                        diag_slice text) {
     return store_copy(&(copying){tracker, false}, subject_loc, draft->pattern, draft, text);
-}
-
-bool diag_renew_record(diag_tracker *tracker, const diag_attempt *attempt, diag_slice text) {
-    diag_subject *subject = diag_find_subject(tracker, attempt->subject);
-    diag_record **link = subject ? find_link(subject, attempt->pattern) : NULL;
-    diag_record *record = link ? *link : NULL;
-    /* Sizes in one unit of the smallest block are of one class. */
-    if (!record || record->nested ||
-        (record_size(record->text_size) - 1) / SMALLEST_BLOCK !=
-            (record_size(text.size) - 1) / SMALLEST_BLOCK)
-        return false;
-    if (!attempt->reason->varies)
-        diag_sample_reason(tracker, attempt->reason, text);
-    subject->loc = attempt->subject_loc;
-    subject->cursor = link;
-    record->site = attempt->draft.site;
-    record->loc = attempt->draft.loc;
-    record->checks = attempt->draft.checks;
-    record->nested_left_out = attempt->draft.nested_left_out;
-    record->text_size = (uint32_t)text.size;
-    ((char *)memcpy(record + 1, text.bytes, text.size))[text.size] = '\0';
-    return true;
 }
 
 void diag_merge_record(diag_tracker *tracker, diag_loc subject_loc, const diag_record *record) {

@@ -10,6 +10,7 @@ enum {
     DIAG_MAX_REASON_BYTES = 4000,
     DIAG_MAX_NESTED_DEPTH = 8,
     DIAG_MAX_NESTED_RECORDS = 64, /* directly under one attempt */
+    DIAG_SMALLEST_BLOCK = 64,
     DIAG_BLOCK_CLASSES = 7,
     DIAG_CACHE_SLOTS = 256
 };
@@ -115,6 +116,9 @@ struct diag_tracker {
         diag_list subjects; /* in the order first declined */
         diag_table subjects_by_address;
         void *free_blocks[DIAG_BLOCK_CLASSES];
+        /* The record that the outermost attempt would replace. It is found early, so that the wait
+         * for memory overlaps the formatting, and forgotten when any block is freed. */
+        diag_record *renewable;
         bool is_full;
         uint64_t dropped;
     } run;
@@ -147,14 +151,27 @@ static inline diag_subject *diag_find_subject(const diag_tracker *tracker, const
     return diag_table_find(&tracker->run.subjects_by_address, diag_hash_address(address), NULL,
                            NULL);
 }
+static inline size_t diag_record_size(size_t text_size) {
+    return sizeof(diag_record) + text_size + 1;
+}
+
+/* The link to the pattern's record, or the last link. A driver tries patterns in one order, so
+ * this takes a step or two however many there are. */
+static inline diag_record **diag_find_link(diag_subject *subject, const diag_pattern *pattern) {
+    diag_record **link = subject->cursor;
+    if (pattern->number < subject->unseen &&
+        !(*link && (*link)->next && (*link)->next->pattern == pattern))
+        link = &subject->records;
+    while (*link && (*link)->pattern != pattern)
+        link = &(*link)->next;
+    return link;
+}
+
 const diag_record *diag_find_record(diag_subject *subject, const diag_pattern *pattern);
 /* Stores a copy of `draft` and of what is nested in it, in place of the pattern's earlier record.
  * Returns false if that said the same. */
 bool diag_store_record(diag_tracker *tracker, diag_loc subject_loc, const diag_record *draft,
                        diag_slice text);
-/* A quick way to do that for an attempt with a reason and nothing nested: false, with nothing
- * done, unless the earlier record can be written over. */
-bool diag_renew_record(diag_tracker *tracker, const diag_attempt *attempt, diag_slice text);
 /* As diag_store_record, for a record of another tracker. */
 void diag_merge_record(diag_tracker *tracker, diag_loc subject_loc, const diag_record *record);
 /* The same, under an open attempt. */
