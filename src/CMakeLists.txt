@@ -4,8 +4,7 @@ set(sources
   base/unicode_table.c base/utf8.c
   diag/chain.c diag/columns.c diag/fix.c diag/inspect.c diag/lines.c diag/loc.c diag/parts.c
   diag/remap.c diag/report.c diag/source.c
-  render/canvas.c render/excerpt.c render/look.c render/mismatch.c render/patch.c render/plain.c
-  render/plan.c
+  render/canvas.c render/excerpt.c render/look.c render/mismatch.c render/patch.c render/plan.c
   render/render.c render/rows.c render/window.c
   engine/abi.c engine/begin.c engine/capture.c engine/context.c engine/duplicates.c engine/emit.c
   engine/engine.c engine/fatal.c engine/fork.c engine/outputs.c engine/policy.c engine/show.c
@@ -18,27 +17,6 @@ set(sources
   verify/near_miss.c verify/places.c verify/rewrite.c verify/scan.c verify/sections.c
   verify/syntax.c verify/update.c verify/verify.c)
 
-# A release build keeps what a static program gains under 64 KB. Code that is seldom run is built
-# for size, and code that calls no handler, writer or printer gets no tables to unwind through.
-if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC AND NOT WIN32)
-  set(leaf_sources ${sources})
-  list(FILTER leaf_sources INCLUDE REGEX "^(base|diag|render)/")
-  list(REMOVE_ITEM leaf_sources base/text.c) # it calls writers
-  set_property(SOURCE ${leaf_sources} APPEND PROPERTY
-    COMPILE_OPTIONS $<$<CONFIG:Release>:-fno-asynchronous-unwind-tables>)
-  set_property(SOURCE diag/fix.c diag/source.c engine/capture.c engine/duplicates.c
-    engine/engine.c engine/sources.c engine/suppress.c render/look.c render/mismatch.c
-    render/patch.c render/rows.c render/window.c APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
-  # The loops that find a line are worth unrolling.
-  set_property(SOURCE diag/lines.c APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
-endif()
-if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  add_compile_options("$<$<CONFIG:Release>:-falign-functions=1;-falign-jumps=1>")
-  if(CMAKE_SYSTEM_NAME STREQUAL "Linux") # one jump less in each call to the C library
-    add_compile_options($<$<CONFIG:Release>:-fno-plt>)
-  endif()
-endif()
-
 function(diag_add_library target kind)
   add_library(${target} ${kind} ${sources})
   target_include_directories(${target}
@@ -46,7 +24,7 @@ function(diag_add_library target kind)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME diag C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
   if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
-    # Sections let the linker drop what a host does not call. -O3 throughout is much larger.
+    # Sections let the linker drop what a host does not call. -O3 makes the library much larger.
     target_compile_options(${target} PRIVATE
       -ffunction-sections -fdata-sections $<$<CONFIG:Release>:-O2>)
   endif()

@@ -15,15 +15,15 @@
 
 #if defined(__MINGW_PRINTF_FORMAT)
 #define DIAG_PRINTF(format_at, args_at) \
-    __attribute__((format(__MINGW_PRINTF_FORMAT, format_at, args_at)))
+    __attribute__((__format__(__MINGW_PRINTF_FORMAT, format_at, args_at)))
 #elif defined(__GNUC__)
-#define DIAG_PRINTF(format_at, args_at) __attribute__((format(printf, format_at, args_at)))
+#define DIAG_PRINTF(format_at, args_at) __attribute__((__format__(__printf__, format_at, args_at)))
 #else
 #define DIAG_PRINTF(format_at, args_at)
 #endif
 
 #if defined(__GNUC__)
-#define DIAG_NORETURN __attribute__((noreturn))
+#define DIAG_NORETURN __attribute__((__noreturn__))
 #elif defined(__cplusplus)
 #define DIAG_NORETURN [[noreturn]]
 #else

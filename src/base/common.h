@@ -7,13 +7,12 @@
 
 #define DIAG_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Hints, which change no result. NOINLINE keeps a slow path, and its stack, out of the caller. */
+/* Keeps a function's large locals out of its caller's frame, where that caller recurses or is on
+ * the way to the deepest calls. */
 #ifdef __GNUC__
 #define DIAG_NOINLINE __attribute__((noinline))
-#define DIAG_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define DIAG_NOINLINE
-#define DIAG_PREFETCH(address) (void)(address)
 #endif
 
 /* The body of a variadic function that hands `args` to its va_list form. */

@@ -143,21 +143,6 @@ diag_line diag_line_at(const diag_source *source, uint32_t offset) {
     return line_around(source, breaks_before(source, offset) + 1, offset);
 }
 
-/* Out of line: a compiler that sees a function with no effect drops the call. */
-void diag_prefetch_line(diag_loc loc) {
-    const diag_source *source = diag_source_of(loc);
-    if (!source || loc.start < 128 || diag_max(loc.start, loc.end) + 128ULL > source->text.size)
-        return;
-    const char *at = source->text.bytes + loc.start;
-    DIAG_PREFETCH(at);
-    DIAG_PREFETCH(&source->breaks_before[loc.start / DIAG_BLOCK_SIZE]);
-    DIAG_PREFETCH(at - 64);
-    DIAG_PREFETCH(at + 64);
-    DIAG_PREFETCH(loc.start % 128 < 64 ? at + 128 : at - 128);
-    DIAG_PREFETCH(source->text.bytes + loc.end);
-    DIAG_PREFETCH(source->text.bytes + loc.end + 64);
-}
-
 diag_line diag_line_numbered(const diag_source *source, uint32_t number) {
     number = (uint32_t)diag_min(number, source->line_count);
     if (number <= 1)

@@ -26,8 +26,6 @@ bool diag_index_lines(diag_source *source);
 
 /* `offset` is an end of a repaired span. */
 diag_line diag_line_at(const diag_source *source, uint32_t offset);
-/* Starts to fetch what diag_line_at will read, while the caller formats a message. */
-void diag_prefetch_line(diag_loc loc);
 /* `number` is clamped to the source. */
 diag_line diag_line_numbered(const diag_source *source, uint32_t number);
 /* `line` is not the last. */

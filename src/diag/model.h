@@ -29,8 +29,7 @@ struct diag_source {
     diag_link link;
     diag_origin origin;
     diag_slice name, text;
-    bool has_text; /* if not, a location's start is its line and its end its column */
-    bool has_plain_name;
+    bool has_text;    /* if not, a location's start is its line and its end its column */
     bool has_lone_cr; /* before the last block */
     uint32_t bom_size;
     uint32_t line_count;

@@ -1,11 +1,9 @@
 /* The public ways to add labels, notes, help and the like to a report. */
-#include "diag/lines.h"
 #include "diag/tree.h"
 
 static void add_label(diag_report *report, diag_loc loc, diag_words words) {
     diag_arena *arena = diag_arena_of(report);
     diag_slice text;
-    diag_prefetch_line(loc);
     if (!arena || !diag_arena_words(arena, words, &text))
         return;
     diag_label_info *label = diag_arena_push(arena, &report->labels, sizeof *label);

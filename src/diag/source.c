@@ -1,5 +1,4 @@
 #include "base/text.h"
-#include "base/utf8.h"
 #include "diag/lines.h"
 
 static bool is_too_large(uint64_t size) {
@@ -20,7 +19,6 @@ static bool fill_source(diag_source *source, const char *name, diag_slice text,
     source->bom_size = diag_starts_with(text, diag_string("\xEF\xBB\xBF")) ? 3 : 0;
     if (!diag_arena_words(&source->arena, title, &source->name))
         return false;
-    source->has_plain_name = diag_is_plain(source->name);
     if (keeping == DIAG_COPY_TEXT &&
         !diag_arena_words(&source->arena, (diag_words){text, NULL}, &source->text))
         return false;

@@ -20,7 +20,6 @@ DIAG_NOINLINE void diag_write_unkept(diag_engine *engine, diag_severity severity
 
 diag_tree *diag_open_tree(diag_engine *engine, diag_severity severity, const diag_rule *rule,
                           diag_loc loc, diag_words words) {
-    diag_prefetch_line(loc);
     diag_tree *tree = diag_tree_make(&engine->heap, severity, loc, words);
     if (!tree)
         return NULL;

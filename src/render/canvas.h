@@ -63,9 +63,6 @@ typedef struct diag_count_text {
 
 diag_slice diag_say_left_out(diag_count_text *buffer, size_t count, const char *noun);
 
-/* plain.c: false, with nothing drawn, unless the report is of the commonest kind. */
-bool diag_draw_plain_report(diag_text *out, const diag_report *report, const diag_style *style);
-
 /* ---- The parts of the rich format ---- */
 
 /* excerpt.c */

@@ -18,7 +18,6 @@ static const glyph_set glyph_sets[] = {
 typedef struct drawing {
     diag_canvas *canvas;
     const glyph_set *glyphs;
-    bool is_plain;                          /* no colour, and ASCII glyphs */
     const diag_mark *rails[DIAG_MAX_RAILS]; /* those that are open */
     size_t rail_count;
     size_t origin; /* of the source text */
@@ -68,33 +67,9 @@ static inline void draw_margin(drawing *d, size_t count) {
             draw_glyph(d, 1 + rail, d->glyphs->upright, d->rails[rail]);
 }
 
-static DIAG_NOINLINE void begin_styled_row(drawing *d, uint32_t number) {
+static void begin_row(drawing *d, uint32_t number) {
     diag_draw_line_number(d->canvas, number);
     draw_margin(d, d->rail_count);
-}
-
-/* In plain ASCII a cell is a byte, so the margin is blanked at once and then filled in. */
-static void begin_row(drawing *d, uint32_t number) {
-    enum { WIDEST_MARGIN = 32 };
-    diag_text *out = d->canvas->out;
-    if (!d->is_plain || out->capacity - out->size <= WIDEST_MARGIN) {
-        begin_styled_row(d, number);
-        return;
-    }
-    size_t gutter = diag_gutter_width(d->canvas) - 1;
-    char *after_bar = (char *)memset(out->bytes + out->size, ' ', WIDEST_MARGIN) + gutter;
-    size_t x = 0;
-    after_bar[-1] = '|';
-    for (char *digit = after_bar - 3; number > 0; number /= 10)
-        *digit-- = (char)('0' + number % 10);
-    for (size_t rail = 0, count = d->rail_count; rail < count; rail++) {
-        if (d->rails[rail]) {
-            after_bar[1 + rail] = '|';
-            x = 2 + rail;
-        }
-    }
-    out->size += gutter + x;
-    d->x = x;
 }
 
 static void draw_gap(drawing *d) {
@@ -305,19 +280,11 @@ static void draw_rail_marks(drawing *d, const diag_pin *pins, size_t count) {
 
 /* ---- Lines ---- */
 
-/* Most lines have one pin, which needs no arranging. */
 static void draw_marks(drawing *d, const diag_pin *pins, size_t count) {
-    bool is_single = count == 1 && pins->kind == DIAG_PIN_WHOLE;
-    if (is_single && (!hangs(pins) || fits_beside(d, pins))) {
-        begin_row(d, 0);
-        draw_underline(d, pins->mark, pins->x, pins->x_end);
-        end_row_with_caption(d, pins, (hanging){pins, 0});
-        return;
-    }
-    if (count > 1 || is_single)
+    if (count > 0) {
         draw_whole_marks(d, pins, count);
-    if (!is_single)
         draw_rail_marks(d, pins, count);
+    }
 }
 
 /* A pin at the end of the line, or on something invisible, needs a cell that no text has. */
@@ -330,8 +297,8 @@ static bool may_overhang(const diag_window *window, const diag_pin *pins, size_t
 }
 
 /* A line whose pins do not fit in one window is drawn again for the rest. */
-static DIAG_NOINLINE void draw_windows(drawing *d, const diag_mark *first, diag_line line,
-                                       diag_pin *pins, size_t count) {
+static void draw_windows(drawing *d, const diag_mark *first, diag_line line, diag_pin *pins,
+                         size_t count) {
     diag_window window;
     window.source = first->source;
     window.line = line;
@@ -343,8 +310,7 @@ static DIAG_NOINLINE void draw_windows(drawing *d, const diag_mark *first, diag_
         move_to(d, line.end > line.start ? d->origin : 0);
         diag_draw_window(d->canvas, &window);
         diag_end_row(d->canvas);
-        if (shown > 0)
-            draw_marks(d, pins, shown);
+        draw_marks(d, pins, shown);
         pins += shown;
         count -= shown;
     } while (count > 0);
@@ -364,8 +330,7 @@ static void draw_line(drawing *d, const diag_excerpt *excerpt, diag_line line) {
     diag_use_ink(d->canvas, DIAG_INK_PLAIN);
     diag_put(d->canvas->out, text);
     diag_end_row(d->canvas);
-    if (count > 0)
-        draw_marks(d, pins, count);
+    draw_marks(d, pins, count);
 }
 
 static diag_line line_to_show(const diag_excerpt *excerpt, diag_line previous, uint32_t number) {
@@ -383,7 +348,6 @@ void diag_draw_excerpt(diag_canvas *canvas, const diag_excerpt *excerpt) {
     size_t margin = excerpt->rail_count > 0 ? excerpt->rail_count + 1 : 0;
     drawing d = {.canvas = canvas,
                  .glyphs = &glyph_sets[style->unicode],
-                 .is_plain = !style->color && !style->unicode,
                  .rail_count = excerpt->rail_count,
                  .origin = 1 + margin,
                  .room = diag_room_after(canvas, diag_gutter_width(canvas) + margin)};

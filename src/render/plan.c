@@ -112,7 +112,7 @@ diag_position diag_mark_position(const diag_mark *mark, diag_unit unit) {
 }
 
 /* Context stops at the edges of the mapping, and before the empty line after a last newline. */
-static DIAG_NOINLINE uint32_t last_context_line(const diag_mark *mark, uint32_t context_lines) {
+static uint32_t last_context_line(const diag_mark *mark, uint32_t context_lines) {
     const diag_source *source = mark->source;
     const diag_mapping *mappings = source->mappings.items;
     size_t next = mark->mapping ? (size_t)(mark->mapping - mappings) + 1 : 0;
@@ -209,8 +209,7 @@ diag_line_run diag_next_shown_lines(const diag_excerpt *excerpt, uint32_t number
     return next;
 }
 
-static DIAG_NOINLINE uint32_t cluster_end(const diag_source *source, diag_line line,
-                                          uint32_t offset) {
+static uint32_t cluster_end(const diag_source *source, diag_line line, uint32_t offset) {
     uint32_t start = diag_cluster_start(source, line, offset);
     if (start == offset)
         return offset;

@@ -288,8 +288,6 @@ static void draw_tree(renderer *r, const diag_report *node, const outline *place
 
 void diag_render_report(diag_text *out, const diag_report *report, const diag_look *look,
                         const char *tool_name) {
-    if (diag_draw_plain_report(out, report, &look->style))
-        return;
     renderer r;
     r.canvas = (diag_canvas){.out = out, .look = look, .tool_name = tool_name, .digits = 1};
     draw_tree(&r, report, &(outline){0});
