@@ -1,5 +1,6 @@
 #include "base/cells.h"
 
+#include "base/search.h"
 #include "base/unicode_table.h"
 
 enum { TEXT_STYLE = 0xFE0E, EMOJI_STYLE = 0xFE0F, FIRST_SYLLABLE = 0xAC00 };

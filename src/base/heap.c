@@ -3,6 +3,9 @@
 #include <errno.h>
 #include <stdlib.h>
 
+/* Enough for steady work, and too little to starve a fixed buffer. */
+enum { MAX_SPARE_BYTES = 16 * 1024 };
+
 static void *resize_with_libc(void *context, void *block, size_t old_size, size_t new_size) {
     (void)context;
     (void)old_size;
@@ -19,12 +22,19 @@ diag_heap diag_heap_make(diag_allocator allocator) {
 }
 
 /* Keeps errno, which a host may be about to give as the cause of the report it is building. */
-void *diag_resize(diag_heap *heap, void *block, size_t old_size, size_t new_size) {
-    void *resized = NULL;
+static void *call_allocator(const diag_heap *heap, void *block, size_t old_size, size_t new_size) {
     int error = errno;
-    if (new_size <= PTRDIFF_MAX)
-        resized = heap->allocator.resize(heap->allocator.context, block, old_size, new_size);
+    void *resized = heap->allocator.resize(heap->allocator.context, block, old_size, new_size);
     errno = error;
+    return resized;
+}
+
+/* The spares go before a large block is asked for: in a fixed buffer they may be in its way. */
+void *diag_resize(diag_heap *heap, void *block, size_t old_size, size_t new_size) {
+    if (new_size > DIAG_LARGEST_SPARE)
+        diag_heap_trim(heap);
+    void *resized =
+        new_size <= PTRDIFF_MAX ? call_allocator(heap, block, old_size, new_size) : NULL;
     if (!resized)
         heap->failed = true;
     return resized;
@@ -37,7 +47,27 @@ void *diag_alloc(diag_heap *heap, size_t size) {
 
 void diag_release(diag_heap *heap, void *block, size_t size) {
     if (block)
-        heap->allocator.resize(heap->allocator.context, block, size, 0);
+        call_allocator(heap, block, size, 0);
+}
+
+void *diag_take_chunk(diag_heap *heap, size_t size) {
+    void *spare = diag_spares_take(&heap->spares, size);
+    return spare ? spare : diag_resize(heap, NULL, 0, diag_spare_size(size));
+}
+
+void diag_return_chunk(diag_heap *heap, void *chunk, size_t size) {
+    if (size <= DIAG_LARGEST_SPARE && heap->spares.bytes + size <= MAX_SPARE_BYTES) {
+        diag_spares_put(&heap->spares, chunk, size);
+    } else {
+        diag_unpoison(chunk, size);
+        diag_release(heap, chunk, size);
+    }
+}
+
+void diag_heap_trim(diag_heap *heap) {
+    for (size_t size = DIAG_SMALLEST_SPARE; size <= DIAG_LARGEST_SPARE; size *= 2)
+        for (void *spare; (spare = diag_spares_take(&heap->spares, size)) != NULL;)
+            diag_release(heap, spare, size);
 }
 
 void *diag_array_insert(diag_heap *heap, diag_array *array, size_t index, size_t item_size) {

@@ -2,9 +2,7 @@
 #ifndef DIAG_BASE_HEAP_H
 #define DIAG_BASE_HEAP_H
 
-#include "base/common.h"
-
-enum { DIAG_CHUNK_CLASSES = 8 };
+#include "base/spares.h"
 
 /* C11's max_align_t, which some compilers' headers lack. */
 typedef union diag_aligned {
@@ -15,8 +13,8 @@ typedef union diag_aligned {
 
 typedef struct diag_heap {
     diag_allocator allocator;
-    bool failed;
-    struct diag_chunk *spare[DIAG_CHUNK_CLASSES]; /* arena chunks to use again, by size */
+    bool failed;        /* an allocation has failed */
+    diag_spares spares; /* chunks that arenas have given back; at most 16 KiB */
 } diag_heap;
 
 /* An allocator with no function is the C library's. */
@@ -26,6 +24,13 @@ diag_heap diag_heap_make(diag_allocator allocator);
 void *diag_alloc(diag_heap *heap, size_t size);
 void *diag_resize(diag_heap *heap, void *block, size_t old_size, size_t new_size);
 void diag_release(diag_heap *heap, void *block, size_t size);
+
+/* A block of diag_spare_size(size) bytes: a spare if there is one. Not zeroed; or NULL. */
+void *diag_take_chunk(diag_heap *heap, size_t size);
+/* Keeps the block as a spare, or else releases it. */
+void diag_return_chunk(diag_heap *heap, void *chunk, size_t size);
+/* Gives the spares back to the allocator. */
+void diag_heap_trim(diag_heap *heap);
 
 /* SIZE_MAX, which no heap gives, if the product overflows. */
 static inline size_t diag_array_bytes(size_t count, size_t item_size) {
@@ -38,24 +43,14 @@ typedef struct diag_array {
     size_t count, capacity;
 } diag_array;
 
+#define DIAG_ITEMS(type, item, array)                                                  \
+    for (type *item = (array).items, *item##_end = item ? item + (array).count : NULL; \
+         item != item##_end; item++)
+
 /* A new, zeroed last item, or NULL. */
 void *diag_array_push(diag_heap *heap, diag_array *array, size_t item_size);
 /* The same, at `index`. */
 void *diag_array_insert(diag_heap *heap, diag_array *array, size_t index, size_t item_size);
 void diag_array_free(diag_heap *heap, diag_array *array, size_t item_size);
-
-/* Of `count` items in the order of their first member, a uint32_t: how many are at most `key`. */
-static inline size_t diag_count_up_to(const void *items, size_t count, size_t item_size,
-                                      uint32_t key) {
-    size_t low = 0;
-    while (count > 0) {
-        size_t half = count / 2;
-        uint32_t middle;
-        memcpy(&middle, (const char *)items + (low + half) * item_size, sizeof middle);
-        low += middle <= key ? count - half : 0;
-        count = half;
-    }
-    return low;
-}
 
 #endif

@@ -9,8 +9,10 @@ typedef struct diag_link {
     struct diag_link *previous, *next;
 } diag_link;
 
+/* All zeroes is empty. */
 typedef struct diag_list {
     diag_link *first, *last;
+    size_t count;
 } diag_list;
 
 #define DIAG_EACH(type, item, list) \
@@ -24,11 +26,23 @@ static inline void diag_list_append(diag_list *list, diag_link *link) {
     *link = (diag_link){list->last, NULL};
     *(list->last ? &list->last->next : &list->first) = link;
     list->last = link;
+    list->count++;
 }
 
 static inline void diag_list_remove(diag_list *list, diag_link *link) {
     *(link->previous ? &link->previous->next : &list->first) = link->next;
     *(link->next ? &link->next->previous : &list->last) = link->previous;
+    list->count--;
+}
+
+/* Puts all of `front` before the first item of `list`. */
+static inline void diag_list_prepend_all(diag_list *list, diag_list front) {
+    if (!front.first)
+        return;
+    front.last->next = list->first;
+    *(list->first ? &list->first->previous : &list->last) = front.last;
+    list->first = front.first;
+    list->count += front.count;
 }
 
 /* Removes and returns the first item, or NULL. */

@@ -1,6 +1,6 @@
 #include "base/text.h"
 
-#include "base/arena.h"
+#include "base/message.h"
 
 static bool grow_text(diag_text *text, size_t more) {
     if (!text->heap)
@@ -50,11 +50,11 @@ void diag_text_append(diag_text *out, const char *bytes, size_t size) {
     out->size += size;
 }
 
-static void put_words(diag_text *out, diag_words words) {
+static void put_message(diag_text *out, diag_message message) {
     size_t room = out->capacity - out->size;
-    size_t size = diag_words_print(words, out->bytes + out->size, room);
+    size_t size = diag_message_print(message, out->bytes + out->size, room);
     if (size >= room && grow_text(out, size)) {
-        diag_words_print(words, out->bytes + out->size, size + 1);
+        diag_message_print(message, out->bytes + out->size, size + 1);
     } else if (size >= room) {
         out->failed = true;
         size = room - 1;
@@ -66,7 +66,7 @@ void diag_text_printf_v(diag_text *out, const char *format, va_list args) {
     if (!out)
         return;
     if (diag_text_reserve(out, 0))
-        DIAG_WITH_WORDS(format, args, put_words(out, words));
+        DIAG_WITH_MESSAGE(format, args, put_message(out, message));
     else
         out->failed = true;
 }

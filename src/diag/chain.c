@@ -1,6 +1,6 @@
 /* Locations that are reached through others. A chain is flattened as it is made, so reading one
  * needs no recursion, and a location that is fused with itself again and again stays small. */
-#include "diag/model.h"
+#include "diag/locations.h"
 
 typedef struct chain_builder {
     diag_arena *arena;
@@ -60,9 +60,9 @@ static diag_loc end_chain(chain_builder *chain, diag_loc loc) {
     return loc;
 }
 
-diag_loc diag_chain_via(diag_arena *arena, diag_loc loc, diag_loc from, diag_words words) {
+diag_loc diag_chain_via(diag_arena *arena, diag_loc loc, diag_loc from, diag_message message) {
     diag_slice text;
-    if (!diag_arena_words(arena, words, &text))
+    if (!diag_arena_print(arena, message, &text))
         return loc;
     chain_builder chain;
     begin_chain(&chain, arena, loc);

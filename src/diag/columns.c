@@ -105,20 +105,29 @@ uint32_t diag_column_at(const diag_source *source, diag_line line, uint32_t offs
     return diag_clamp32((uint64_t)column_after(text, columns_before(&from, unit), unit) + 1);
 }
 
+typedef struct column_key {
+    size_t columns;
+    diag_unit unit;
+} column_key;
+
+static bool is_before_column(const void *milestone, const void *key) {
+    const column_key *wanted = key;
+    return columns_before(milestone, wanted->unit) < wanted->columns;
+}
+
 uint32_t diag_offset_at(const diag_source *source, diag_line line, uint32_t column,
                         diag_unit unit) {
     size_t wanted = column > 0 ? column - 1 : 0;
     diag_milestone from = milestone_or_start(source, line, line.start);
-    const diag_milestone *low = diag_milestone_at(source, line.start);
-    const diag_milestone *high = diag_milestone_at(source, line.end);
-    while (low != high) {
-        const diag_milestone *middle = high - (high - low) / 2;
-        if (columns_before(middle, unit) < wanted)
-            from = *(low = middle);
-        else
-            high = middle - 1;
+    uint32_t end = line.end;
+    const diag_milestone *first = diag_milestone_at(source, line.start);
+    if (first) {
+        size_t later = (size_t)(diag_milestone_at(source, line.end) - first);
+        size_t passed = diag_partition_point(first + 1, later, sizeof *first, is_before_column,
+                                             &(column_key){wanted, unit});
+        from = first[passed];
+        end = passed < later ? first[passed + 1].offset : line.end;
     }
-    uint32_t end = low && low != diag_milestone_at(source, line.end) ? low[1].offset : line.end;
     diag_slice text = diag_source_slice(source, from.offset, end);
     return from.offset +
            (uint32_t)count_columns(text, columns_before(&from, unit), wanted, unit).size;

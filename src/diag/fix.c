@@ -1,11 +1,11 @@
-#include "diag/tree.h"
+#include "diag/reports.h"
 
 #include <stdlib.h>
 
-static diag_fix *add_fix(diag_report *report, diag_confidence confidence, diag_words words) {
+static diag_fix *add_fix(diag_report *report, diag_confidence confidence, diag_message message) {
     diag_arena *arena = diag_arena_of(report);
     diag_fix *fix = arena ? diag_arena_array(arena, 1, sizeof *fix) : NULL;
-    if (!fix || !diag_arena_words(arena, words, &fix->title))
+    if (!fix || !diag_arena_print(arena, message, &fix->title))
         return NULL;
     fix->report = report;
     fix->confidence =
@@ -24,7 +24,7 @@ diag_fix *diag_fix_add(diag_report *report, diag_confidence confidence, const ch
 diag_fix *diag_fix_add_v(diag_report *report, diag_confidence confidence, const char *format,
                          va_list args) {
     diag_fix *fix;
-    DIAG_WITH_WORDS(format, args, fix = add_fix(report, confidence, words));
+    DIAG_WITH_MESSAGE(format, args, fix = add_fix(report, confidence, message));
     return fix;
 }
 
@@ -47,7 +47,7 @@ void diag_fix_replace(diag_fix *fix, diag_loc loc, const char *text, size_t size
     diag_loc repaired = diag_loc_repair(loc);
     diag_numbered_edit *added = NULL;
     diag_slice stored;
-    if (is_sound(loc, repaired) && diag_arena_words(arena, diag_verbatim(text, size), &stored))
+    if (is_sound(loc, repaired) && diag_arena_print(arena, diag_verbatim(text, size), &stored))
         added = diag_arena_push(arena, &fix->edits, sizeof *added);
     if (added)
         *added = (diag_numbered_edit){{repaired, stored.bytes, stored.size}, fix->edits.count};
@@ -106,8 +106,10 @@ bool diag_fix_settle(diag_fix *fix) {
     if (fix->is_dropped || fix->edits.count == 0)
         return false;
     if (!fix->is_settled) {
+        int error = errno; /* qsort may allocate, and fail */
         qsort(fix->edits.items, fix->edits.count, sizeof(diag_numbered_edit),
               compare_numbered_edits);
+        errno = error;
         fix->is_dropped = !merge_deletions(fix);
         fix->is_settled = true;
     }

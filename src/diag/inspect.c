@@ -1,11 +1,14 @@
-#include "diag/tree.h"
+#include "diag/reports.h"
 
 diag_slice diag_severity_word(diag_severity severity) {
-    static const char names[][12] = {"report",  "note",  "help",       "remark",
-                                     "warning", "error", "fatal error"};
-    static const uint8_t sizes[] = {6, 4, 4, 6, 7, 5, 11};
-    size_t index = (unsigned)severity <= DIAG_FATAL ? (size_t)severity : 0;
-    return (diag_slice){names[index], sizes[index]};
+    static const char *const names[] = {[0] = "report",
+                                        [DIAG_NOTE] = "note",
+                                        [DIAG_HELP] = "help",
+                                        [DIAG_REMARK] = "remark",
+                                        [DIAG_WARNING] = "warning",
+                                        [DIAG_ERROR] = "error",
+                                        [DIAG_FATAL] = "fatal error"};
+    return diag_string(names[(unsigned)severity <= DIAG_FATAL ? severity : 0]);
 }
 
 const char *diag_rule_id(const diag_report *report) {

@@ -2,7 +2,8 @@
 #ifndef DIAG_DIAG_LINES_H
 #define DIAG_DIAG_LINES_H
 
-#include "diag/model.h"
+#include "base/search.h"
+#include "diag/locations.h"
 
 typedef struct diag_line {
     uint32_t number;
@@ -45,7 +46,7 @@ uint32_t diag_offset_at(const diag_source *source, diag_line line, uint32_t colu
 /* The start of the cluster that holds `offset`. */
 uint32_t diag_cluster_start(const diag_source *source, diag_line line, uint32_t offset);
 
-/* ---- remap.c ---- */
+/* ---- Remapped text: remap.c makes the mappings, and loc.c applies them ---- */
 
 typedef struct diag_mapping {
     uint32_t offset; /* first, for diag_count_up_to */

@@ -92,6 +92,19 @@ bool diag_loc_equals(diag_loc a, diag_loc b) {
     return a.start == b.start && a.end == b.end;
 }
 
+diag_position diag_mapped_position(const diag_source *source, const diag_mapping *mapping,
+                                   diag_line line, uint32_t offset, diag_unit unit) {
+    int64_t column = diag_column_at(source, line, offset, unit);
+    if (!mapping)
+        return (diag_position){source->name.bytes, line.number, (uint32_t)column};
+    if (line.number == mapping->stored_line)
+        column +=
+            mapping->column_shift[(unsigned)unit <= DIAG_UNIT_CELL ? unit : DIAG_UNIT_DEFAULT];
+    uint32_t number = diag_mapped_line(mapping, line.number);
+    return (diag_position){mapping->file.bytes, number,
+                           number > 0 ? diag_clamp32(column > 0 ? (uint64_t)column : 1) : 0};
+}
+
 /* Both ends take the mapping of the start, so that a span never ends in another file. */
 static diag_position position_of(diag_loc loc, bool at_end, diag_unit unit) {
     const diag_source *source = diag_source_of(loc);

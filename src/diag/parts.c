@@ -1,10 +1,10 @@
 /* The public ways to add labels, notes, help and the like to a report. */
-#include "diag/tree.h"
+#include "diag/reports.h"
 
-static void add_label(diag_report *report, diag_loc loc, diag_words words) {
+static void add_label(diag_report *report, diag_loc loc, diag_message message) {
     diag_arena *arena = diag_arena_of(report);
     diag_slice text;
-    if (!arena || !diag_arena_words(arena, words, &text))
+    if (!arena || !diag_arena_print(arena, message, &text))
         return;
     diag_label_info *label = diag_arena_push(arena, &report->labels, sizeof *label);
     if (label)
@@ -16,7 +16,7 @@ void diag_label(diag_report *report, diag_loc loc, const char *format, ...) {
 }
 
 void diag_label_v(diag_report *report, diag_loc loc, const char *format, va_list args) {
-    DIAG_WITH_WORDS(format, args, add_label(report, loc, words));
+    DIAG_WITH_MESSAGE(format, args, add_label(report, loc, message));
 }
 
 void diag_label_n(diag_report *report, diag_loc loc, const char *text, size_t size) {
@@ -32,7 +32,7 @@ diag_report *diag_note(diag_report *report, diag_loc loc, const char *format, ..
 
 diag_report *diag_note_v(diag_report *report, diag_loc loc, const char *format, va_list args) {
     diag_report *note;
-    DIAG_WITH_WORDS(format, args, note = diag_add_child(report, DIAG_ROLE_NOTE, loc, words));
+    DIAG_WITH_MESSAGE(format, args, note = diag_add_child(report, DIAG_ROLE_NOTE, loc, message));
     return note;
 }
 
@@ -45,7 +45,8 @@ void diag_help(diag_report *report, const char *format, ...) {
 }
 
 void diag_help_v(diag_report *report, const char *format, va_list args) {
-    DIAG_WITH_WORDS(format, args, diag_add_child(report, DIAG_ROLE_HELP, diag_nowhere(), words));
+    DIAG_WITH_MESSAGE(format, args,
+                      diag_add_child(report, DIAG_ROLE_HELP, diag_nowhere(), message));
 }
 
 void diag_help_n(diag_report *report, const char *text, size_t size) {
@@ -53,9 +54,11 @@ void diag_help_n(diag_report *report, const char *text, size_t size) {
 }
 
 void diag_cause_errno(diag_report *report, int error) {
+    int before = errno; /* strerror sets it for a number that it does not know */
     if (diag_is_live(report))
         diag_add_child(report, DIAG_ROLE_CAUSE, diag_nowhere(),
-                       (diag_words){diag_string(strerror(error)), NULL});
+                       diag_plain_message(diag_string(strerror(error))));
+    errno = before;
 }
 
 static diag_report *add_side(diag_report *report, const char *name, const char *value) {

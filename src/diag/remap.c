@@ -11,8 +11,7 @@ static diag_mapping *add_mapping(diag_source *source, size_t offset, const char 
     const diag_mapping *current = diag_mapping_at(source, start);
     diag_slice name = current ? current->file : source->name;
     bool is_new_name = file && strcmp(file, name.bytes) != 0;
-    if (is_new_name &&
-        !diag_arena_words(&source->arena, (diag_words){diag_string(file), NULL}, &name))
+    if (is_new_name && !diag_arena_copy(&source->arena, diag_string(file), &name))
         return NULL;
     diag_mapping *all = source->mappings.items;
     size_t index = current ? (size_t)(current - all) + 1 : 0;
@@ -44,17 +43,4 @@ bool diag_source_embed(diag_source *source, size_t offset, diag_loc host) {
             (int64_t)diag_max(at[unit].column, 1) -
             diag_column_at(source, line, mapping->offset, (diag_unit)unit);
     return true;
-}
-
-diag_position diag_mapped_position(const diag_source *source, const diag_mapping *mapping,
-                                   diag_line line, uint32_t offset, diag_unit unit) {
-    int64_t column = diag_column_at(source, line, offset, unit);
-    if (!mapping)
-        return (diag_position){source->name.bytes, line.number, (uint32_t)column};
-    if (line.number == mapping->stored_line)
-        column +=
-            mapping->column_shift[(unsigned)unit <= DIAG_UNIT_CELL ? unit : DIAG_UNIT_DEFAULT];
-    uint32_t number = diag_mapped_line(mapping, line.number);
-    return (diag_position){mapping->file.bytes, number,
-                           number > 0 ? diag_clamp32(column > 0 ? (uint64_t)column : 1) : 0};
 }

@@ -1,4 +1,4 @@
-#include "diag/tree.h"
+#include "diag/reports.h"
 
 static const diag_tree inert_trees[2] = {
     {.root = {.tree = (diag_tree *)&inert_trees[0], .message = {"", 0}}},
@@ -29,10 +29,11 @@ bool diag_is_live(const diag_report *report) {
     return report && report->tree->state != DIAG_TREE_INERT;
 }
 
-static diag_report *make_node(diag_report *parent, diag_role role, diag_loc loc, diag_words words) {
+static diag_report *make_node(diag_report *parent, diag_role role, diag_loc loc,
+                              diag_message message) {
     diag_arena *arena = diag_arena_of(parent);
-    diag_slice message;
-    if (!arena || !diag_arena_words(arena, words, &message))
+    diag_slice text;
+    if (!arena || !diag_arena_print(arena, message, &text))
         return NULL;
     diag_report *node = diag_arena_alloc(arena, sizeof *node);
     if (!node)
@@ -41,7 +42,7 @@ static diag_report *make_node(diag_report *parent, diag_role role, diag_loc loc,
     node->tree = parent->tree;
     node->parent = parent;
     node->loc = loc;
-    node->message = message;
+    node->message = text;
     node->role = role;
     node->severity = role == DIAG_ROLE_HELP ? DIAG_HELP : DIAG_NOTE;
     return node;
@@ -67,17 +68,18 @@ static void add_steps_as_notes(diag_report *node) {
     size_t kept = diag_min(origin->step_count, DIAG_MAX_STEPS);
     for (size_t i = 0; i < kept; i++, step = step->next) {
         diag_report *note =
-            make_node(node, DIAG_ROLE_VIA, step->loc, (diag_words){step->text, NULL});
+            make_node(node, DIAG_ROLE_VIA, step->loc, diag_plain_message(step->text));
         if (note)
             link_child(node, note);
     }
 }
 
-diag_tree *diag_tree_make(diag_heap *heap, diag_severity severity, diag_loc loc, diag_words words) {
+diag_tree *diag_tree_make(diag_heap *heap, diag_severity severity, diag_loc loc,
+                          diag_message message) {
     diag_arena arena = {.heap = heap};
     diag_tree *tree = diag_arena_alloc(&arena, sizeof *tree);
-    diag_slice message;
-    if (!tree || !diag_arena_words(&arena, words, &message)) {
+    diag_slice text;
+    if (!tree || !diag_arena_print(&arena, message, &text)) {
         diag_arena_free(arena);
         return NULL;
     }
@@ -86,7 +88,7 @@ diag_tree *diag_tree_make(diag_heap *heap, diag_severity severity, diag_loc loc,
     tree->state = DIAG_TREE_OPEN;
     tree->root.tree = tree;
     tree->root.loc = loc;
-    tree->root.message = message;
+    tree->root.message = text;
     tree->root.role = DIAG_ROLE_REPORT;
     tree->root.severity = severity;
     add_steps_as_notes(&tree->root);
@@ -98,8 +100,9 @@ void diag_tree_destroy(diag_tree *tree) {
     diag_arena_free(tree->arena);
 }
 
-diag_report *diag_add_child(diag_report *parent, diag_role role, diag_loc loc, diag_words words) {
-    diag_report *node = make_node(parent, role, loc, words);
+diag_report *diag_add_child(diag_report *parent, diag_role role, diag_loc loc,
+                            diag_message message) {
+    diag_report *node = make_node(parent, role, loc, message);
     if (!node)
         return diag_inert_report(false);
     link_child(parent, node);
@@ -108,7 +111,7 @@ diag_report *diag_add_child(diag_report *parent, diag_role role, diag_loc loc, d
 }
 
 void diag_add_context(diag_report *root, diag_loc loc, diag_slice text) {
-    diag_report *node = make_node(root, DIAG_ROLE_CONTEXT, loc, (diag_words){text, NULL});
+    diag_report *node = make_node(root, DIAG_ROLE_CONTEXT, loc, diag_plain_message(text));
     if (node)
         link_child(root, node);
 }

@@ -3,9 +3,9 @@
 #include "engine/engine.h"
 
 DIAG_NOINLINE void diag_write_unkept(diag_engine *engine, diag_severity severity,
-                                     const diag_rule *rule, diag_loc loc, diag_words words) {
-    char message[256];
-    size_t size = diag_min(diag_words_print(words, message, sizeof message), sizeof message - 1);
+                                     const diag_rule *rule, diag_loc loc, diag_message message) {
+    char text[256];
+    size_t size = diag_min(diag_message_print(message, text, sizeof text), sizeof text - 1);
     diag_tree tree = engine->inert[true];
     tree.state = DIAG_TREE_EMITTED;
     tree.root.tree = &tree;
@@ -13,14 +13,14 @@ DIAG_NOINLINE void diag_write_unkept(diag_engine *engine, diag_severity severity
     tree.root.severity = severity;
     tree.root.rule = rule;
     tree.root.loc = loc;
-    tree.root.message = (diag_slice){message, size};
+    tree.root.message = (diag_slice){text, size};
     engine->run.counts[severity]++;
     diag_write_report(engine, &tree.root);
 }
 
 diag_tree *diag_open_tree(diag_engine *engine, diag_severity severity, const diag_rule *rule,
-                          diag_loc loc, diag_words words) {
-    diag_tree *tree = diag_tree_make(&engine->heap, severity, loc, words);
+                          diag_loc loc, diag_message message) {
+    diag_tree *tree = diag_tree_make(&engine->heap, severity, loc, message);
     if (!tree)
         return NULL;
     tree->engine = engine;
@@ -38,7 +38,7 @@ static void note_promotion(diag_tree *tree, diag_severity from, diag_slice name)
 }
 
 static diag_report *begin_report(diag_engine *engine, diag_severity severity, const diag_rule *rule,
-                                 diag_loc loc, diag_words words) {
+                                 diag_loc loc, diag_message message) {
     severity = diag_severity_of(severity, rule);
     bool is_error = severity == DIAG_ERROR;
     if (!engine)
@@ -48,10 +48,10 @@ static diag_report *begin_report(diag_engine *engine, diag_severity severity, co
     if (!verdict.is_shown)
         return &engine->inert[false].root;
     diag_severity given = verdict.promoted_by ? DIAG_ERROR : severity;
-    diag_tree *tree = diag_open_tree(engine, given, rule, loc, words);
+    diag_tree *tree = diag_open_tree(engine, given, rule, loc, message);
     if (!tree) {
         if (given == DIAG_ERROR)
-            diag_write_unkept(engine, given, rule, loc, words);
+            diag_write_unkept(engine, given, rule, loc, message);
         return &engine->inert[is_error].root;
     }
     tree->began_as_error = is_error;
@@ -63,7 +63,7 @@ static diag_report *begin_report(diag_engine *engine, diag_severity severity, co
 diag_report *diag_begin_v(diag_engine *engine, diag_severity severity, const diag_rule *rule,
                           diag_loc loc, const char *format, va_list args) {
     diag_report *report;
-    DIAG_WITH_WORDS(format, args, report = begin_report(engine, severity, rule, loc, words));
+    DIAG_WITH_MESSAGE(format, args, report = begin_report(engine, severity, rule, loc, message));
     return report;
 }
 

@@ -97,7 +97,6 @@ void diag_engine_destroy(diag_engine *engine) {
     diag_free_frames(engine);
     diag_free_shows(engine);
     diag_text_free(&engine->out);
-    diag_table_free(&engine->heap, &engine->policy.settings);
     diag_arena_free(engine->lasting);
     diag_heap_trim(&engine->heap);
     diag_heap heap = engine->heap;

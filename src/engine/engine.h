@@ -3,7 +3,7 @@
 #define DIAG_ENGINE_ENGINE_H
 
 #include "base/text.h"
-#include "diag/tree.h"
+#include "diag/reports.h"
 #include "engine/policy.h"
 
 #include <diag/capture.h>
@@ -39,6 +39,11 @@ struct diag_capture {
     diag_text text;
     diag_arena scratch; /* for whoever checks it */
 };
+
+/* Scratch memory is no part of what a capture holds, so a reader of a const one may use it. */
+static inline diag_arena *diag_capture_scratch(const diag_capture *capture) {
+    return &((diag_capture *)capture)->scratch;
+}
 
 enum { DIAG_SHOW_SLOTS = 64 + 1 };
 
@@ -131,10 +136,10 @@ bool diag_try_cause(diag_report *report, diag_tree *cause);
 
 /* A report with the context frames, whatever the policy; or NULL. */
 diag_tree *diag_open_tree(diag_engine *engine, diag_severity severity, const diag_rule *rule,
-                          diag_loc loc, diag_words words);
+                          diag_loc loc, diag_message message);
 /* Counts and writes a report for which there is no memory: its header and 255 bytes of message. */
 void diag_write_unkept(diag_engine *engine, diag_severity severity, const diag_rule *rule,
-                       diag_loc loc, diag_words words);
+                       diag_loc loc, diag_message message);
 
 /* ---- duplicates.c ---- */
 

@@ -36,7 +36,7 @@ static void make_fatal(diag_engine *engine, diag_tree *tree) {
 
 /* An inert report has no words, so it gets these. */
 static void end_run(diag_engine *engine, diag_tree *fatal) {
-    diag_words stand_in = {diag_string("cannot continue"), NULL};
+    diag_message stand_in = {diag_string("cannot continue"), NULL};
     if (fatal->state != DIAG_TREE_OPEN)
         fatal = diag_open_tree(engine, DIAG_ERROR, NULL, diag_nowhere(), stand_in);
     if (fatal)

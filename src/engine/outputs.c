@@ -48,17 +48,17 @@ void diag_output_end(diag_plugin *output) {
 
 typedef struct text_output {
     diag_plugin plugin;
-    diag_look look;
+    diag_theme theme;
 } text_output;
 
 static void write_text_report(diag_plugin *output, const diag_report *report) {
-    diag_render_report(diag_output_begin(output), report, &((text_output *)output)->look,
+    diag_render_report(diag_output_begin(output), report, &((text_output *)output)->theme,
                        output->engine->options.tool_name);
     diag_output_end(output);
 }
 
 static void write_text_notice(diag_plugin *output, const char *text) {
-    diag_render_notice(diag_output_begin(output), text, &((text_output *)output)->look);
+    diag_render_notice(diag_output_begin(output), text, &((text_output *)output)->theme);
     diag_output_end(output);
 }
 
@@ -67,14 +67,14 @@ bool diag_output_add_text(diag_engine *engine, diag_writer writer, const diag_st
                                               .notice = write_text_notice};
     text_output *output = diag_output_add(engine, &methods, sizeof *output, writer);
     if (output)
-        diag_look_init(&output->look, style);
+        diag_theme_init(&output->theme, style);
     return output != NULL;
 }
 
 DIAG_NOINLINE void diag_write_to_stderr(diag_engine *engine, const diag_report *report,
                                         const char *notice) {
     text_output output = {.plugin = {.engine = engine, .writer = diag_file_writer(stderr)}};
-    diag_look_init(&output.look, NULL);
+    diag_theme_init(&output.theme, NULL);
     if (report)
         write_text_report(&output.plugin, report);
     else

@@ -10,8 +10,8 @@ diag_severity diag_severity_of(diag_severity severity, const diag_rule *rule) {
 }
 
 static const diag_setting *setting_named(const diag_policy *policy, const char *name) {
-    return name && policy->settings.count > 0
-               ? diag_table_find_name(&policy->settings, diag_string(name))
+    return name && policy->settings.items.count > 0
+               ? diag_find_name(&policy->settings, diag_string(name))
                : NULL;
 }
 
@@ -41,14 +41,7 @@ bool diag_rule_is_enabled(const diag_engine *engine, const diag_rule *rule, diag
 }
 
 static diag_setting *find_or_add_setting(diag_engine *engine, diag_slice name) {
-    diag_setting *setting = diag_table_find_name(&engine->policy.settings, name);
-    if (setting)
-        return setting;
-    setting = diag_arena_array(&engine->lasting, 1, sizeof *setting);
-    bool is_added = setting &&
-                    diag_arena_words(&engine->lasting, (diag_words){name, NULL}, &setting->name) &&
-                    diag_table_add_name(&engine->heap, &engine->policy.settings, setting);
-    return is_added ? setting : NULL;
+    return diag_intern(&engine->lasting, &engine->policy.settings, name, sizeof(diag_setting));
 }
 
 const diag_rule *diag_rule_at(const diag_engine *engine, size_t index) {
@@ -113,9 +106,9 @@ void diag_policy_copy(diag_engine *into, const diag_engine *from) {
      */
     into->policy.rules =
         (diag_array){policy->rules.items, policy->rules.count, policy->rules.count};
-    for (size_t i = 0; i < policy->settings.capacity; i++) {
-        const diag_setting *setting = policy->settings.slots[i].item;
-        diag_setting *copy = setting ? find_or_add_setting(into, setting->name) : NULL;
+    const diag_setting *setting;
+    for (size_t i = 0; (setting = diag_name_at(&policy->settings, i)) != NULL; i++) {
+        diag_setting *copy = find_or_add_setting(into, setting->name);
         if (copy)
             *copy = (diag_setting){copy->name, setting->shown, setting->promoted};
     }

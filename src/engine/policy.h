@@ -2,8 +2,8 @@
 #ifndef DIAG_ENGINE_POLICY_H
 #define DIAG_ENGINE_POLICY_H
 
-#include "base/table.h"
-#include "diag/model.h"
+#include "base/names.h"
+#include "diag/locations.h"
 
 #include <diag/report.h>
 
@@ -13,13 +13,13 @@ typedef struct diag_switch {
 } diag_switch;
 
 typedef struct diag_setting {
-    diag_slice name; /* first, for diag_table_find_name */
+    diag_slice name; /* first, for diag_names */
     diag_switch shown, promoted;
 } diag_setting;
 
 typedef struct diag_policy {
     diag_setting warnings; /* all of them */
-    diag_table settings;   /* by rule id or group */
+    diag_names settings;   /* by rule id or group */
     size_t clock;
     diag_array rules; /* of const diag_rule *, as registered */
     /* Set by whoever registers rules: whether an option may name this. */

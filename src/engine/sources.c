@@ -57,7 +57,8 @@ const diag_source *diag_source_next(const diag_engine *engine, const diag_source
 diag_loc diag_loc_via_v(diag_engine *engine, diag_loc loc, diag_loc from, const char *format,
                         va_list args) {
     if (engine)
-        DIAG_WITH_WORDS(format, args, loc = diag_chain_via(&engine->run_arena, loc, from, words));
+        DIAG_WITH_MESSAGE(format, args,
+                          loc = diag_chain_via(&engine->run_arena, loc, from, message));
     return loc;
 }
 

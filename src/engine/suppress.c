@@ -1,4 +1,5 @@
 /* Suppression over source ranges: for each name and source, sorted ranges that do not touch. */
+#include "base/search.h"
 #include "engine/engine.h"
 
 #include <diag/policy.h>
@@ -54,7 +55,7 @@ static range_set *find_or_add_range_set(diag_engine *engine, range_set key) {
     if (set)
         return set;
     set = diag_arena_array(&engine->run_arena, 1, sizeof *set);
-    if (!set || !diag_arena_words(&engine->run_arena, (diag_words){key.name, NULL}, &set->name))
+    if (!set || !diag_arena_copy(&engine->run_arena, key.name, &set->name))
         return NULL;
     set->source = key.source;
     return diag_table_add(&engine->heap, &engine->policy.ranges, hash_range_set(set), set) ? set

@@ -3,9 +3,9 @@
 #include "render/render.h"
 
 static void render_with_style(diag_text *out, const diag_report *report, const diag_style *style) {
-    diag_look look;
-    diag_look_init(&look, style);
-    diag_render_report(out, report, &look, diag_tree_of(report)->engine->options.tool_name);
+    diag_theme theme;
+    diag_theme_init(&theme, style);
+    diag_render_report(out, report, &theme, diag_tree_of(report)->engine->options.tool_name);
 }
 
 typedef struct bounded_copy {

@@ -1,5 +1,7 @@
 #include "export/apply.h"
 
+#include "base/search.h"
+
 #include <stdlib.h>
 
 typedef enum fix_outcome { FIX_REPEATED, FIX_SKIPPED, FIX_APPLIED } fix_outcome;
@@ -18,7 +20,8 @@ typedef struct offered_edit {
 
 /* All edits are sorted once. Those that one overlaps from the left then directly follow it. */
 typedef struct fix_choice {
-    diag_arena arena;
+    diag_arena *arena; /* the capture's scratch memory, so that a callback may jump out */
+    diag_arena mark;   /* to rewind it to */
     offered_fix *fixes;
     offered_edit *edits;
     size_t fix_count, edit_count;
@@ -60,7 +63,7 @@ static bool gather_fixes(fix_choice *choice, const diag_capture *capture,
             const diag_fix *fix = is_owner ? first_confident_fix(node, at_least) : NULL;
             if (!fix)
                 continue;
-            offered_fix *offer = diag_arena_push(&choice->arena, &offers, sizeof *offer);
+            offered_fix *offer = diag_arena_push(choice->arena, &offers, sizeof *offer);
             if (!offer)
                 return false;
             *offer = (offered_fix){root, fix, choice->edit_count, FIX_REPEATED};
@@ -74,10 +77,10 @@ static bool gather_fixes(fix_choice *choice, const diag_capture *capture,
 
 static bool sort_edits(fix_choice *choice) {
     size_t count = choice->edit_count;
-    choice->edits = diag_arena_array(&choice->arena, count, sizeof(offered_edit));
-    choice->place_of = diag_arena_array(&choice->arena, count, sizeof(size_t));
-    choice->taken = diag_arena_array(&choice->arena, count, 1);
-    choice->covered = diag_arena_array(&choice->arena, count, 1);
+    choice->edits = diag_arena_array(choice->arena, count, sizeof(offered_edit));
+    choice->place_of = diag_arena_array(choice->arena, count, sizeof(size_t));
+    choice->taken = diag_arena_array(choice->arena, count, 1);
+    choice->covered = diag_arena_array(choice->arena, count, 1);
     if (!choice->edits || !choice->place_of || !choice->taken || !choice->covered)
         return false;
     for (size_t k = 0, number = 0; k < choice->fix_count; k++)
@@ -89,19 +92,17 @@ static bool sort_edits(fix_choice *choice) {
     return true;
 }
 
+static bool starts_before_end(const void *edit, const void *key) {
+    diag_loc loc = ((const offered_edit *)edit)->edit->loc;
+    const diag_loc *other = key;
+    return diag_source_of(loc) == diag_source_of(*other) && loc.start < other->end;
+}
+
 /* How many of the edits after `place` start inside that one. */
 static size_t count_overlapped(const fix_choice *choice, size_t place) {
-    diag_loc loc = choice->edits[place].edit->loc;
-    size_t low = place + 1;
-    for (size_t high = choice->edit_count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        diag_loc other = choice->edits[middle].edit->loc;
-        if (diag_source_of(other) == diag_source_of(loc) && other.start < loc.end)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low - place - 1;
+    return diag_partition_point(choice->edits + place + 1, choice->edit_count - place - 1,
+                                sizeof(offered_edit), starts_before_end,
+                                &choice->edits[place].edit->loc);
 }
 
 static bool try_to_take(fix_choice *choice, const offered_fix *offer) {
@@ -142,12 +143,13 @@ static bool has_same_edits(const void *item, const void *fix) {
     }
 }
 
-/* False if there is no memory. The caller frees the arena in any case. */
+/* False if there is no memory. The caller rewinds the arena in any case. */
 static bool choose_fixes(fix_choice *choice, const diag_capture *capture,
                          diag_confidence at_least) {
-    diag_heap *heap = &capture->engine->heap;
+    diag_arena *scratch = diag_capture_scratch(capture);
+    diag_heap heap = diag_arena_heap(scratch);
     diag_table applied = {0};
-    *choice = (fix_choice){.arena = {.heap = heap}};
+    *choice = (fix_choice){.arena = scratch, .mark = *scratch};
     bool has_memory = gather_fixes(choice, capture, at_least) && sort_edits(choice);
     for (size_t i = 0; has_memory && i < choice->fix_count; i++) {
         offered_fix *offer = &choice->fixes[i];
@@ -155,9 +157,8 @@ static bool choose_fixes(fix_choice *choice, const diag_capture *capture,
         if (diag_table_find(&applied, hash, has_same_edits, offer->fix))
             continue;
         offer->outcome = try_to_take(choice, offer) ? FIX_APPLIED : FIX_SKIPPED;
-        has_memory = offer->outcome == FIX_SKIPPED || diag_table_add(heap, &applied, hash, offer);
+        has_memory = offer->outcome == FIX_SKIPPED || diag_table_add(&heap, &applied, hash, offer);
     }
-    diag_table_free(heap, &applied);
     return has_memory;
 }
 
@@ -178,7 +179,7 @@ static size_t count_applied(const fix_choice *choice, const diag_source *source)
 }
 
 static bool list_edits(fix_choice *choice, diag_edit_list *list) {
-    list->edits = diag_arena_array(&choice->arena, choice->edit_count, sizeof(diag_edit *));
+    list->edits = diag_arena_array(choice->arena, choice->edit_count, sizeof(diag_edit *));
     for (size_t i = 0; list->edits && i < choice->edit_count; i++)
         if (choice->taken[i] && diag_source_of(choice->edits[i].edit->loc) == list->source)
             list->edits[list->count++] = choice->edits[i].edit;
@@ -195,13 +196,14 @@ size_t diag_write_fixed(const diag_capture *capture, const diag_source *source,
     if (choose_fixes(&choice, capture, at_least) && list_edits(&choice, &list)) {
         char buffer[1024];
         diag_text text = diag_text_make(buffer, sizeof buffer, NULL, out);
-        write(&text, &list, choice.arena.heap);
+        diag_heap heap = diag_arena_heap(choice.arena);
+        write(&text, &list, &heap);
         if (diag_text_flush(&text))
             count = count_applied(&choice, source);
         else
             capture->engine->run.has_failed_write = true;
     }
-    diag_arena_free(choice.arena);
+    diag_arena_rewind(choice.arena, choice.mark);
     return count;
 }
 
@@ -237,6 +239,6 @@ size_t diag_skipped_fixes(const diag_capture *capture, diag_confidence at_least,
         if (offer->outcome == FIX_SKIPPED && skipped)
             skipped(context, offer->report, offer->fix);
     }
-    diag_arena_free(choice.arena);
+    diag_arena_rewind(choice.arena, choice.mark);
     return count;
 }

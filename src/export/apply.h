@@ -11,7 +11,7 @@ typedef struct diag_edit_list {
     size_t count;
 } diag_edit_list;
 
-/* Sets `out->failed` if it cannot write everything. */
+/* Sets `out->failed` if it cannot write everything. What it takes from `heap` is freed for it. */
 typedef void diag_edit_writer(diag_text *out, const diag_edit_list *list, diag_heap *heap);
 
 /* The body of diag_apply_fixes and diag_diff_fixes. */

@@ -169,8 +169,6 @@ static void write_diff(diag_text *out, const diag_edit_list *list, diag_heap *he
     }
     close_hunk(&d);
     out->failed |= d.fresh.failed || d.body.failed;
-    diag_text_free(&d.fresh);
-    diag_text_free(&d.body);
 }
 
 size_t diag_diff_fixes(const diag_capture *capture, const diag_source *source,

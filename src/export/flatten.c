@@ -5,7 +5,7 @@
 
 static const char *lead_of(const diag_report *node) {
     if (node->role == DIAG_ROLE_CAUSE)
-        return "caused by: ";
+        return DIAG_CAUSED_BY ": ";
     return node->role == DIAG_ROLE_HELP ? "help: " : "note: ";
 }
 

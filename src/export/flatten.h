@@ -2,7 +2,7 @@
 #ifndef DIAG_EXPORT_FLATTEN_H
 #define DIAG_EXPORT_FLATTEN_H
 
-#include "diag/tree.h"
+#include "diag/reports.h"
 
 #include <diag/export.h>
 

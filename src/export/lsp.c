@@ -133,34 +133,24 @@ bool diag_lsp_code_actions(const diag_report *report, diag_unit unit, diag_write
 /* ---- The output ---- */
 
 typedef struct lsp_file {
-    diag_slice uri;        /* as JSON; first, for diag_table_find_name */
+    diag_slice uri;        /* as JSON; first, for diag_names */
     diag_text diagnostics; /* each with a comma before it */
     bool is_published;
-    struct lsp_file *next;
 } lsp_file;
 
 typedef struct lsp_output {
     diag_plugin plugin;
     diag_unit unit;
-    diag_arena arena;
-    diag_table files_by_uri;
-    lsp_file *first_file, *last_file;
-    lsp_file nowhere;
+    diag_arena arena; /* holds `files` */
+    diag_names files; /* of lsp_file */
+    lsp_file nowhere; /* the reports with no location */
 } lsp_output;
 
 static lsp_file *file_at(lsp_output *lsp, diag_slice uri) {
-    lsp_file *file = diag_table_find_name(&lsp->files_by_uri, uri);
+    lsp_file *file = diag_intern(&lsp->arena, &lsp->files, uri, sizeof *file);
     if (file)
-        return file;
-    file = diag_arena_alloc(&lsp->arena, sizeof *file);
-    if (!file)
-        return NULL;
-    *file = (lsp_file){.diagnostics = {.heap = lsp->arena.heap}};
-    if (!diag_arena_words(&lsp->arena, (diag_words){uri, NULL}, &file->uri) ||
-        !diag_table_add_name(lsp->arena.heap, &lsp->files_by_uri, file))
-        return NULL;
-    *(lsp->last_file ? &lsp->last_file->next : &lsp->first_file) = file;
-    return lsp->last_file = file;
+        file->diagnostics.heap = lsp->arena.heap;
+    return file;
 }
 
 /* Two names of one URI share a list: a second publish would erase the first. */
@@ -221,20 +211,20 @@ static void publish_all(diag_plugin *output) {
     lsp_output *lsp = (lsp_output *)output;
     DIAG_EACH (const diag_source, source, output->engine->run.sources)
         publish_once(lsp, file_named(lsp, source->name));
-    for (lsp_file *file = lsp->first_file; file; file = file->next)
-        publish_once(lsp, file);
+    for (size_t i = 0; i < lsp->files.items.count; i++)
+        publish_once(lsp, diag_name_at(&lsp->files, i));
     if (lsp->nowhere.diagnostics.size > 0)
         publish(lsp, diag_string("\"untitled:diagnostics\""), diag_string(""));
 }
 
 static void forget_files(diag_plugin *output) {
     lsp_output *lsp = (lsp_output *)output;
-    for (lsp_file *file = lsp->first_file; file; file = file->next)
+    lsp_file *file;
+    for (size_t i = 0; (file = diag_name_at(&lsp->files, i)) != NULL; i++)
         diag_text_free(&file->diagnostics);
     diag_text_free(&lsp->nowhere.diagnostics);
-    diag_table_free(lsp->arena.heap, &lsp->files_by_uri);
     diag_arena_clear(&lsp->arena);
-    lsp->first_file = lsp->last_file = NULL;
+    lsp->files = (diag_names){0};
 }
 
 bool diag_output_add_lsp(diag_engine *engine, diag_writer writer, diag_unit unit) {

@@ -4,18 +4,16 @@
 #include "export/json.h"
 
 typedef struct sarif_rule {
-    diag_slice id; /* first, for diag_table_find_name */
+    diag_slice id; /* first, for diag_names */
     const diag_rule *rule;
-    size_t index;
-    struct sarif_rule *next;
+    size_t index; /* in the document's array of rules */
 } sarif_rule;
 
 typedef struct sarif_output {
     diag_plugin plugin;
-    size_t results;
-    diag_arena arena;
-    diag_table rules_by_id;
-    sarif_rule *first_rule, *last_rule;
+    size_t results;   /* written into the open document */
+    diag_arena arena; /* holds `rules` */
+    diag_names rules; /* of sarif_rule: those that the results name */
 } sarif_output;
 
 /* Every result needs a rule. */
@@ -132,17 +130,11 @@ static void put_sarif_fix(diag_text *out, const diag_fix *fix, size_t rank) {
 
 /* NULL if there is no memory: the result then names a rule that is not described. */
 static const sarif_rule *note_rule(sarif_output *sarif, const diag_rule *rule) {
-    sarif_rule *entry = diag_table_find_name(&sarif->rules_by_id, diag_string(rule->id));
-    if (entry)
-        return entry;
-    entry = diag_arena_alloc(&sarif->arena, sizeof *entry);
-    if (!entry)
-        return NULL;
-    *entry = (sarif_rule){diag_string(rule->id), rule, sarif->rules_by_id.count, NULL};
-    if (!diag_table_add_name(sarif->arena.heap, &sarif->rules_by_id, entry))
-        return NULL;
-    *(sarif->last_rule ? &sarif->last_rule->next : &sarif->first_rule) = entry;
-    return sarif->last_rule = entry;
+    sarif_rule *entry =
+        diag_intern(&sarif->arena, &sarif->rules, diag_string(rule->id), sizeof *entry);
+    if (entry && !entry->rule)
+        *entry = (sarif_rule){entry->id, rule, sarif->rules.items.count - 1};
+    return entry;
 }
 
 static void put_opening(diag_text *out) {
@@ -196,9 +188,8 @@ static void put_descriptor(diag_text *out, const diag_rule *rule) {
 
 static void forget_document(diag_plugin *output) {
     sarif_output *sarif = (sarif_output *)output;
-    diag_table_free(sarif->arena.heap, &sarif->rules_by_id);
     diag_arena_clear(&sarif->arena);
-    sarif->first_rule = sarif->last_rule = NULL;
+    sarif->rules = (diag_names){0};
     sarif->results = 0;
 }
 
@@ -206,15 +197,18 @@ static void close_document(diag_plugin *output) {
     sarif_output *sarif = (sarif_output *)output;
     const diag_engine *engine = output->engine;
     diag_text *out = diag_output_begin(output);
-    if (sarif->results == 0)
+    bool is_open = sarif->results > 0;
+    sarif->results = 0; /* now, so that the next run starts a document even if the writer jumps */
+    if (!is_open)
         put_opening(out);
     diag_put_json_field(out, "],\n\"tool\":{\"driver\":{\"name\":",
                         engine->options.tool_name ? engine->options.tool_name : "libdiag");
     diag_put_json_field(out, ",\"version\":", engine->options.tool_version);
     DIAG_PUT(out, ",\"rules\":[");
-    for (const sarif_rule *entry = sarif->first_rule; entry; entry = entry->next) {
+    const sarif_rule *entry;
+    for (size_t i = 0; (entry = diag_name_at(&sarif->rules, i)) != NULL; i++) {
+        diag_put_string(out, i > 0 ? "," : "");
         put_descriptor(out, entry->rule);
-        diag_put_string(out, entry->next ? "," : "");
     }
     DIAG_PUT(out, "]}},\n\"invocations\":[{\"executionSuccessful\":");
     diag_put_string(out,

@@ -192,8 +192,8 @@ static inline bool renew_record(diag_tracker *tracker, const diag_attempt *attem
     diag_record *record = tracker->run.renewable;
     /* Sizes in one unit of the smallest block are of one class. */
     if (!record || record->nested ||
-        (diag_record_size(record->text_size) - 1) / DIAG_SMALLEST_BLOCK !=
-            (diag_record_size(text.size) - 1) / DIAG_SMALLEST_BLOCK)
+        (diag_record_size(record->text_size) - 1) / DIAG_SMALLEST_SPARE !=
+            (diag_record_size(text.size) - 1) / DIAG_SMALLEST_SPARE)
         return false;
     record->site = attempt->draft.site;
     record->loc = attempt->draft.loc;
@@ -286,7 +286,7 @@ static inline void set_reason(diag_tracker *tracker, diag_attempt *attempt, cons
 
 /* Formats on top of the drafts, in place of any earlier reason of this attempt. */
 static inline diag_slice write_draft(diag_tracker *tracker, diag_attempt *attempt,
-                                     diag_words words) {
+                                     diag_message message) {
     diag_text *drafts = &tracker->run.drafts;
     if (attempt->keeps_text) {
         drafts->size = attempt->text_start;
@@ -294,8 +294,8 @@ static inline diag_slice write_draft(diag_tracker *tracker, diag_attempt *attemp
                               diag_text_reserve(drafts, DIAG_MAX_REASON_BYTES);
     }
     if (!attempt->keeps_text)
-        return words.args ? diag_string(words.text.bytes) : words.text;
-    diag_slice text = diag_cut_text(drafts->bytes + drafts->size, DIAG_MAX_REASON_BYTES, words);
+        return message.args ? diag_string(message.text.bytes) : message.text;
+    diag_slice text = diag_cut_text(drafts->bytes + drafts->size, DIAG_MAX_REASON_BYTES, message);
     drafts->size += text.size;
     return text;
 }
@@ -308,14 +308,14 @@ static DIAG_NOINLINE bool begin_stray(diag_tracker *tracker, diag_loc loc) {
 }
 
 static inline bool decline(diag_tracker *tracker, const char *site, diag_loc loc,
-                           diag_words words) {
+                           diag_message message) {
     bool is_stray = !tracker || !tracker->run.top;
     if (is_stray && !begin_stray(tracker, loc))
         return false;
     diag_attempt *attempt = tracker->run.top;
     attempt->draft.loc = loc;
     attempt->draft.checks = attempt->checks;
-    set_reason(tracker, attempt, site, write_draft(tracker, attempt, words));
+    set_reason(tracker, attempt, site, write_draft(tracker, attempt, message));
     attempt->draft.site = attempt->reason ? attempt->reason->stats.site : "";
     return is_stray && diag_match_end(tracker, false);
 }
@@ -347,7 +347,7 @@ bool diag_match_decline(diag_tracker *tracker, const char *site, diag_loc loc, c
 
 bool diag_match_decline_v(diag_tracker *tracker, const char *site, diag_loc loc, const char *format,
                           va_list args) {
-    DIAG_WITH_WORDS(format, args, decline(tracker, site, loc, words));
+    DIAG_WITH_MESSAGE(format, args, decline(tracker, site, loc, message));
     return false;
 }
 

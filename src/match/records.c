@@ -2,31 +2,16 @@
  * again, so a driver that goes round and round allocates nothing. */
 #include "match/tracker.h"
 
-_Static_assert(sizeof(diag_record) + DIAG_MAX_REASON_BYTES < DIAG_SMALLEST_BLOCK
-                                                                 << (DIAG_BLOCK_CLASSES - 1),
+_Static_assert(sizeof(diag_record) + DIAG_MAX_REASON_BYTES < DIAG_LARGEST_SPARE,
                "the largest block holds the longest reason");
 
-static size_t block_class(size_t size) {
-    size_t index = 0;
-    while (size > (size_t)DIAG_SMALLEST_BLOCK << index)
-        index++;
-    return index;
-}
-
 static void *take_block(diag_tracker *tracker, size_t size) {
-    size_t index = block_class(size);
-    void *block = tracker->run.free_blocks[index];
-    if (block)
-        memcpy(&tracker->run.free_blocks[index], block, sizeof block);
-    else
-        block = diag_arena_alloc(&tracker->text_budget.arena, (size_t)DIAG_SMALLEST_BLOCK << index);
-    return block;
+    void *spare = diag_spares_take(&tracker->run.spares, size);
+    return spare ? spare : diag_arena_alloc(&tracker->text_budget.arena, diag_spare_size(size));
 }
 
 static void give_block(diag_tracker *tracker, void *block, size_t size) {
-    void **first = &tracker->run.free_blocks[block_class(size)];
-    memcpy(block, first, sizeof *first);
-    *first = block;
+    diag_spares_put(&tracker->run.spares, block, size);
     tracker->run.renewable = NULL;
 }
 

@@ -14,7 +14,7 @@ diag_slice diag_mark_as_cut(char *buffer, size_t most) {
 static diag_pattern *add_pattern(diag_tracker *tracker, diag_slice name) {
     diag_budget *budget = &tracker->count_budget;
     diag_pattern *pattern = diag_arena_array(&budget->arena, 1, sizeof *pattern);
-    if (!pattern || !diag_arena_words(&budget->arena, (diag_words){name, NULL}, &pattern->name))
+    if (!pattern || !diag_arena_copy(&budget->arena, name, &pattern->name))
         return NULL;
     diag_pattern **slot =
         diag_arena_push(&budget->arena, &tracker->run.patterns, sizeof(diag_pattern *));
@@ -45,7 +45,7 @@ static bool is_same_reason(const void *item, const void *key) {
 
 static const char *store_sample(diag_tracker *tracker, diag_slice text) {
     char sample[MAX_SAMPLE_BYTES + 1];
-    diag_slice stored = diag_cut_text(sample, MAX_SAMPLE_BYTES, (diag_words){text, NULL});
+    diag_slice stored = diag_cut_text(sample, MAX_SAMPLE_BYTES, diag_plain_message(text));
     return diag_arena_string(&tracker->count_budget.arena, stored);
 }
 
@@ -53,7 +53,7 @@ static diag_reason *add_reason(diag_tracker *tracker, diag_pattern *pattern, dia
                                uint64_t hash, diag_slice text) {
     diag_budget *budget = &tracker->count_budget;
     diag_reason *reason = diag_arena_array(&budget->arena, 1, sizeof *reason);
-    if (!reason || !diag_arena_words(&budget->arena, (diag_words){key, NULL}, &reason->key))
+    if (!reason || !diag_arena_copy(&budget->arena, key, &reason->key))
         return NULL;
     reason->pattern = pattern;
     reason->stats.text = store_sample(tracker, text);

@@ -89,7 +89,7 @@ bool diag_tracker_keep_pattern(diag_tracker *tracker, const char *pattern) {
     if (diag_table_find_name(&tracker->chosen_patterns, name))
         return true;
     diag_slice *stored = diag_arena_alloc(&budget->arena, sizeof *stored);
-    if (!stored || !diag_arena_words(&budget->arena, (diag_words){name, NULL}, stored) ||
+    if (!stored || !diag_arena_copy(&budget->arena, name, stored) ||
         !diag_table_add_name(&budget->heap, &tracker->chosen_patterns, stored))
         return false;
     tracker->keeps_all = false;

@@ -10,8 +10,6 @@ enum {
     DIAG_MAX_REASON_BYTES = 4000,
     DIAG_MAX_NESTED_DEPTH = 8,
     DIAG_MAX_NESTED_RECORDS = 64, /* directly under one attempt */
-    DIAG_SMALLEST_BLOCK = 64,
-    DIAG_BLOCK_CLASSES = 7,
     DIAG_CACHE_SLOTS = 256
 };
 
@@ -115,7 +113,7 @@ struct diag_tracker {
 
         diag_list subjects; /* in the order first declined */
         diag_table subjects_by_address;
-        void *free_blocks[DIAG_BLOCK_CLASSES];
+        diag_spares spares;
         /* The record that the outermost attempt would replace. It is found early, so that the wait
          * for memory overlaps the formatting, and forgotten when any block is freed. */
         diag_record *renewable;
@@ -129,8 +127,8 @@ struct diag_tracker {
 diag_slice diag_mark_as_cut(char *buffer, size_t most);
 
 /* Prints into a buffer of `most` bytes and a NUL, and ends with "..." what does not fit. */
-static inline diag_slice diag_cut_text(char *buffer, size_t most, diag_words words) {
-    size_t size = diag_words_print(words, buffer, most + 1);
+static inline diag_slice diag_cut_text(char *buffer, size_t most, diag_message message) {
+    size_t size = diag_message_print(message, buffer, most + 1);
     return size <= most ? (diag_slice){buffer, size} : diag_mark_as_cut(buffer, most);
 }
 /* Never NULL. */

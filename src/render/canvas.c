@@ -2,27 +2,27 @@
 
 #include "render/rows.h"
 
-void diag_change_ink(diag_canvas *canvas, diag_ink ink) {
-    const char *code = canvas->look->codes[ink];
-    if (canvas->look->codes[canvas->ink][0] != '\0')
+void diag_change_highlight(diag_canvas *canvas, diag_highlight highlight) {
+    const char *code = canvas->theme->codes[highlight];
+    if (canvas->theme->codes[canvas->highlight][0] != '\0')
         diag_put_string(canvas->out, "\033[0m");
     if (*code != '\0') {
         diag_put_string(canvas->out, "\033[");
         diag_put_string(canvas->out, code);
         diag_put_string(canvas->out, "m");
     }
-    canvas->ink = ink;
+    canvas->highlight = highlight;
 }
 
 void diag_draw_line_number(diag_canvas *canvas, uint32_t number) {
-    diag_use_ink(canvas, DIAG_INK_SECONDARY);
+    diag_set_highlight(canvas, DIAG_HIGHLIGHT_SECONDARY);
     if (number > 0)
         diag_put_padded(canvas->out, number, canvas->digits + 2);
     diag_put_repeated(canvas->out, ' ', number > 0 ? 1 : canvas->digits + 3);
 }
 
 void diag_draw_cut(diag_canvas *canvas) {
-    diag_use_ink(canvas, DIAG_INK_SECONDARY);
+    diag_set_highlight(canvas, DIAG_HIGHLIGHT_SECONDARY);
     diag_put_string(canvas->out, DIAG_CUT_MARK);
 }
 
@@ -33,7 +33,7 @@ void diag_draw_window(diag_canvas *canvas, const diag_window *window) {
         diag_slice text = diag_source_slice(window->source, piece->start, piece->end);
         if (i > 0)
             diag_draw_cut(canvas);
-        diag_use_ink(canvas, DIAG_INK_PLAIN);
+        diag_set_highlight(canvas, DIAG_HIGHLIGHT_PLAIN);
         x = diag_put_expanded(canvas->out, text, x, window->tab_width);
     }
 }
@@ -51,20 +51,21 @@ void diag_draw_header(diag_canvas *canvas, diag_position position, diag_severity
     if (!position.file)
         position.file = canvas->tool_name;
     if (position.file) {
-        diag_use_ink(canvas, DIAG_INK_EMPHASIS);
+        diag_set_highlight(canvas, DIAG_HIGHLIGHT_EMPHASIS);
         diag_put_position(canvas->out, position);
         DIAG_PUT(canvas->out, ": ");
     }
-    diag_use_ink(canvas, diag_ink_of(severity));
+    diag_set_highlight(canvas, diag_highlight_of(severity));
     diag_put(canvas->out, diag_severity_word(severity));
     DIAG_PUT(canvas->out, ": ");
 }
 
-size_t diag_draw_aside(diag_canvas *canvas, size_t indent, const char *title, diag_ink ink) {
+size_t diag_begin_footer(diag_canvas *canvas, size_t indent, const char *title,
+                         diag_highlight highlight) {
     diag_draw_line_number(canvas, 0);
     diag_put_repeated(canvas->out, ' ', indent);
     DIAG_PUT(canvas->out, "= ");
-    diag_use_ink(canvas, ink);
+    diag_set_highlight(canvas, highlight);
     if (!title)
         return diag_gutter_width(canvas) + indent;
     diag_put_string(canvas->out, title);
@@ -81,7 +82,7 @@ static void put_link(diag_text *out, const char *url) {
 
 static void draw_rule(diag_canvas *canvas, const diag_rule *rule) {
     bool is_link = diag_style_of(canvas)->links && rule->url;
-    diag_use_ink(canvas, DIAG_INK_PLAIN);
+    diag_set_highlight(canvas, DIAG_HIGHLIGHT_PLAIN);
     diag_put_string(canvas->out, " [");
     if (is_link)
         put_link(canvas->out, rule->url);
@@ -98,7 +99,8 @@ diag_slice diag_say_left_out(diag_count_text *buffer, size_t count, const char *
     return diag_string(buffer->bytes);
 }
 
-static void draw_later_rows(diag_canvas *canvas, diag_slice text, diag_ink ink, size_t indent) {
+static void draw_later_rows(diag_canvas *canvas, diag_slice text, diag_highlight highlight,
+                            size_t indent) {
     for (size_t rows = 1; text.size > 0; rows++) {
         diag_count_text count;
         bool is_over = rows == diag_style_of(canvas)->max_rows;
@@ -106,17 +108,17 @@ static void draw_later_rows(diag_canvas *canvas, diag_slice text, diag_ink ink, 
                                  : diag_take_row(&text, SIZE_MAX);
         diag_end_row(canvas);
         diag_put_repeated(canvas->out, ' ', row.size > 0 ? indent : 0);
-        diag_use_ink(canvas, is_over ? DIAG_INK_SECONDARY : ink);
+        diag_set_highlight(canvas, is_over ? DIAG_HIGHLIGHT_SECONDARY : highlight);
         diag_put_escaped(canvas->out, row);
         if (is_over)
             return;
     }
 }
 
-void diag_draw_message(diag_canvas *canvas, diag_slice text, const diag_rule *rule, diag_ink ink,
-                       size_t indent) {
+void diag_draw_message(diag_canvas *canvas, diag_slice text, const diag_rule *rule,
+                       diag_highlight highlight, size_t indent) {
     diag_slice rest = {text.bytes, 0};
-    diag_use_ink(canvas, ink);
+    diag_set_highlight(canvas, highlight);
     if (diag_is_plain(text)) {
         diag_put(canvas->out, text);
     } else if (diag_style_of(canvas)->format == DIAG_FORMAT_SHORT) {
@@ -128,5 +130,5 @@ void diag_draw_message(diag_canvas *canvas, diag_slice text, const diag_rule *ru
     if (rule && rule->id)
         draw_rule(canvas, rule);
     if (rest.size > 0)
-        draw_later_rows(canvas, rest, ink, indent);
+        draw_later_rows(canvas, rest, highlight, indent);
 }

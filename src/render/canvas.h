@@ -8,15 +8,15 @@
 
 typedef struct diag_canvas {
     diag_text *out;
-    const diag_look *look;
+    const diag_theme *theme;
     const char *tool_name;
-    diag_ink ink;     /* in effect */
-    diag_ink primary; /* of the report that is being drawn */
-    size_t digits;    /* of the gutter's line numbers */
+    diag_highlight highlight; /* in effect */
+    diag_highlight primary;   /* of the report that is being drawn */
+    size_t digits;            /* of the gutter's line numbers */
 } diag_canvas;
 
 static inline const diag_style *diag_style_of(const diag_canvas *canvas) {
-    return &canvas->look->style;
+    return &canvas->theme->style;
 }
 
 /* The cells up to a row's text: "  12 | ". */
@@ -29,15 +29,15 @@ static inline size_t diag_room_after(const diag_canvas *canvas, size_t used) {
     return diag_max(diag_style_of(canvas)->width, used + DIAG_MIN_ROOM) - used;
 }
 
-void diag_change_ink(diag_canvas *canvas, diag_ink ink);
+void diag_change_highlight(diag_canvas *canvas, diag_highlight highlight);
 
-static inline void diag_use_ink(diag_canvas *canvas, diag_ink ink) {
-    if (canvas->look->style.color && ink != canvas->ink)
-        diag_change_ink(canvas, ink);
+static inline void diag_set_highlight(diag_canvas *canvas, diag_highlight highlight) {
+    if (canvas->theme->style.color && highlight != canvas->highlight)
+        diag_change_highlight(canvas, highlight);
 }
 
 static inline void diag_end_row(diag_canvas *canvas) {
-    diag_use_ink(canvas, DIAG_INK_PLAIN);
+    diag_set_highlight(canvas, DIAG_HIGHLIGHT_PLAIN);
     diag_put_char(canvas->out, '\n');
 }
 
@@ -50,11 +50,12 @@ void diag_draw_window(diag_canvas *canvas, const diag_window *window);
 /* "file:line:column: severity: ", or "tool: severity: " for a position with no file. */
 void diag_draw_header(diag_canvas *canvas, diag_position position, diag_severity severity);
 /* "    = title: ", `indent` cells further in. Returns the cells it took. */
-size_t diag_draw_aside(diag_canvas *canvas, size_t indent, const char *title, diag_ink ink);
-/* A message in `ink`, with the rule after its first row and later rows `indent` cells in. The last
- * row is left open. */
-void diag_draw_message(diag_canvas *canvas, diag_slice text, const diag_rule *rule, diag_ink ink,
-                       size_t indent);
+size_t diag_begin_footer(diag_canvas *canvas, size_t indent, const char *title,
+                         diag_highlight highlight);
+/* A message in `highlight`, with the rule after its first row and later rows `indent` cells in. The
+ * last row is left open. */
+void diag_draw_message(diag_canvas *canvas, diag_slice text, const diag_rule *rule,
+                       diag_highlight highlight, size_t indent);
 
 /* "3 more labels not shown". Rows get a cut mark first, to set the count off from the text. */
 typedef struct diag_count_text {

@@ -25,8 +25,8 @@ typedef struct drawing {
     size_t x;      /* the next cell in this row; blanks are written only when something follows */
 } drawing;
 
-static diag_ink ink_of_mark(const drawing *d, const diag_mark *mark) {
-    return mark->is_primary ? d->canvas->primary : DIAG_INK_SECONDARY;
+static diag_highlight highlight_of_mark(const drawing *d, const diag_mark *mark) {
+    return mark->is_primary ? d->canvas->primary : DIAG_HIGHLIGHT_SECONDARY;
 }
 
 static void move_to(drawing *d, size_t x) {
@@ -53,7 +53,7 @@ static void put_glyphs(drawing *d, const char *glyph, size_t count) {
 
 static inline void draw_glyph(drawing *d, size_t x, const char *glyph, const diag_mark *mark) {
     move_to(d, x);
-    diag_use_ink(d->canvas, ink_of_mark(d, mark));
+    diag_set_highlight(d->canvas, highlight_of_mark(d, mark));
     put_glyph(d, glyph);
     d->x++;
 }
@@ -82,30 +82,30 @@ static void draw_gap(drawing *d) {
 
 /* ---- Captions ---- */
 
-/* The pins whose connectors still hang down to their captions. */
+/* The segments whose connectors still hang down to their captions. */
 typedef struct hanging {
-    const diag_pin *pins;
+    const diag_segment *segments;
     size_t count;
 } hanging;
 
-static bool hangs(const diag_pin *pin) {
-    return pin->kind == DIAG_PIN_WHOLE && pin->mark->caption.size > 0;
+static bool hangs(const diag_segment *segment) {
+    return segment->kind == DIAG_SEGMENT_WHOLE && segment->mark->caption.size > 0;
 }
 
-/* Drops pins from the right until the last one hangs. */
-static hanging trim_hanging(const diag_pin *pins, size_t count) {
-    while (count > 0 && !hangs(&pins[count - 1]))
+/* Drops segments from the right until the last one hangs. */
+static hanging trim_hanging(const diag_segment *segments, size_t count) {
+    while (count > 0 && !hangs(&segments[count - 1]))
         count--;
-    return (hanging){pins, count};
+    return (hanging){segments, count};
 }
 
 static void begin_caption_row(drawing *d, hanging left, size_t before) {
     begin_row(d, 0);
     for (size_t i = 0; i < left.count; i++) {
-        const diag_pin *pin = &left.pins[i];
-        bool is_shared = i + 1 < left.count && hangs(pin + 1) && pin[1].x == pin->x;
-        if (hangs(pin) && !is_shared && pin->x < before && d->origin + pin->x >= d->x)
-            draw_glyph(d, d->origin + pin->x, d->glyphs->upright, pin->mark);
+        const diag_segment *segment = &left.segments[i];
+        bool is_shared = i + 1 < left.count && hangs(segment + 1) && segment[1].x == segment->x;
+        if (hangs(segment) && !is_shared && segment->x < before && d->origin + segment->x >= d->x)
+            draw_glyph(d, d->origin + segment->x, d->glyphs->upright, segment->mark);
     }
 }
 
@@ -121,17 +121,17 @@ static void draw_caption(drawing *d, const diag_mark *mark, size_t x, hanging le
         if (rows > 0 || !is_beside)
             begin_caption_row(d, left, x);
         move_to(d, row.size > 0 ? d->origin + x : 0);
-        diag_use_ink(d->canvas, ink_of_mark(d, mark));
+        diag_set_highlight(d->canvas, highlight_of_mark(d, mark));
         diag_put_escaped(d->canvas->out, row);
         diag_end_row(d->canvas);
     }
 }
 
-/* The caption is empty, or fits beside the pin. */
-static inline void end_row_with_caption(drawing *d, const diag_pin *pin, hanging left) {
-    const diag_mark *mark = pin->mark;
+/* The caption is empty, or fits beside the segment. */
+static inline void end_row_with_caption(drawing *d, const diag_segment *segment, hanging left) {
+    const diag_mark *mark = segment->mark;
     if (!mark->has_plain_caption) {
-        draw_caption(d, mark, pin->x_end + 1, left, true);
+        draw_caption(d, mark, segment->x_end + 1, left, true);
         return;
     }
     if (mark->caption.size > 0) {
@@ -145,51 +145,53 @@ static size_t caption_width(const diag_mark *mark, size_t limit) {
     return mark->has_plain_caption ? mark->caption.size : diag_widest_row(mark->caption, limit);
 }
 
-static bool fits_beside(const drawing *d, const diag_pin *pin) {
-    size_t room = d->room - diag_min(d->room, pin->x_end + 1);
-    return room > 0 && caption_width(pin->mark, room) <= room;
+static bool fits_beside(const drawing *d, const diag_segment *segment) {
+    size_t room = d->room - diag_min(d->room, segment->x_end + 1);
+    return room > 0 && caption_width(segment->mark, room) <= room;
 }
 
-/* Under its pin if there is room; else further left, clear of the other connectors if it can be. */
-static size_t caption_cell(const drawing *d, const diag_pin *pin, hanging left) {
-    size_t widest = diag_max(caption_width(pin->mark, d->room), 1);
-    size_t x = diag_min(pin->x, d->room - diag_min(diag_min(widest, WIDE_CAPTION), d->room));
-    while (left.count > 0 && left.pins[left.count - 1].x == pin->x)
-        left = trim_hanging(left.pins, left.count - 1);
+/* Under its segment if there is room; else further left, clear of the other connectors if it can
+ * be. */
+static size_t caption_cell(const drawing *d, const diag_segment *segment, hanging left) {
+    size_t widest = diag_max(caption_width(segment->mark, d->room), 1);
+    size_t x = diag_min(segment->x, d->room - diag_min(diag_min(widest, WIDE_CAPTION), d->room));
+    while (left.count > 0 && left.segments[left.count - 1].x == segment->x)
+        left = trim_hanging(left.segments, left.count - 1);
     if (left.count == 0)
         return x;
-    size_t clear = diag_min(left.pins[left.count - 1].x + 2, pin->x);
+    size_t clear = diag_min(left.segments[left.count - 1].x + 2, segment->x);
     return clear > x && clear + NARROW_CAPTION <= d->room ? clear : x;
 }
 
 /* ---- Marks on one line ---- */
 
-/* The pin that owns cell `x`, if any, and where that may next change. The primary wins. */
-static const diag_pin *owner_of(const diag_pin *pins, size_t count, size_t x, size_t *until) {
-    const diag_pin *owner = NULL;
+/* The segment that owns cell `x`, if any, and where that may next change. The primary wins. */
+static const diag_segment *owner_of(const diag_segment *segments, size_t count, size_t x,
+                                    size_t *until) {
+    const diag_segment *owner = NULL;
     *until = SIZE_MAX;
-    for (const diag_pin *pin = pins; pin < pins + count; pin++) {
-        if (pin->kind != DIAG_PIN_WHOLE || pin->x_end <= x)
+    for (const diag_segment *segment = segments; segment < segments + count; segment++) {
+        if (segment->kind != DIAG_SEGMENT_WHOLE || segment->x_end <= x)
             continue;
-        *until = diag_min(*until, pin->x > x ? pin->x : pin->x_end);
-        if (pin->x <= x && (!owner || pin->mark->is_primary))
-            owner = pin;
+        *until = diag_min(*until, segment->x > x ? segment->x : segment->x_end);
+        if (segment->x <= x && (!owner || segment->mark->is_primary))
+            owner = segment;
     }
     return owner;
 }
 
 static void draw_underline(drawing *d, const diag_mark *mark, size_t x, size_t end) {
     move_to(d, d->origin + x);
-    diag_use_ink(d->canvas, ink_of_mark(d, mark));
+    diag_set_highlight(d->canvas, highlight_of_mark(d, mark));
     diag_put_repeated(d->canvas->out, mark->is_primary ? '^' : '-', end - x);
     d->x += end - x;
 }
 
-/* False if no pin has an underline; else leaves the row open. */
-static bool draw_underlines(drawing *d, const diag_pin *pins, size_t count) {
+/* False if no segment has an underline; else leaves the row open. */
+static bool draw_underlines(drawing *d, const diag_segment *segments, size_t count) {
     bool is_begun = false;
-    for (size_t x = pins->x, until;; x = until) {
-        const diag_pin *owner = owner_of(pins, count, x, &until);
+    for (size_t x = segments->x, until;; x = until) {
+        const diag_segment *owner = owner_of(segments, count, x, &until);
         if (until == SIZE_MAX)
             return is_begun;
         if (!owner)
@@ -203,22 +205,22 @@ static bool draw_underlines(drawing *d, const diag_pin *pins, size_t count) {
 
 /* A caption goes beside its underline only where it cannot be taken for another's: no other
  * reaches it, and none of the same mark touches it. */
-static bool stands_alone(const diag_pin *last, const diag_pin *pins, size_t count) {
-    for (const diag_pin *pin = pins; pin < pins + count; pin++)
-        if (pin != last && pin->kind == DIAG_PIN_WHOLE &&
-            pin->x_end + (pin->mark->is_primary == last->mark->is_primary) > last->x)
+static bool stands_alone(const diag_segment *last, const diag_segment *segments, size_t count) {
+    for (const diag_segment *segment = segments; segment < segments + count; segment++)
+        if (segment != last && segment->kind == DIAG_SEGMENT_WHOLE &&
+            segment->x_end + (segment->mark->is_primary == last->mark->is_primary) > last->x)
             return false;
     return true;
 }
 
 /* Captions go from right to left, so that none crosses a connector. */
-static void draw_whole_marks(drawing *d, const diag_pin *pins, size_t count) {
-    if (!draw_underlines(d, pins, count))
+static void draw_whole_marks(drawing *d, const diag_segment *segments, size_t count) {
+    if (!draw_underlines(d, segments, count))
         return;
-    hanging left = trim_hanging(pins, count);
-    const diag_pin *last = left.count > 0 ? &pins[left.count - 1] : NULL;
-    if (last && stands_alone(last, pins, count) && fits_beside(d, last)) {
-        left = trim_hanging(pins, left.count - 1);
+    hanging left = trim_hanging(segments, count);
+    const diag_segment *last = left.count > 0 ? &segments[left.count - 1] : NULL;
+    if (last && stands_alone(last, segments, count) && fits_beside(d, last)) {
+        left = trim_hanging(segments, left.count - 1);
         end_row_with_caption(d, last, left);
     } else {
         diag_end_row(d->canvas);
@@ -228,109 +230,109 @@ static void draw_whole_marks(drawing *d, const diag_pin *pins, size_t count) {
         diag_end_row(d->canvas);
     }
     while (left.count > 0) {
-        last = &pins[left.count - 1];
-        left = trim_hanging(pins, left.count - 1);
+        last = &segments[left.count - 1];
+        left = trim_hanging(segments, left.count - 1);
         draw_caption(d, last->mark, caption_cell(d, last, left), left, false);
     }
 }
 
 /* ---- Marks over several lines ---- */
 
-/* From the rail to the pin. Leaves the row open. */
-static void draw_arm(drawing *d, const diag_pin *pin, const char *corner) {
-    const diag_mark *mark = pin->mark;
+/* From the rail to the segment. Leaves the row open. */
+static void draw_arm(drawing *d, const diag_segment *segment, const char *corner) {
+    const diag_mark *mark = segment->mark;
     diag_draw_line_number(d->canvas, 0);
     draw_margin(d, mark->rail);
     draw_glyph(d, 1U + mark->rail, corner, mark);
     for (size_t rail = mark->rail + 1U; rail < d->rail_count; rail++)
         draw_glyph(d, d->x, d->rails[rail] ? d->glyphs->crossing : d->glyphs->across,
                    d->rails[rail] ? d->rails[rail] : mark);
-    diag_use_ink(d->canvas, ink_of_mark(d, mark));
-    put_glyphs(d, d->glyphs->across, d->origin + pin->x - d->x);
-    d->x = d->origin + pin->x;
+    diag_set_highlight(d->canvas, highlight_of_mark(d, mark));
+    put_glyphs(d, d->glyphs->across, d->origin + segment->x - d->x);
+    d->x = d->origin + segment->x;
     draw_glyph(d, d->x, mark->is_primary ? "^" : "-", mark);
 }
 
-static void close_rail(drawing *d, const diag_pin *pin) {
-    hanging none = {pin, 0};
-    draw_arm(d, pin, d->glyphs->rail_end);
-    d->rails[pin->mark->rail] = NULL;
-    if (pin->mark->caption.size == 0 || fits_beside(d, pin)) {
-        end_row_with_caption(d, pin, none);
+static void close_rail(drawing *d, const diag_segment *segment) {
+    hanging none = {segment, 0};
+    draw_arm(d, segment, d->glyphs->rail_end);
+    d->rails[segment->mark->rail] = NULL;
+    if (segment->mark->caption.size == 0 || fits_beside(d, segment)) {
+        end_row_with_caption(d, segment, none);
         return;
     }
     diag_end_row(d->canvas);
-    draw_caption(d, pin->mark, caption_cell(d, pin, none), none, false);
+    draw_caption(d, segment->mark, caption_cell(d, segment, none), none, false);
 }
 
 /* Inner rails close first and open last. */
-static void draw_rail_marks(drawing *d, const diag_pin *pins, size_t count) {
+static void draw_rail_marks(drawing *d, const diag_segment *segments, size_t count) {
     for (size_t rail = d->rail_count; rail-- > 0;)
-        for (const diag_pin *pin = pins; pin < pins + count; pin++)
-            if (pin->kind == DIAG_PIN_END && pin->mark->rail == rail)
-                close_rail(d, pin);
-    for (const diag_pin *pin = pins; pin < pins + count; pin++) {
-        if (pin->kind == DIAG_PIN_START) {
-            draw_arm(d, pin, d->glyphs->rail_start);
+        for (const diag_segment *segment = segments; segment < segments + count; segment++)
+            if (segment->kind == DIAG_SEGMENT_END && segment->mark->rail == rail)
+                close_rail(d, segment);
+    for (const diag_segment *segment = segments; segment < segments + count; segment++) {
+        if (segment->kind == DIAG_SEGMENT_START) {
+            draw_arm(d, segment, d->glyphs->rail_start);
             diag_end_row(d->canvas);
-            d->rails[pin->mark->rail] = pin->mark;
+            d->rails[segment->mark->rail] = segment->mark;
         }
     }
 }
 
 /* ---- Lines ---- */
 
-static void draw_marks(drawing *d, const diag_pin *pins, size_t count) {
+static void draw_marks(drawing *d, const diag_segment *segments, size_t count) {
     if (count > 0) {
-        draw_whole_marks(d, pins, count);
-        draw_rail_marks(d, pins, count);
+        draw_whole_marks(d, segments, count);
+        draw_rail_marks(d, segments, count);
     }
 }
 
-/* A pin at the end of the line, or on something invisible, needs a cell that no text has. */
-static bool may_overhang(const diag_window *window, const diag_pin *pins, size_t count) {
+/* A segment at the end of the line, or on something invisible, needs a cell that no text has. */
+static bool may_overhang(const diag_window *window, const diag_segment *segments, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (pins[i].start == window->line.end ||
-            (unsigned char)window->source->text.bytes[pins[i].start] >= 0x80)
+        if (segments[i].start == window->line.end ||
+            (unsigned char)window->source->text.bytes[segments[i].start] >= 0x80)
             return true;
     return false;
 }
 
-/* A line whose pins do not fit in one window is drawn again for the rest. */
-static void draw_windows(drawing *d, const diag_mark *first, diag_line line, diag_pin *pins,
+/* A line whose segments do not fit in one window is drawn again for the rest. */
+static void draw_windows(drawing *d, const diag_mark *first, diag_line line, diag_segment *segments,
                          size_t count) {
     diag_window window;
     window.source = first->source;
     window.line = line;
     window.tab_width = diag_style_of(d->canvas)->tab_width;
-    window.room = d->room - may_overhang(&window, pins, count);
+    window.room = d->room - may_overhang(&window, segments, count);
     do {
-        size_t shown = diag_window_choose(&window, pins, count);
+        size_t shown = diag_window_choose(&window, segments, count);
         begin_row(d, diag_mapped_line(first->mapping, line.number));
         move_to(d, line.end > line.start ? d->origin : 0);
         diag_draw_window(d->canvas, &window);
         diag_end_row(d->canvas);
-        draw_marks(d, pins, shown);
-        pins += shown;
+        draw_marks(d, segments, shown);
+        segments += shown;
         count -= shown;
     } while (count > 0);
 }
 
-/* In a plain line that fits, the pins have their cells already. */
+/* In a plain line that fits, the segments have their cells already. */
 static void draw_line(drawing *d, const diag_excerpt *excerpt, diag_line line) {
-    diag_pin pins[DIAG_MAX_LABELS];
-    size_t count = diag_plan_pins(excerpt, line.number, pins);
+    diag_segment segments[DIAG_MAX_LABELS];
+    size_t count = diag_plan_segments(excerpt, line.number, segments);
     diag_slice text = diag_source_slice(excerpt->marks->source, line.start, line.end);
     if (!line.is_plain || text.size == 0 || text.size >= d->room) {
-        draw_windows(d, excerpt->marks, line, pins, count);
+        draw_windows(d, excerpt->marks, line, segments, count);
         return;
     }
     begin_row(d, diag_mapped_line(excerpt->marks->mapping, line.number));
     move_to(d, d->origin);
-    diag_use_ink(d->canvas, DIAG_INK_PLAIN);
+    diag_set_highlight(d->canvas, DIAG_HIGHLIGHT_PLAIN);
     diag_put(d->canvas->out, text);
     diag_end_row(d->canvas);
-    draw_marks(d, pins, count);
+    draw_marks(d, segments, count);
 }
 
 static diag_line line_to_show(const diag_excerpt *excerpt, diag_line previous, uint32_t number) {
@@ -365,7 +367,7 @@ void diag_draw_excerpt(diag_canvas *canvas, const diag_excerpt *excerpt) {
 
 void diag_draw_elsewhere(diag_canvas *canvas, diag_position position) {
     diag_draw_header(canvas, position, DIAG_NOTE);
-    diag_use_ink(canvas, DIAG_INK_PLAIN);
+    diag_set_highlight(canvas, DIAG_HIGHLIGHT_PLAIN);
     diag_put_string(canvas->out, "related code");
     diag_end_row(canvas);
 }

@@ -50,14 +50,14 @@ static void draw_side(diag_canvas *canvas, const mismatch_layout *layout, mismat
     diag_slice value = diag_slice_from(side.value, layout->skipped);
     size_t room = layout->room - (layout->skipped > 0 ? DIAG_CUT_WIDTH : 0);
     bool is_whole = diag_fits(value, room, (diag_tabs){0});
-    diag_draw_aside(canvas, layout->indent, NULL, DIAG_INK_NOTE);
+    diag_begin_footer(canvas, layout->indent, NULL, DIAG_HIGHLIGHT_NOTE);
     diag_put_repeated(canvas->out, ' ', layout->name_width - diag_width(side.name));
     diag_put_escaped(canvas->out, side.name);
     if (layout->skipped > 0)
         diag_draw_cut(canvas);
     if (!is_whole)
         value.size = diag_fit(value, 0, room - DIAG_CUT_WIDTH, (diag_tabs){0}).size;
-    diag_use_ink(canvas, DIAG_INK_PLAIN);
+    diag_set_highlight(canvas, DIAG_HIGHLIGHT_PLAIN);
     diag_put_escaped(canvas->out, value);
     if (!is_whole)
         diag_draw_cut(canvas);
@@ -85,7 +85,7 @@ void diag_draw_mismatch(diag_canvas *canvas, const diag_report *above, size_t in
                (layout.skipped > 0 ? DIAG_CUT_WIDTH : 0);
     size_t end = diag_fit(differing, x, layout.room, (diag_tabs){0}).x;
     diag_put_repeated(canvas->out, ' ', origin + x);
-    diag_use_ink(canvas, canvas->primary);
+    diag_set_highlight(canvas, canvas->primary);
     diag_put_repeated(canvas->out, '^', diag_max(end - x, 1));
     diag_end_row(canvas);
 }

@@ -31,8 +31,8 @@ static size_t patch_room(const diag_canvas *canvas) {
     return diag_room_after(canvas, diag_gutter_width(canvas)) - DIAG_CUT_WIDTH;
 }
 
-static diag_ink ink_of_side(const patch_side *side) {
-    return side->sign == '-' ? DIAG_INK_REMOVED : DIAG_INK_ADDED;
+static diag_highlight highlight_of_side(const patch_side *side) {
+    return side->sign == '-' ? DIAG_HIGHLIGHT_REMOVED : DIAG_HIGHLIGHT_ADDED;
 }
 
 static bool is_side_full(const patch_side *side) {
@@ -42,7 +42,7 @@ static bool is_side_full(const patch_side *side) {
 static void open_side_row(patch_side *side) {
     if (!side->is_open && !is_side_full(side)) {
         diag_draw_line_number(side->canvas, side->number);
-        diag_use_ink(side->canvas, ink_of_side(side));
+        diag_set_highlight(side->canvas, highlight_of_side(side));
         diag_put_char(side->canvas->out, side->sign);
     }
     side->is_open = true;
@@ -76,7 +76,7 @@ static void end_side_row(patch_side *side) {
 
 static void draw_left_out(diag_canvas *canvas, size_t count, const char *noun) {
     diag_count_text text;
-    diag_draw_aside(canvas, 0, NULL, DIAG_INK_SECONDARY);
+    diag_begin_footer(canvas, 0, NULL, DIAG_HIGHLIGHT_SECONDARY);
     diag_put(canvas->out, diag_say_left_out(&text, count, noun));
     diag_end_row(canvas);
 }

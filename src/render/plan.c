@@ -216,39 +216,41 @@ static uint32_t cluster_end(const diag_source *source, diag_line line, uint32_t 
     return start + diag_next_cluster(diag_source_slice(source, start, line.end)).size;
 }
 
-static inline diag_pin make_pin(const diag_mark *mark, diag_pin_kind kind) {
-    diag_line line = kind == DIAG_PIN_END ? mark->last : mark->first;
+static inline diag_segment make_segment(const diag_mark *mark, diag_segment_kind kind) {
+    diag_line line = kind == DIAG_SEGMENT_END ? mark->last : mark->first;
     uint32_t start = mark->loc.start;
-    if (kind == DIAG_PIN_END)
+    if (kind == DIAG_SEGMENT_END)
         start = mark->loc.end - (mark->loc.end > line.start);
-    uint32_t end = kind == DIAG_PIN_WHOLE ? (uint32_t)diag_min(mark->loc.end, line.end) : start;
+    uint32_t end = kind == DIAG_SEGMENT_WHOLE ? (uint32_t)diag_min(mark->loc.end, line.end) : start;
     if (!line.is_plain) {
         start = diag_cluster_start(mark->source, line, start);
-        end = kind == DIAG_PIN_WHOLE ? cluster_end(mark->source, line, end) : start;
+        end = kind == DIAG_SEGMENT_WHOLE ? cluster_end(mark->source, line, end) : start;
     }
-    return (diag_pin){
+    return (diag_segment){
         mark, kind, start, end, start - line.start, end - line.start + (end == start)};
 }
 
-diag_pin diag_whole_pin(const diag_mark *mark) {
-    return make_pin(mark, DIAG_PIN_WHOLE);
+diag_segment diag_whole_segment(const diag_mark *mark) {
+    return make_segment(mark, DIAG_SEGMENT_WHOLE);
 }
 
-static bool pin_precedes(const diag_pin *a, const diag_pin *b) {
+static bool segment_precedes(const diag_segment *a, const diag_segment *b) {
     return a->start != b->start ? a->start < b->start : a->kind < b->kind;
 }
 
-size_t diag_plan_pins(const diag_excerpt *excerpt, uint32_t number, diag_pin *pins) {
+size_t diag_plan_segments(const diag_excerpt *excerpt, uint32_t number, diag_segment *segments) {
     size_t count = 0;
     for (const diag_mark *mark = excerpt->marks; mark < excerpt->marks + excerpt->count; mark++) {
         if (mark->first.number != number && mark->last.number != number)
             continue;
-        diag_pin_kind end = mark->first.number == number ? DIAG_PIN_START : DIAG_PIN_END;
-        pins[count] = make_pin(mark, mark->rail == DIAG_NO_RAIL ? DIAG_PIN_WHOLE : end);
-        for (size_t at = count++; at > 0 && pin_precedes(&pins[at], &pins[at - 1]); at--) {
-            diag_pin earlier = pins[at];
-            pins[at] = pins[at - 1];
-            pins[at - 1] = earlier;
+        diag_segment_kind end =
+            mark->first.number == number ? DIAG_SEGMENT_START : DIAG_SEGMENT_END;
+        segments[count] = make_segment(mark, mark->rail == DIAG_NO_RAIL ? DIAG_SEGMENT_WHOLE : end);
+        for (size_t at = count++; at > 0 && segment_precedes(&segments[at], &segments[at - 1]);
+             at--) {
+            diag_segment earlier = segments[at];
+            segments[at] = segments[at - 1];
+            segments[at - 1] = earlier;
         }
     }
     return count;

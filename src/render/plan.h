@@ -3,12 +3,12 @@
 #define DIAG_RENDER_PLAN_H
 
 #include "diag/lines.h"
-#include "diag/tree.h"
-#include "render/look.h"
+#include "diag/reports.h"
+#include "render/theme.h"
 
-/*   3 |       let s = match x {       a line with a pin: the start of a mark
+/*   3 |       let s = match x {       a line with a segment: the start of a mark
  *     |  _____________-
- *   4 | |         0 => a,             a line with a pin: a whole mark
+ *   4 | |         0 => a,             a line with a segment: a whole mark
  *     | |              - a tensor     its underline and caption
  *   ... |                             a gap
  *   9 | |     };
@@ -61,19 +61,23 @@ typedef struct diag_line_run {
 diag_line_run diag_next_shown_lines(const diag_excerpt *excerpt, uint32_t number,
                                     uint32_t context_lines);
 
-typedef enum diag_pin_kind { DIAG_PIN_END, DIAG_PIN_WHOLE, DIAG_PIN_START } diag_pin_kind;
+typedef enum diag_segment_kind {
+    DIAG_SEGMENT_END,
+    DIAG_SEGMENT_WHOLE,
+    DIAG_SEGMENT_START
+} diag_segment_kind;
 
 /* What a mark puts on one line. */
-typedef struct diag_pin {
+typedef struct diag_segment {
     const diag_mark *mark;
-    diag_pin_kind kind;
+    diag_segment_kind kind;
     uint32_t start, end; /* whole clusters */
     uint32_t x, x_end;   /* cells, never empty: as in a plain line, until a window sets them */
-} diag_pin;
+} diag_segment;
 
 /* As much of the mark as is on its first line. */
-diag_pin diag_whole_pin(const diag_mark *mark);
-/* Fills `pins` from left to right, and returns how many there are. */
-size_t diag_plan_pins(const diag_excerpt *excerpt, uint32_t number, diag_pin *pins);
+diag_segment diag_whole_segment(const diag_mark *mark);
+/* Fills `segments` from left to right, and returns how many there are. */
+size_t diag_plan_segments(const diag_excerpt *excerpt, uint32_t number, diag_segment *segments);
 
 #endif

@@ -24,14 +24,15 @@ static bool is_rich(const renderer *r) {
 /* Starts something with no location of its own. Returns the indent for its later rows. */
 static size_t begin_unplaced(renderer *r, const outline *at, diag_severity severity) {
     if (is_rich(r))
-        return diag_draw_aside(&r->canvas, at->indent, diag_severity_name(severity),
-                               diag_ink_of(severity));
+        return diag_begin_footer(&r->canvas, at->indent, diag_severity_name(severity),
+                                 diag_highlight_of(severity));
     diag_draw_header(&r->canvas, at->header, severity);
     return LATER_ROW_INDENT;
 }
 
 static void draw_remark(renderer *r, const outline *at, diag_slice text) {
-    diag_draw_message(&r->canvas, text, NULL, DIAG_INK_PLAIN, begin_unplaced(r, at, DIAG_NOTE));
+    diag_draw_message(&r->canvas, text, NULL, DIAG_HIGHLIGHT_PLAIN,
+                      begin_unplaced(r, at, DIAG_NOTE));
     diag_end_row(&r->canvas);
 }
 
@@ -52,12 +53,12 @@ static void draw_title(renderer *r, const diag_report *node, const outline *at, 
         if (is_cause)
             diag_put_string(canvas->out, "caused by: ");
     } else if (is_cause) {
-        indent = diag_draw_aside(canvas, at->indent, "caused by", DIAG_INK_NOTE);
+        indent = diag_begin_footer(canvas, at->indent, "caused by", DIAG_HIGHLIGHT_NOTE);
     } else {
         indent = begin_unplaced(r, at, node->severity);
     }
     diag_draw_message(canvas, node->message, node->rule,
-                      at->depth == 0 ? DIAG_INK_EMPHASIS : DIAG_INK_PLAIN, indent);
+                      at->depth == 0 ? DIAG_HIGHLIGHT_EMPHASIS : DIAG_HIGHLIGHT_PLAIN, indent);
     diag_end_row(canvas);
 }
 
@@ -66,7 +67,8 @@ static void draw_bare_marks(renderer *r, const diag_excerpt *excerpt, const outl
     for (const diag_mark *mark = excerpt->marks; mark < excerpt->marks + excerpt->count; mark++) {
         if (mark->source && !mark->is_primary) {
             diag_draw_header(&r->canvas, diag_mark_position(mark, DIAG_UNIT_DEFAULT), DIAG_NOTE);
-            diag_draw_message(&r->canvas, mark->caption, NULL, DIAG_INK_PLAIN, LATER_ROW_INDENT);
+            diag_draw_message(&r->canvas, mark->caption, NULL, DIAG_HIGHLIGHT_PLAIN,
+                              LATER_ROW_INDENT);
             diag_end_row(&r->canvas);
         } else if (mark->caption.size > 0) {
             draw_remark(r, at, mark->caption);
@@ -103,26 +105,26 @@ static void size_gutter(renderer *r, const diag_report *node) {
 }
 
 static void draw_classic_line(diag_canvas *canvas, const diag_mark *mark) {
-    diag_pin pin = diag_whole_pin(mark);
+    diag_segment segment = diag_whole_segment(mark);
     diag_window window;
     window.source = mark->source;
     window.line = mark->first;
     window.tab_width = diag_style_of(canvas)->tab_width;
     window.room = diag_room_after(canvas, 0);
-    diag_window_choose(&window, &pin, 1);
+    diag_window_choose(&window, &segment, 1);
     diag_draw_window(canvas, &window);
     diag_end_row(canvas);
-    diag_put_repeated(canvas->out, ' ', pin.x);
-    diag_use_ink(canvas, canvas->primary);
+    diag_put_repeated(canvas->out, ' ', segment.x);
+    diag_set_highlight(canvas, canvas->primary);
     diag_put_char(canvas->out, '^');
-    diag_put_repeated(canvas->out, '~', pin.x_end - pin.x - 1);
+    diag_put_repeated(canvas->out, '~', segment.x_end - segment.x - 1);
     diag_end_row(canvas);
 }
 
 /* A caption takes its report's header, so it says itself where it belongs. */
 static void draw_classic_caption(renderer *r, const diag_mark *mark, const outline *at) {
     diag_canvas *canvas = &r->canvas;
-    diag_draw_message(canvas, mark->caption, NULL, DIAG_INK_PLAIN,
+    diag_draw_message(canvas, mark->caption, NULL, DIAG_HIGHLIGHT_PLAIN,
                       begin_unplaced(r, at, DIAG_NOTE));
     if (mark->source && !mark->is_primary) {
         diag_put_string(canvas->out, " (at ");
@@ -150,7 +152,7 @@ static DIAG_NOINLINE outline draw_node(renderer *r, const diag_report *node, out
         at = (outline){diag_mark_position(r->plan.primary, style->column_unit), at.depth, 0};
     if (is_rich(r) && (r->plan.count > 0 || node->first_fix))
         size_gutter(r, node);
-    r->canvas.primary = diag_ink_of(node->severity);
+    r->canvas.primary = diag_highlight_of(node->severity);
     draw_title(r, node, &at, is_placed);
     if (!is_placed && at.depth > 0 && node->role != DIAG_ROLE_CAUSE)
         at.indent += NESTING_INDENT;
@@ -189,7 +191,7 @@ static void draw_fix(renderer *r, const diag_fix *fix, const outline *at) {
     diag_canvas *canvas = &r->canvas;
     diag_slice word = swapped_word(fix);
     if (diag_has_own_title(fix)) {
-        diag_draw_message(canvas, fix->title, NULL, DIAG_INK_PLAIN,
+        diag_draw_message(canvas, fix->title, NULL, DIAG_HIGHLIGHT_PLAIN,
                           begin_unplaced(r, at, DIAG_HELP));
         if (diag_slice_find(fix->title, word) == DIAG_NONE) {
             diag_put_string(canvas->out, ": '");
@@ -259,7 +261,7 @@ static const diag_report *draw_child(renderer *r, const diag_report *child, cons
     if (child->role == DIAG_ROLE_CONTEXT)
         return draw_run(r, child, at);
     if (child->role == DIAG_ROLE_MISMATCH && is_rich(r)) {
-        r->canvas.primary = diag_ink_of(child->parent->severity);
+        r->canvas.primary = diag_highlight_of(child->parent->severity);
         diag_draw_mismatch(&r->canvas, child, at->indent);
         return child->next_sibling->next_sibling;
     }
@@ -286,15 +288,15 @@ static void draw_tree(renderer *r, const diag_report *node, const outline *place
         draw_too_deep(r, node, &at);
 }
 
-void diag_render_report(diag_text *out, const diag_report *report, const diag_look *look,
+void diag_render_report(diag_text *out, const diag_report *report, const diag_theme *theme,
                         const char *tool_name) {
     renderer r;
-    r.canvas = (diag_canvas){.out = out, .look = look, .tool_name = tool_name, .digits = 1};
+    r.canvas = (diag_canvas){.out = out, .theme = theme, .tool_name = tool_name, .digits = 1};
     draw_tree(&r, report, &(outline){0});
 }
 
-void diag_render_notice(diag_text *out, const char *text, const diag_look *look) {
-    diag_canvas canvas = {.out = out, .look = look};
-    diag_draw_message(&canvas, diag_string(text), NULL, DIAG_INK_EMPHASIS, 0);
+void diag_render_notice(diag_text *out, const char *text, const diag_theme *theme) {
+    diag_canvas canvas = {.out = out, .theme = theme};
+    diag_draw_message(&canvas, diag_string(text), NULL, DIAG_HIGHLIGHT_EMPHASIS, 0);
     diag_end_row(&canvas);
 }

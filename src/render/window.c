@@ -32,7 +32,7 @@ static bool bridge(diag_window *window, size_t index, size_t cells) {
     if (gap.size < right->start - left->end)
         return false;
     *left = (diag_piece){left->start, right->end, left->width + (uint32_t)gap.x + right->width,
-                         left->has_pin || right->has_pin};
+                         left->has_segment || right->has_segment};
     memmove(right, right + 1, (--window->count - index - 1) * sizeof *right);
     return true;
 }
@@ -44,7 +44,7 @@ static void show_cluster(diag_window *window, uint32_t offset) {
         index--;
     diag_piece *piece = &window->pieces[index];
     if (offset < piece->end || offset == window->line.end) {
-        piece->has_pin = true;
+        piece->has_segment = true;
         return;
     }
     diag_slice rest = diag_source_slice(window->source, offset, window->line.end);
@@ -57,17 +57,17 @@ static void show_cluster(diag_window *window, uint32_t offset) {
     bridge(window, index, 0);
 }
 
-static void show_both_ends(diag_window *window, const diag_pin *pin) {
-    show_cluster(window, pin->start);
-    if (pin->end > pin->start)
-        show_cluster(window, diag_cluster_start(window->source, window->line, pin->end - 1));
+static void show_both_ends(diag_window *window, const diag_segment *segment) {
+    show_cluster(window, segment->start);
+    if (segment->end > segment->start)
+        show_cluster(window, diag_cluster_start(window->source, window->line, segment->end - 1));
 }
 
-static size_t show_pins(diag_window *window, const diag_pin *pins, size_t count) {
+static size_t show_segments(diag_window *window, const diag_segment *segments, size_t count) {
     size_t taken = 0;
     for (; taken < count && window->count + 2 <= DIAG_MAX_PIECES; taken++) {
         diag_window before = *window;
-        show_both_ends(window, &pins[taken]);
+        show_both_ends(window, &segments[taken]);
         size_t context = taken > 0 ? (window->count - 1) * CUT_CONTEXT : 0;
         if (used_cells(window) + context <= window->room ||
             used_cells(window) <= used_cells(&before))
@@ -75,7 +75,7 @@ static size_t show_pins(diag_window *window, const diag_pin *pins, size_t count)
         *window = before;
         if (taken > 0)
             break;
-        show_cluster(window, pins->start);
+        show_cluster(window, segments->start);
     }
     return taken;
 }
@@ -92,18 +92,18 @@ uint32_t diag_reach_back(const diag_source *source, diag_line line, uint32_t flo
     return offset - (uint32_t)diag_fit_tail(text, cells, tab_width).size;
 }
 
-/* Narrows the gap after piece `index` by up to `cells` from each side that has a pin. */
+/* Narrows the gap after piece `index` by up to `cells` from each side that has a segment. */
 static void widen_into_gap(diag_window *window, size_t index, size_t cells) {
     diag_piece *left = &window->pieces[index];
     diag_piece *right = left + 1;
-    if (bridge(window, index, cells * (size_t)(left->has_pin + right->has_pin)))
+    if (bridge(window, index, cells * (size_t)(left->has_segment + right->has_segment)))
         return;
-    if (left->has_pin) {
+    if (left->has_segment) {
         diag_extent more = fit_between(window, left->end, right->start, cells);
         left->end += (uint32_t)more.size;
         left->width += (uint32_t)more.x;
     }
-    if (right->has_pin) {
+    if (right->has_segment) {
         uint32_t start = diag_reach_back(window->source, window->line, left->end, right->start,
                                          cells, window->tab_width);
         right->width += (uint32_t)fit_between(window, start, right->start, SIZE_MAX).x;
@@ -113,18 +113,18 @@ static void widen_into_gap(diag_window *window, size_t index, size_t cells) {
         bridge(window, index, 0);
 }
 
-/* The text between pins comes first. What is left is shared out, and once more for the shares
+/* The text between segments comes first. What is left is shared out, and once more for the shares
  * that an end of the line did not need. */
 static void add_context(diag_window *window) {
     for (size_t i = window->count - 1; i-- > 0;) {
         size_t spare = spare_cells(window);
-        if (window->pieces[i].has_pin && window->pieces[i + 1].has_pin)
+        if (window->pieces[i].has_segment && window->pieces[i + 1].has_segment)
             bridge(window, i, spare - diag_min(spare, (window->count - 2) * CUT_CONTEXT));
     }
     for (int round = 0; round < 2; round++) {
         size_t sides = 0;
         for (size_t i = 0; i + 1 < window->count; i++)
-            sides += (size_t)(window->pieces[i].has_pin + window->pieces[i + 1].has_pin);
+            sides += (size_t)(window->pieces[i].has_segment + window->pieces[i + 1].has_segment);
         size_t share = sides > 0 ? spare_cells(window) / sides : 0;
         for (size_t i = window->count - 1; share > 0 && i-- > 0;)
             widen_into_gap(window, i, share);
@@ -145,26 +145,26 @@ static uint32_t cell_of(const diag_window *window, uint32_t offset) {
     return (uint32_t)x;
 }
 
-static size_t cut_line(diag_window *window, const diag_pin *pins, size_t count) {
+static size_t cut_line(diag_window *window, const diag_segment *segments, size_t count) {
     diag_line line = window->line;
     window->count = 2;
     window->pieces[0] = (diag_piece){line.start, line.start, 0, count == 0};
     window->pieces[1] = (diag_piece){line.end, line.end, 0, false};
-    count = show_pins(window, pins, count);
+    count = show_segments(window, segments, count);
     add_context(window);
     return count;
 }
 
-size_t diag_window_choose(diag_window *window, diag_pin *pins, size_t count) {
+size_t diag_window_choose(diag_window *window, diag_segment *segments, size_t count) {
     diag_line line = window->line;
     window->count = 1;
     window->pieces[0] = (diag_piece){line.start, line.end, 0, true};
     if (!diag_fits(diag_source_slice(window->source, line.start, line.end), window->room,
                    (diag_tabs){window->tab_width, false}))
-        count = cut_line(window, pins, count);
-    for (diag_pin *pin = pins; pin < pins + count; pin++) {
-        pin->x = cell_of(window, pin->start);
-        pin->x_end = (uint32_t)diag_max(cell_of(window, pin->end), pin->x + 1);
+        count = cut_line(window, segments, count);
+    for (diag_segment *segment = segments; segment < segments + count; segment++) {
+        segment->x = cell_of(window, segment->start);
+        segment->x_end = (uint32_t)diag_max(cell_of(window, segment->end), segment->x + 1);
     }
     return count;
 }

@@ -15,7 +15,7 @@ enum {
 typedef struct diag_piece {
     uint32_t start, end; /* whole clusters */
     uint32_t width;      /* with each tab at its widest */
-    bool has_pin;
+    bool has_segment;
 } diag_piece;
 
 /* A cut mark stands between two pieces. The first piece starts the line and the last ends it, so
@@ -30,9 +30,9 @@ typedef struct diag_window {
     diag_piece pieces[DIAG_MAX_PIECES];
 } diag_window;
 
-/* Given the first four members, shows as many of the pins as fit, at least one if there is any.
+/* Given the first four members, shows as many of the segments as fit, at least one if there is any.
  * Sets their cells and returns how many they are. */
-size_t diag_window_choose(diag_window *window, diag_pin *pins, size_t count);
+size_t diag_window_choose(diag_window *window, diag_segment *segments, size_t count);
 
 /* The earliest cluster boundary, not before `floor`, from which `offset` is within `cells`. */
 uint32_t diag_reach_back(const diag_source *source, diag_line line, uint32_t floor, uint32_t offset,

@@ -1,7 +1,7 @@
 /* Puts a search's result in a report, and the streaming form of the search. */
 #include "base/text.h"
 #include "base/utf8.h"
-#include "diag/tree.h"
+#include "diag/reports.h"
 #include "suggest/search.h"
 
 static void add_guess(const diag_search *search, diag_report *report) {

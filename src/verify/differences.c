@@ -1,11 +1,6 @@
 /* Each difference between the directives and what came, as an error. */
 #include "verify/verifier.h"
 
-bool diag_is_wrong(const diag_verifier *v, const diag_directive *d) {
-    return d->fault || d->spelling.size > 0 || diag_is_unmet(d) ||
-           (d->severity == 0 && v->expects_some);
-}
-
 static diag_loc head_of(const diag_directive *d) {
     return diag_span(d->source, d->start, d->place_end);
 }
@@ -28,14 +23,14 @@ static diag_report *report_misspelt(diag_engine *engine, const diag_directive *d
 }
 
 static diag_report *report_near_miss(diag_engine *engine, const diag_directive *d) {
-    const diag_arrival *miss = d->near_miss;
+    const diag_actual *miss = d->near_miss;
     const char *came = diag_severity_name(miss->severity);
-    const char *how = miss->severity != d->severity     ? "with another severity"
-                      : miss->spot.line != d->spot.line ? "on another line"
-                                                        : "with other words";
+    const char *how = miss->severity != d->severity       ? "with another severity"
+                      : miss->where.line != d->where.line ? "on another line"
+                                                          : "with other words";
     diag_report *report = diag_error(engine, head_of(d), "the expected %s came %s",
                                      diag_severity_name(d->severity), how);
-    if (miss->severity == d->severity && miss->spot.line == d->spot.line && !d->is_regex)
+    if (miss->severity == d->severity && miss->where.line == d->where.line && !d->is_regex)
         diag_add_difference(report, d->text, miss->text, false);
     diag_label(report, bare_loc(miss->loc), "this %s came: %s", came, miss->text.bytes);
     return report;
@@ -62,13 +57,13 @@ static diag_report *report_directive(diag_engine *engine, const diag_directive *
     return d->near_miss ? report_near_miss(engine, d) : report_unmet(engine, d);
 }
 
-static diag_report *report_unexpected(diag_engine *engine, const diag_arrival *arrival) {
-    diag_report *report = diag_error(engine, bare_loc(arrival->loc), "unexpected %s: %s",
-                                     diag_severity_name(arrival->severity), arrival->text.bytes);
-    if (arrival->repeats > 1)
-        diag_note(report, diag_nowhere(), "it came %zu times", arrival->repeats);
-    if (arrival->rival)
-        diag_label(report, head_of(arrival->rival), "this matches it, but its count is used up");
+static diag_report *report_unexpected(diag_engine *engine, const diag_actual *actual) {
+    diag_report *report = diag_error(engine, bare_loc(actual->loc), "unexpected %s: %s",
+                                     diag_severity_name(actual->severity), actual->text.bytes);
+    if (actual->repeats > 1)
+        diag_note(report, diag_nowhere(), "it came %zu times", actual->repeats);
+    if (actual->used_up)
+        diag_label(report, head_of(actual->used_up), "this matches it, but its count is used up");
     return report;
 }
 
@@ -82,21 +77,21 @@ size_t diag_report_differences(diag_verifier *v) {
         diag_emit(report);
         count++;
     }
-    DIAG_ITEMS (const diag_arrival, arrival, v->arrivals) {
-        if (!diag_is_unexpected(arrival))
+    DIAG_ITEMS (const diag_actual, actual, v->actuals) {
+        if (!diag_is_unexpected(actual))
             continue;
-        diag_report *report = report_unexpected(v->engine, arrival);
-        diag_fix_arrival(v, report, arrival);
+        diag_report *report = report_unexpected(v->engine, actual);
+        diag_fix_actual(v, report, actual);
         diag_emit(report);
         count++;
     }
     if (count > 0 || !v->needs_no_diagnostics)
         return count;
-    const diag_sheet *sheet = diag_range_sheet(v);
+    const diag_input *input = diag_main_input(v);
     diag_report *report =
-        diag_error(v->engine, diag_span(sheet->source, sheet->start, sheet->start),
+        diag_error(v->engine, diag_span(input->source, input->start, input->start),
                    "no directive was found, so nothing was checked");
-    diag_fix_arrival(v, report, NULL);
+    diag_fix_actual(v, report, NULL);
     diag_emit(report);
     return 1;
 }

@@ -111,7 +111,7 @@ static diag_report *begin_failure(diag_engine *engine, const diag_expectation *e
     return diag_error(engine, diag_nowhere(), "%s", message ? message : "an expectation failed");
 }
 
-static diag_report *note_arrival(diag_report *report, const char *lead, const diag_report *node) {
+static diag_report *note_captured(diag_report *report, const char *lead, const diag_report *node) {
     return diag_note(report, node->loc, "%s %s: %s", lead, diag_severity_name(node->severity),
                      node->message.bytes);
 }
@@ -121,7 +121,7 @@ static void explain_failure(diag_capture *capture, const diag_expectation *expec
     diag_report *report = begin_failure(capture->engine, expected);
     size_t count = diag_capture_count(capture);
     if (nearest)
-        compare_node(nearest, expected, note_arrival(report, "the nearest is this", nearest));
+        compare_node(nearest, expected, note_captured(report, "the nearest is this", nearest));
     if (count == 0)
         diag_note(report, diag_nowhere(), "nothing was reported");
     else if (count > 1)
@@ -162,7 +162,7 @@ bool diag_capture_expect_none(diag_capture *capture) {
     diag_report *report =
         diag_error(capture->engine, diag_nowhere(), "expected no report, but %zu came", count);
     for (size_t i = 0; i < diag_min(count, LISTED_REPORTS); i++)
-        note_arrival(report, "this", diag_capture_at(capture, i));
+        note_captured(report, "this", diag_capture_at(capture, i));
     if (count > LISTED_REPORTS)
         diag_note(report, diag_nowhere(), "and %zu more", count - LISTED_REPORTS);
     diag_emit_now(report);

@@ -2,7 +2,7 @@
 #ifndef DIAG_VERIFY_LIKENESS_H
 #define DIAG_VERIFY_LIKENESS_H
 
-#include "diag/tree.h"
+#include "diag/reports.h"
 
 /* From 0 to 100: how much of `wanted` is in `text`. Looks at the start of each. */
 unsigned diag_likeness(diag_slice wanted, diag_slice text);

@@ -8,14 +8,14 @@ static void put_relative_place(diag_text *out, int64_t distance) {
     }
 }
 
-static void put_named_place(diag_text *out, const diag_source *from, diag_spot spot) {
+static void put_named_place(diag_text *out, const diag_source *from, diag_file_line where) {
     diag_slice folder = diag_folder_of(from->name);
     diag_put_char(out, '@');
     diag_put(out,
-             diag_slice_from(spot.file, diag_starts_with(spot.file, folder) ? folder.size : 0));
+             diag_slice_from(where.file, diag_starts_with(where.file, folder) ? folder.size : 0));
     diag_put_char(out, ':');
-    if (spot.line > 0)
-        diag_put_number(out, spot.line);
+    if (where.line > 0)
+        diag_put_number(out, where.line);
     else
         diag_put_char(out, '*');
 }
@@ -34,19 +34,19 @@ static void put_count(diag_text *out, size_t count) {
 }
 
 static void put_corrected_place(diag_text *out, const diag_directive *d) {
-    if (!d->is_pinned)
+    if (!d->needs_number)
         diag_put(out, diag_source_slice(d->source, d->word_end, d->place_end));
     else if (d->form == DIAG_PLACE_NAMED && d->near_miss)
-        put_named_place(out, d->source, d->near_miss->spot);
+        put_named_place(out, d->source, d->near_miss->where);
     else
         put_relative_place(out, diag_new_target(d) - d->line.number);
 }
 
 /* What is right in it stays as its author wrote it. */
 static void put_corrected(diag_text *out, const diag_verifier *v, const diag_directive *d) {
-    const diag_arrival *miss = d->near_miss;
-    bool has_new_words = miss && !diag_says(v, d, miss);
-    put_word(out, d->prefix, miss ? miss->severity : d->severity, d->is_regex && !has_new_words);
+    const diag_actual *miss = d->near_miss;
+    bool has_new_text = miss && !diag_says(v, d, miss);
+    put_word(out, d->prefix, miss ? miss->severity : d->severity, d->is_regex && !has_new_text);
     if (d->severity == 0)
         return;
     put_corrected_place(out, d);
@@ -54,27 +54,27 @@ static void put_corrected(diag_text *out, const diag_verifier *v, const diag_dir
         put_count(out, miss ? miss->repeats : d->matched);
     else
         diag_put(out, diag_source_slice(d->source, d->place_end, d->braces_start));
-    if (has_new_words)
+    if (has_new_text)
         diag_put_braces(out, miss->text, v->comment_close);
     else
         diag_put(out, diag_source_slice(d->source, d->braces_start, d->end));
 }
 
-static void put_new_directive(diag_text *out, const diag_verifier *v, const diag_arrival *arrival,
+static void put_new_directive(diag_text *out, const diag_verifier *v, const diag_actual *actual,
                               diag_line home) {
-    const diag_source *source = diag_range_sheet(v)->source;
-    put_word(out, v->prefixes[0], arrival ? arrival->severity : (diag_severity)0, false);
-    if (!arrival)
+    const diag_source *source = diag_main_input(v)->source;
+    put_word(out, v->prefixes[0], actual ? actual->severity : (diag_severity)0, false);
+    if (!actual)
         return;
-    uint32_t number = diag_line_in(source, arrival);
-    if (arrival->spot.kind == DIAG_UNLOCATED)
+    uint32_t number = diag_line_in(source, actual);
+    if (actual->where.kind == DIAG_UNLOCATED)
         DIAG_PUT(out, "@unknown");
     else if (number > 0)
         put_relative_place(out, (int64_t)number - home.number);
     else
-        put_named_place(out, source, arrival->spot);
-    put_count(out, arrival->repeats);
-    diag_put_braces(out, arrival->text, v->comment_close);
+        put_named_place(out, source, actual->where);
+    put_count(out, actual->repeats);
+    diag_put_braces(out, actual->text, v->comment_close);
 }
 
 /* Frees the text. One that was cut short drops the fix. */
@@ -83,18 +83,18 @@ static void replace_with(diag_fix *fix, diag_loc loc, diag_text *text) {
     diag_text_free(text);
 }
 
-static void add_directive(const diag_verifier *v, diag_fix *fix, const diag_arrival *arrival) {
-    const diag_sheet *sheet = diag_range_sheet(v);
-    diag_line home = diag_home_of(v, arrival);
-    uint32_t offset = (uint32_t)diag_min(home.end, sheet->end);
+static void add_directive(const diag_verifier *v, diag_fix *fix, const diag_actual *actual) {
+    const diag_input *input = diag_main_input(v);
+    diag_line home = diag_home_of(v, actual);
+    uint32_t offset = (uint32_t)diag_min(home.end, input->end);
     diag_text text = {.heap = v->arena->heap};
     diag_put_string(&text, offset > home.start ? " " : "");
     diag_put(&text, v->comment_open);
     diag_put_char(&text, ' ');
-    put_new_directive(&text, v, arrival, home);
+    put_new_directive(&text, v, actual, home);
     diag_put_string(&text, v->comment_close.size > 0 ? " " : "");
     diag_put(&text, v->comment_close);
-    replace_with(fix, diag_span(sheet->source, offset, offset), &text);
+    replace_with(fix, diag_span(input->source, offset, offset), &text);
 }
 
 static void edit_directive(const diag_verifier *v, diag_fix *fix, const diag_directive *d) {
@@ -116,7 +116,7 @@ static diag_fix *begin_fix(diag_verifier *v, diag_report *report, const char *ti
         return fix;
     v->has_fixed = true;
     DIAG_ITEMS (const diag_directive, d, v->directives)
-        if ((d->is_pinned || d->is_removed) && !diag_is_wrong(v, d))
+        if ((d->needs_number || d->is_removed) && !diag_is_wrong(v, d))
             edit_directive(v, fix, d);
     if (v->needs_no_diagnostics)
         add_directive(v, fix, NULL);
@@ -130,8 +130,8 @@ void diag_fix_directive(diag_verifier *v, diag_report *report, const diag_direct
         edit_directive(v, fix, directive);
 }
 
-void diag_fix_arrival(diag_verifier *v, diag_report *report, const diag_arrival *arrival) {
-    diag_fix *fix = begin_fix(v, report, arrival ? "expect it" : "say that nothing is expected");
-    if (fix && arrival)
-        add_directive(v, fix, arrival);
+void diag_fix_actual(diag_verifier *v, diag_report *report, const diag_actual *actual) {
+    diag_fix *fix = begin_fix(v, report, actual ? "expect it" : "say that nothing is expected");
+    if (fix && actual)
+        add_directive(v, fix, actual);
 }

@@ -25,11 +25,11 @@ static const word_ending endings[] = {
 
 enum { ENDINGS = DIAG_COUNT_OF(endings), SHORTEST_GUESSED_PREFIX = 6 };
 
-bool diag_list_words(diag_verifier *v) {
+bool diag_list_keywords(diag_verifier *v) {
     for (size_t i = 0; i < v->prefix_count * ENDINGS; i++) {
         diag_slice prefix = v->prefixes[i / ENDINGS];
         char *word = diag_arena_array(v->arena, prefix.size + sizeof endings[0].text, 1);
-        const char **slot = word ? diag_arena_push(v->arena, &v->words, sizeof(char *)) : NULL;
+        const char **slot = word ? diag_arena_push(v->arena, &v->keywords, sizeof(char *)) : NULL;
         if (!slot)
             return false;
         memcpy(word, prefix.bytes, prefix.size);
@@ -49,8 +49,8 @@ static size_t prefix_of(const diag_verifier *v, diag_slice word) {
 }
 
 static size_t exact_word(const diag_verifier *v, diag_slice word) {
-    const char *const *words = v->words.items;
-    for (size_t i = 0; i < v->words.count; i++)
+    const char *const *words = v->keywords.items;
+    for (size_t i = 0; i < v->keywords.count; i++)
         if (diag_slice_equals(word, diag_string(words[i])))
             return i;
     return DIAG_NONE;
@@ -71,7 +71,7 @@ static bool has_other_prefix(diag_slice word, diag_slice prefix) {
 }
 
 static size_t misspelt_word(const diag_verifier *v, diag_slice word, bool has_braces) {
-    size_t index = diag_closest(word.bytes, word.size, v->words.items, v->words.count);
+    size_t index = diag_closest(word.bytes, word.size, v->keywords.items, v->keywords.count);
     if (index == DIAG_NONE || has_other_prefix(word, v->prefixes[index / ENDINGS]))
         return DIAG_NONE;
     return has_braces == (endings[index % ENDINGS].severity != 0) ? index : DIAG_NONE;
@@ -87,7 +87,7 @@ static bool recognise(const diag_verifier *v, diag_slice word, diag_directive *d
         return false;
     size_t index = exact_word(v, word);
     if (index == DIAG_NONE && (index = misspelt_word(v, word, has_braces)) != DIAG_NONE)
-        d->spelling = diag_string(((const char *const *)v->words.items)[index]);
+        d->spelling = diag_string(((const char *const *)v->keywords.items)[index]);
     if (index == DIAG_NONE) {
         d->fault = "its severity is none of error, warning, remark, note and help";
         return has_braces && prefix != DIAG_NONE && !has_other_prefix(word, v->prefixes[prefix]);
@@ -129,11 +129,11 @@ static diag_slice next_word(diag_slice *text) {
     return word;
 }
 
-static bool scan_line(diag_verifier *v, const diag_sheet *sheet, diag_line line) {
-    const diag_source *source = sheet->source;
-    line.end = (uint32_t)diag_max(diag_min(line.end, sheet->end), line.start);
+static bool scan_line(diag_verifier *v, const diag_input *input, diag_line line) {
+    const diag_source *source = input->source;
+    line.end = (uint32_t)diag_max(diag_min(line.end, input->end), line.start);
     diag_slice rest =
-        diag_source_slice(source, diag_min(diag_max(line.start, sheet->start), line.end), line.end);
+        diag_source_slice(source, diag_min(diag_max(line.start, input->start), line.end), line.end);
     while (rest.size > 0) {
         diag_slice word = next_word(&rest);
         if (word.size < strlen("a-note"))
@@ -156,20 +156,20 @@ static bool scan_line(diag_verifier *v, const diag_sheet *sheet, diag_line line)
     return true;
 }
 
-bool diag_scan_sheet(diag_verifier *v, diag_sheet *sheet) {
-    const diag_source *source = sheet->source;
-    diag_line line = diag_line_at(source, sheet->start);
-    diag_line last = diag_line_at(source, sheet->end);
+bool diag_scan_input(diag_verifier *v, diag_input *input) {
+    const diag_source *source = input->source;
+    diag_line line = diag_line_at(source, input->start);
+    diag_line last = diag_line_at(source, input->end);
     bool stops_before_last =
-        last.start == sheet->end && sheet->end < source->text.size && last.number > line.number;
-    sheet->first_line = line.number;
-    sheet->last_line = last.number - stops_before_last;
-    sheet->first_directive = v->directives.count;
-    bool has_memory = scan_line(v, sheet, line);
-    while (has_memory && line.number < sheet->last_line) {
+        last.start == input->end && input->end < source->text.size && last.number > line.number;
+    input->first_line = line.number;
+    input->last_line = last.number - stops_before_last;
+    input->first_directive = v->directives.count;
+    bool has_memory = scan_line(v, input, line);
+    while (has_memory && line.number < input->last_line) {
         line = diag_line_after(source, line);
-        has_memory = scan_line(v, sheet, line);
+        has_memory = scan_line(v, input, line);
     }
-    sheet->end_directive = v->directives.count;
+    input->end_directive = v->directives.count;
     return has_memory;
 }

@@ -38,28 +38,32 @@ static bool take_named_place(diag_slice *text, diag_directive *d) {
     bool is_any_file = diag_slice_equals(file, diag_string("*"));
     *text = diag_slice_from(*text, colon);
     d->form = is_any_file ? DIAG_PLACE_VAGUE : DIAG_PLACE_NAMED;
-    d->spot = (diag_spot){is_any_file ? DIAG_ANYWHERE : DIAG_IN_FILE,
-                          is_any_file ? diag_string("") : file, 0};
+    d->where = (diag_file_line){is_any_file ? DIAG_ANYWHERE : DIAG_IN_FILE,
+                                is_any_file ? diag_string("") : file, 0};
     if (take_text(text, "*"))
         return file.size > 0;
-    d->spot.kind = DIAG_ON_LINE;
-    return file.size > 0 && !is_any_file && take_number(text, &d->spot.line) && d->spot.line > 0;
+    d->where.kind = DIAG_ON_LINE;
+    return file.size > 0 && !is_any_file && take_number(text, &d->where.line) && d->where.line > 0;
+}
+
+static bool set_place(diag_directive *d, diag_place_form form, diag_file_line where) {
+    d->form = form;
+    d->where = where;
+    return true;
 }
 
 static bool take_place(diag_slice *text, diag_directive *d) {
     uint32_t number = 0;
     if (memchr(text->bytes, ':', text->size))
         return take_named_place(text, d);
-    if (take_text(text, "above") || take_text(text, "below")) {
-        d->form = text->bytes[-1] == 'e' ? DIAG_PLACE_ABOVE : DIAG_PLACE_BELOW;
-        return true;
-    }
-    if (take_text(text, "*") || take_text(text, "unknown")) {
-        bool is_in_file = text->bytes[-1] == '*';
-        d->form = DIAG_PLACE_VAGUE;
-        d->spot = (diag_spot){is_in_file ? DIAG_IN_FILE : DIAG_UNLOCATED, diag_string(""), 0};
-        return true;
-    }
+    if (take_text(text, "above"))
+        return set_place(d, DIAG_PLACE_ABOVE, d->where);
+    if (take_text(text, "below"))
+        return set_place(d, DIAG_PLACE_BELOW, d->where);
+    if (take_text(text, "*"))
+        return set_place(d, DIAG_PLACE_VAGUE, (diag_file_line){DIAG_IN_FILE, diag_string(""), 0});
+    if (take_text(text, "unknown"))
+        return set_place(d, DIAG_PLACE_VAGUE, (diag_file_line){DIAG_UNLOCATED, diag_string(""), 0});
     int64_t sign = take_text(text, "+") ? 1 : take_text(text, "-") ? -1 : 0;
     bool has_number = take_number(text, &number);
     d->form = sign == 0 ? DIAG_PLACE_ABSOLUTE : DIAG_PLACE_RELATIVE;
@@ -195,8 +199,7 @@ bool diag_read_braces(diag_verifier *v, diag_directive *d) {
     else if (!v->options.regex_match)
         d->fault = "-re needs a regex_match function in diag_verify_options";
     bool is_kept =
-        !unescaped.failed &&
-        diag_arena_words(v->arena, (diag_words){diag_text_slice(&unescaped), NULL}, &d->text);
+        !unescaped.failed && diag_arena_copy(v->arena, diag_text_slice(&unescaped), &d->text);
     diag_text_free(&unescaped);
     return is_kept;
 }

@@ -11,20 +11,20 @@
 enum { DIAG_MAX_PREFIXES = 8 };
 
 /* Where a report is, or is expected. Files are known by name, and lines are as remapped. */
-typedef struct diag_spot {
+typedef struct diag_file_line {
     enum { DIAG_ON_LINE, DIAG_IN_FILE, DIAG_ANYWHERE, DIAG_UNLOCATED } kind;
     diag_slice file;
     uint32_t line;
-} diag_spot;
+} diag_file_line;
 
 /* A stretch of a source that is read for directives: the range, or an included file. */
-typedef struct diag_sheet {
+typedef struct diag_input {
     const diag_source *source;
     uint32_t start, end;
     uint32_t first_line, last_line;
     size_t first_directive, end_directive;
     struct diag_line_plan *lines; /* see update.c */
-} diag_sheet;
+} diag_input;
 
 typedef enum diag_place_form {
     DIAG_PLACE_RELATIVE, /* also no place at all */
@@ -36,68 +36,82 @@ typedef enum diag_place_form {
 } diag_place_form;
 
 /* A report, note, help or cause that was captured. */
-typedef struct diag_arrival {
+typedef struct diag_actual {
     diag_link link; /* among those that its group has taken */
+
+    /* Gathered from the capture (verify.c). */
     const diag_report *node;
-    size_t parent; /* its index; DIAG_NONE for a root */
+    size_t parent; /* the index of the node above it; DIAG_NONE for a root */
     diag_loc loc;  /* its own, or else its parent's */
-    diag_spot spot;
+    diag_file_line where;
     diag_severity severity;
     diag_slice text;
-    bool is_required;
-    size_t first_edge, edge_count;
-    struct diag_group *group;           /* NULL if no directive took it */
-    const struct diag_directive *rival; /* one that it matches, if that had no room for it */
-    size_t
-        repeats; /* if not taken: how many are equal to it, or 0 if an earlier one stands for it */
-    bool is_near_miss;
-} diag_arrival;
+    bool is_required; /* the test fails unless a directive expects it */
+
+    /* Matched (matching.c). */
+    size_t first_edge, edge_count;        /* the groups of directives that could take it */
+    struct diag_group *group;             /* the one that did, or NULL */
+    const struct diag_directive *used_up; /* one that matches it, but had no count left */
+
+    /* Left over (near_miss.c). */
+    size_t repeats;    /* how many equal ones it stands for; 0 if an earlier one stands for it */
+    bool is_near_miss; /* an unmet directive is reported as having just missed it */
+} diag_actual;
 
 /*     expected-error@+1 2 {{text}}
- *     word          place count braces, as offsets into the source */
+ *     word          place count braces */
 typedef struct diag_directive {
+    /* Found (scan.c). */
     const diag_source *source;
     diag_line line;
-    uint32_t start, word_end, place_end, braces_start, end;
+    uint32_t start, word_end; /* these and the other offsets are into the source */
     diag_slice prefix;
     diag_severity severity; /* 0 for no-diagnostics */
-    bool is_regex, has_count;
+    bool is_regex;
     diag_slice spelling; /* the word that was meant, if it is misspelt; else empty */
-    const char *fault;   /* NULL unless it is malformed */
-    diag_place_form form;
-    int64_t target; /* the stored line, for the first four forms */
-    diag_spot spot;
-    size_t least, most;
-    diag_slice text; /* unescaped; a whole regular expression for -re */
 
-    size_t matched;
-    const diag_arrival *near_miss;
-    bool is_removed, is_pinned; /* by the update */
+    /* Parsed (syntax.c). */
+    uint32_t place_end, braces_start, end;
+    diag_place_form form;
+    bool has_count;
+    size_t least, most; /* how many reports it takes */
+    diag_slice text;    /* unescaped; a whole regular expression for -re */
+    const char *fault;  /* why it is malformed, or NULL */
+
+    /* Resolved (places.c). */
+    int64_t target;       /* the stored line that it names, for the first four forms */
+    diag_file_line where; /* where it expects the report, as remapped */
+
+    /* Matched (matching.c, near_miss.c). */
+    size_t matched;               /* how many reports it took */
+    const diag_actual *near_miss; /* a report that it nearly took, if it is unmet */
+
+    /* Planned for the update (update.c). */
+    bool is_removed;
+    bool needs_number; /* its place must be written again, since lines come or go */
 } diag_directive;
 
 typedef struct diag_verifier {
     diag_engine *engine;
-    diag_arena *arena;
+    diag_arena *arena; /* holds all that is below */
     diag_verify_options options;
     diag_slice prefixes[DIAG_MAX_PREFIXES];
     size_t prefix_count;
-    diag_array words;      /* of const char *: each prefix with each ending */
-    diag_array sheets;     /* the range comes first */
-    diag_array directives; /* by sheet, then by offset */
-    diag_array arrivals;
-    bool is_malformed;
-    bool expects_some; /* there is a directive other than no-diagnostics */
-    /* The update. */
-    diag_slice comment_open, comment_close;
-    bool needs_no_diagnostics, has_fixed;
+    diag_array keywords;   /* of const char *: each prefix with each ending */
+    diag_array inputs;     /* of diag_input; the range comes first */
+    diag_array directives; /* of diag_directive, by input and then by offset */
+    diag_array actuals;    /* of diag_actual, in reading order */
+    bool is_malformed;     /* some directive is */
+    bool expects_some;     /* there is a directive other than no-diagnostics */
+
+    /* For the update. */
+    diag_slice comment_open, comment_close; /* what new directives are written between */
+    bool needs_no_diagnostics;              /* no directive would be left */
+    bool has_fixed;                         /* a difference has its fix already */
 } diag_verifier;
 
-#define DIAG_ITEMS(type, item, array)                                                  \
-    for (type *item = (array).items, *item##_end = item ? item + (array).count : NULL; \
-         item != item##_end; item++)
-
-static inline const diag_sheet *diag_range_sheet(const diag_verifier *v) {
-    return v->sheets.items;
+static inline const diag_input *diag_main_input(const diag_verifier *v) {
+    return v->inputs.items;
 }
 
 /* A directive that no report answered. */
@@ -105,9 +119,15 @@ static inline bool diag_is_unmet(const diag_directive *directive) {
     return directive->matched < directive->least;
 }
 
+/* Whether the directive gets an error of its own. */
+static inline bool diag_is_wrong(const diag_verifier *v, const diag_directive *d) {
+    return d->fault || d->spelling.size > 0 || diag_is_unmet(d) ||
+           (d->severity == 0 && v->expects_some);
+}
+
 /* A report that needs a new directive. */
-static inline bool diag_is_unexpected(const diag_arrival *arrival) {
-    return arrival->is_required && arrival->repeats > 0 && !arrival->is_near_miss;
+static inline bool diag_is_unexpected(const diag_actual *actual) {
+    return actual->is_required && actual->repeats > 0 && !actual->is_near_miss;
 }
 
 /* Those that return bool are false when memory runs out. */
@@ -123,21 +143,20 @@ void diag_put_braces(diag_text *out, diag_slice message, diag_slice comment_clos
 
 /* ---- scan.c ---- */
 
-bool diag_list_words(diag_verifier *v);
-bool diag_scan_sheet(diag_verifier *v, diag_sheet *sheet);
+bool diag_list_keywords(diag_verifier *v);
+bool diag_scan_input(diag_verifier *v, diag_input *input);
 
 /* ---- places.c ---- */
 
-diag_spot diag_spot_of(diag_loc loc);
-int diag_spot_compare(const diag_spot *a, const diag_spot *b);
+diag_file_line diag_file_line_of(diag_loc loc);
+int diag_file_line_compare(const diag_file_line *a, const diag_file_line *b);
 /* The part of a file name up to its last separator. */
 diag_slice diag_folder_of(diag_slice name);
 bool diag_resolve_places(diag_verifier *v);
 
 /* ---- matching.c ---- */
 
-bool diag_says(const diag_verifier *v, const diag_directive *directive,
-               const diag_arrival *arrival);
+bool diag_says(const diag_verifier *v, const diag_directive *directive, const diag_actual *actual);
 bool diag_match_directives(diag_verifier *v);
 
 /* ---- near_miss.c ---- */
@@ -147,10 +166,10 @@ bool diag_pair_near_misses(diag_verifier *v);
 /* ---- update.c ---- */
 
 bool diag_plan_update(diag_verifier *v);
-/* The arrival's stored line in `source`, or 0 if it is elsewhere. */
-uint32_t diag_line_in(const diag_source *source, const diag_arrival *arrival);
-/* The line at whose end a new directive goes. `arrival` may be NULL. */
-diag_line diag_home_of(const diag_verifier *v, const diag_arrival *arrival);
+/* The report's stored line in `source`, or 0 if it is elsewhere. */
+uint32_t diag_line_in(const diag_source *source, const diag_actual *actual);
+/* The line at whose end a new directive goes. `actual` may be NULL. */
+diag_line diag_home_of(const diag_verifier *v, const diag_actual *actual);
 /* The stored line that the directive names after the update. */
 int64_t diag_new_target(const diag_directive *directive);
 /* Whether its whole line goes with it. */
@@ -158,9 +177,9 @@ bool diag_deletes_line(const diag_verifier *v, const diag_directive *directive);
 
 /* ---- rewrite.c ---- */
 
-/* These add a fix to the report of a difference. With no arrival, no-diagnostics is added. */
+/* These add a fix to the report of a difference. With a NULL `actual`, no-diagnostics is added. */
 void diag_fix_directive(diag_verifier *v, diag_report *report, const diag_directive *directive);
-void diag_fix_arrival(diag_verifier *v, diag_report *report, const diag_arrival *arrival);
+void diag_fix_actual(diag_verifier *v, diag_report *report, const diag_actual *actual);
 
 /* ---- comments.c ---- */
 
@@ -171,8 +190,6 @@ diag_loc diag_removal_of(const diag_verifier *v, const diag_directive *directive
 
 /* ---- differences.c ---- */
 
-/* Whether the directive gets an error of its own. */
-bool diag_is_wrong(const diag_verifier *v, const diag_directive *directive);
 /* Returns how many there are. */
 size_t diag_report_differences(diag_verifier *v);
 

@@ -28,80 +28,76 @@ static bool split_prefixes(diag_verifier *v) {
 }
 
 /* A cause is matched as it is shown. */
-static bool take_words(diag_verifier *v, diag_arrival *arrival) {
-    static const char lead[] = "caused by: ";
-    diag_slice message = arrival->text = arrival->node->message;
-    if (arrival->node->role != DIAG_ROLE_CAUSE)
+static bool set_shown_text(diag_verifier *v, diag_actual *actual) {
+    static const char lead[] = DIAG_CAUSED_BY ": ";
+    diag_slice message = actual->text = actual->node->message;
+    if (actual->node->role != DIAG_ROLE_CAUSE)
         return true;
     char *text = diag_arena_alloc(v->arena, sizeof lead + message.size);
     if (!text)
         return false;
     memcpy(text, lead, sizeof lead - 1);
     memcpy(text + sizeof lead - 1, message.bytes, message.size + 1);
-    arrival->text = (diag_slice){text, sizeof lead - 1 + message.size};
+    actual->text = (diag_slice){text, sizeof lead - 1 + message.size};
     return true;
 }
 
-static bool add_arrival(diag_verifier *v, const diag_report *node) {
-    size_t parent = node->parent ? v->arrivals.count - 1 : DIAG_NONE;
-    diag_arrival *arrival = diag_arena_push(v->arena, &v->arrivals, sizeof *arrival);
-    if (!arrival)
+static bool add_actual(diag_verifier *v, const diag_report *node) {
+    size_t parent = node->parent ? v->actuals.count - 1 : DIAG_NONE;
+    diag_actual *actual = diag_arena_push(v->arena, &v->actuals, sizeof *actual);
+    if (!actual)
         return false;
-    const diag_arrival *all = v->arrivals.items;
+    const diag_actual *all = v->actuals.items;
     while (parent != DIAG_NONE && all[parent].node != node->parent)
         parent = all[parent].parent;
     bool is_placed = diag_source_of(node->loc) != NULL;
-    arrival->node = node;
-    arrival->parent = parent;
-    arrival->loc = is_placed || !node->parent ? node->loc : all[parent].loc;
-    arrival->spot = diag_spot_of(arrival->loc);
-    arrival->severity = node->severity == DIAG_FATAL ? DIAG_ERROR : node->severity;
-    arrival->is_required =
+    actual->node = node;
+    actual->parent = parent;
+    actual->loc = is_placed || !node->parent ? node->loc : all[parent].loc;
+    actual->where = diag_file_line_of(actual->loc);
+    actual->severity = node->severity == DIAG_FATAL ? DIAG_ERROR : node->severity;
+    actual->is_required =
         !node->parent ||
         (is_placed && (node->role == DIAG_ROLE_NOTE || node->role == DIAG_ROLE_CAUSE));
-    return take_words(v, arrival);
+    return set_shown_text(v, actual);
 }
 
-static bool gather_arrivals(diag_verifier *v, const diag_capture *capture) {
+static bool gather_actuals(diag_verifier *v, const diag_capture *capture) {
     const diag_report *root;
     for (size_t i = 0; (root = diag_capture_at(capture, i)) != NULL; i++)
         for (const diag_report *node = root; node; node = diag_report_next(root, node))
-            if (!add_arrival(v, node))
+            if (!add_actual(v, node))
                 return false;
     return true;
 }
 
-static bool add_sheet(diag_verifier *v, diag_loc range) {
-    diag_sheet *sheet = diag_arena_push(v->arena, &v->sheets, sizeof *sheet);
-    if (!sheet)
+static bool add_input(diag_verifier *v, diag_loc range) {
+    diag_input *input = diag_arena_push(v->arena, &v->inputs, sizeof *input);
+    if (!input)
         return false;
     range = diag_loc_repair(range);
-    *sheet = (diag_sheet){.source = diag_source_of(range), .start = range.start, .end = range.end};
-    return diag_scan_sheet(v, sheet);
+    *input = (diag_input){.source = diag_source_of(range), .start = range.start, .end = range.end};
+    return diag_scan_input(v, input);
 }
 
 /* Each name is read once: a host may load a header twice, or copy a section into its own source. */
-static bool add_included(diag_verifier *v, diag_table *seen, const diag_source *source) {
-    if (!source || !source->has_text || diag_table_find_name(seen, source->name) ||
-        diag_slice_equals(source->name, diag_range_sheet(v)->source->name))
+static bool add_included(diag_verifier *v, diag_names *seen, const diag_source *source) {
+    if (!source || !source->has_text || diag_find_name(seen, source->name) ||
+        diag_slice_equals(source->name, diag_main_input(v)->source->name))
         return true;
-    diag_slice *name = diag_arena_alloc(v->arena, sizeof *name);
-    if (name)
-        *name = source->name;
-    return name && diag_table_add_name(v->arena->heap, seen, name) &&
-           add_sheet(v, diag_span(source, 0, source->text.size));
+    return diag_intern(v->arena, seen, source->name, sizeof(diag_slice)) &&
+           add_input(v, diag_span(source, 0, source->text.size));
 }
 
-static bool read_sheets(diag_verifier *v, const diag_capture *capture, diag_loc range) {
-    diag_table seen = {0};
-    bool has_memory = add_sheet(v, range);
+static bool read_inputs(diag_verifier *v, const diag_capture *capture, diag_loc range) {
+    diag_names seen = {0};
+    bool has_memory = add_input(v, range);
     const diag_link *link = capture->last_older_source ? capture->last_older_source->next
                                                        : v->engine->run.sources.first;
     for (; link && has_memory; link = link->next)
         has_memory = add_included(v, &seen, (const diag_source *)link);
-    DIAG_ITEMS (const diag_arrival, arrival, v->arrivals)
-        has_memory = has_memory && add_included(v, &seen, diag_source_of(arrival->loc));
-    diag_table_free(v->arena->heap, &seen);
+    DIAG_ITEMS (const diag_actual, actual, v->actuals)
+        has_memory = has_memory && add_included(v, &seen, diag_source_of(actual->loc));
     DIAG_ITEMS (const diag_directive, d, v->directives)
         v->expects_some |= d->severity != 0;
     return has_memory;
@@ -113,7 +109,7 @@ static bool compare_with_directives(diag_verifier *v, const diag_capture *captur
                          "cannot verify: there is no text to read directives from");
     if (!split_prefixes(v))
         return false;
-    if (diag_list_words(v) && gather_arrivals(v, capture) && read_sheets(v, capture, range) &&
+    if (diag_list_keywords(v) && gather_actuals(v, capture) && read_inputs(v, capture, range) &&
         diag_resolve_places(v) && diag_match_directives(v) && diag_pair_near_misses(v) &&
         diag_plan_update(v))
         return true;

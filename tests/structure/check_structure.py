@@ -101,7 +101,7 @@ def check_layers(_: Build) -> Iterator[str]:
                 is_allowed = name.split("/")[0] in allowed and ".." not in name
             else:
                 is_allowed = name in ISO_HEADERS or ROOT / "include" / name in ISO_HEADERS_OF_API
-            if not is_allowed:
+            if not is_allowed and (file.name, name) != ("spares.c", "sanitizer/asan_interface.h"):
                 yield f"{file} may not include {name}"
 
 

@@ -1,12 +1,15 @@
 /* Reports, as data: a tree of nodes in one arena. */
-#ifndef DIAG_DIAG_TREE_H
-#define DIAG_DIAG_TREE_H
+#ifndef DIAG_DIAG_REPORTS_H
+#define DIAG_DIAG_REPORTS_H
 
-#include "diag/model.h"
+#include "diag/locations.h"
 
 #include <diag/inspect.h>
 
 typedef struct diag_tree diag_tree;
+
+/* What introduces a cause, in every output. */
+#define DIAG_CAUSED_BY "caused by"
 
 struct diag_report {
     diag_tree *tree;
@@ -61,7 +64,8 @@ typedef struct diag_numbered_edit {
 /* ---- report.c ---- */
 
 /* An open tree with its root, or NULL. */
-diag_tree *diag_tree_make(diag_heap *heap, diag_severity severity, diag_loc loc, diag_words words);
+diag_tree *diag_tree_make(diag_heap *heap, diag_severity severity, diag_loc loc,
+                          diag_message message);
 void diag_tree_destroy(diag_tree *tree);
 /* The tree that holds the node now; NULL for a NULL node. */
 diag_tree *diag_tree_of(const diag_report *node);
@@ -71,7 +75,8 @@ diag_arena *diag_arena_of(const diag_report *node);
 diag_report *diag_inert_report(bool is_error);
 
 /* Never NULL. */
-diag_report *diag_add_child(diag_report *parent, diag_role role, diag_loc loc, diag_words words);
+diag_report *diag_add_child(diag_report *parent, diag_role role, diag_loc loc,
+                            diag_message message);
 /* Adds a frame inside those that the root has. */
 void diag_add_context(diag_report *root, diag_loc loc, diag_slice text);
 /* `cause` is another tree; it ends, and its memory moves to the parent's. */

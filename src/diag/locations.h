@@ -1,6 +1,6 @@
 /* Sources and locations, as data. Nothing here changes once a source is set up. */
-#ifndef DIAG_DIAG_MODEL_H
-#define DIAG_DIAG_MODEL_H
+#ifndef DIAG_DIAG_LOCATIONS_H
+#define DIAG_DIAG_LOCATIONS_H
 
 #include "base/arena.h"
 #include "base/list.h"
@@ -84,7 +84,7 @@ bool diag_loc_equals(diag_loc a, diag_loc b);
 
 /* ---- chain.c: with no memory these return where the result would have stood ---- */
 
-diag_loc diag_chain_via(diag_arena *arena, diag_loc loc, diag_loc from, diag_words words);
+diag_loc diag_chain_via(diag_arena *arena, diag_loc loc, diag_loc from, diag_message message);
 diag_loc diag_chain_fuse(diag_arena *arena, const diag_loc *locs, size_t count);
 
 #endif

@@ -1,0 +1,58 @@
+#include "base/spares.h"
+
+/* gcc defines this macro under AddressSanitizer, and clang has a feature to ask for. */
+#if defined(__SANITIZE_ADDRESS__)
+#define DIAG_HAS_ASAN
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define DIAG_HAS_ASAN
+#endif
+#endif
+
+#ifdef DIAG_HAS_ASAN
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(block, size) ((void)(block), (void)(size))
+#define ASAN_UNPOISON_MEMORY_REGION(block, size) ((void)(block), (void)(size))
+#endif
+
+_Static_assert(DIAG_SMALLEST_SPARE << (DIAG_SPARE_SIZES - 1) == DIAG_LARGEST_SPARE,
+               "each size has a list");
+
+static size_t spare_index(size_t size) {
+    size_t index = 0;
+    while (size > (size_t)DIAG_SMALLEST_SPARE << index)
+        index++;
+    return index;
+}
+
+size_t diag_spare_size(size_t size) {
+    return size > DIAG_LARGEST_SPARE ? size : (size_t)DIAG_SMALLEST_SPARE << spare_index(size);
+}
+
+void diag_unpoison(void *block, size_t size) {
+    ASAN_UNPOISON_MEMORY_REGION(block, size);
+}
+
+void *diag_spares_take(diag_spares *spares, size_t size) {
+    if (size > DIAG_LARGEST_SPARE)
+        return NULL;
+    void **first = &spares->first[spare_index(size)];
+    void *block = *first;
+    if (block) {
+        diag_unpoison(block, diag_spare_size(size));
+        memcpy(first, block, sizeof *first);
+        spares->bytes -= diag_spare_size(size);
+    }
+    return block;
+}
+
+/* The link stays readable, or LeakSanitizer would not find the blocks behind it. */
+void diag_spares_put(diag_spares *spares, void *block, size_t size) {
+    void **first = &spares->first[spare_index(size)];
+    diag_unpoison(block, sizeof *first);
+    memcpy(block, first, sizeof *first);
+    *first = block;
+    spares->bytes += diag_spare_size(size);
+    ASAN_POISON_MEMORY_REGION((char *)block + sizeof *first, diag_spare_size(size) - sizeof *first);
+}
