@@ -229,7 +229,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         REQUIRE(run.balance[i] == 0);
     check_tallies(run.actors[0].tracker);
     diag_engine_free(engine);
-    REQUIRE(run.live_bytes == 0 && is_safe_text(text.text, text.size));
+    REQUIRE(run.live_bytes == 0);
+    REQUIRE(is_safe_text(text.text, text.size));
     free_buffer(&text);
     return 0;
 }

@@ -102,7 +102,8 @@ static outcome verify_and_update(const scenario *s, bool is_raw) {
             show("once updated", &once);
         }
         REQUIRE(second.passes);
-        REQUIRE(once.size == twice.size && memcmp(once.text, twice.text, once.size) == 0);
+        REQUIRE(once.size == twice.size);
+        REQUIRE(memcmp(once.text, twice.text, once.size) == 0);
     }
     free_buffer(&once);
     free_buffer(&twice);

@@ -161,9 +161,11 @@ static size_t take_number(patcher *p, const char *lead) {
 }
 
 static void apply_line(patcher *p, char sign, const char *line, size_t size) {
-    REQUIRE(size > 0 && strchr(" -+", sign));
+    REQUIRE(size > 0);
+    REQUIRE(strchr(" -+", sign));
     if (sign != '+') {
-        REQUIRE(line_size(p->old) == size && memcmp(p->old, line, size) == 0);
+        REQUIRE(line_size(p->old) == size);
+        REQUIRE(memcmp(p->old, line, size) == 0);
         p->old += size;
         p->old_lines++;
     }
@@ -184,14 +186,16 @@ static void apply_hunk(patcher *p) {
     size_t new_before = new_first - (new_count > 0);
     while (p->old_lines < old_before)
         apply_line(p, ' ', p->old, line_size(p->old));
-    REQUIRE(p->old_lines == old_before && p->new_lines == new_before);
+    REQUIRE(p->old_lines == old_before);
+    REQUIRE(p->new_lines == new_before);
     while (*p->diff != '\0' && *p->diff != '@') {
         const char *row = p->diff;
         p->diff += line_size(row);
         size_t size = line_size(row + 1) - take(p, "\\ No newline at end of file\n");
         apply_line(p, *row, row + 1, size);
     }
-    REQUIRE(p->old_lines == old_before + old_count && p->new_lines == new_before + new_count);
+    REQUIRE(p->old_lines == old_before + old_count);
+    REQUIRE(p->new_lines == new_before + new_count);
 }
 
 static void apply_diff(const char *diff, const char *old, buffer *to) {

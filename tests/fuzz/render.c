@@ -217,7 +217,8 @@ static void check_raw_bytes(input in) {
     }
     diag_mismatch(r, "a", text.text, text.text + text.size * 7 / 8, text.text + text.size / 2);
     diag_emit(r);
-    REQUIRE(drawn.size > 0 && is_safe_text(drawn.text, drawn.size));
+    REQUIRE(drawn.size > 0);
+    REQUIRE(is_safe_text(drawn.text, drawn.size));
     diag_engine_free(engine);
     free_buffer(&text);
     free_buffer(&drawn);

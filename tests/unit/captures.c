@@ -9,8 +9,9 @@ TEST(a_capture_holds_and_counts) {
     remake_engine((diag_engine_options){.max_errors = 1}, NULL);
     diag_capture *capture = diag_capture_begin(engine);
     say(engine, "a");
-    assert_true(output->size == 0 && diag_count(engine, DIAG_ERROR) == 1 &&
-                diag_should_stop(engine));
+    assert_int_equal(output->size, 0);
+    assert_int_equal(diag_count(engine, DIAG_ERROR), 1);
+    assert_true(diag_should_stop(engine));
     assert_string_equal(diag_report_message(diag_capture_at(capture, 0)), "a");
     assert_null(diag_capture_at(capture, 1));
     assert_string_equal(diag_capture_text(capture, NULL), "error: a\n");
@@ -26,7 +27,8 @@ TEST(an_inner_capture_feeds_the_outer) {
     diag_capture_commit(inner);
     diag_capture *abandoned = diag_capture_begin(engine);
     say(engine, "b");
-    assert_true(diag_capture_count(outer) == 1 && diag_count(engine, DIAG_ERROR) == 2);
+    assert_int_equal(diag_capture_count(outer), 1);
+    assert_int_equal(diag_count(engine, DIAG_ERROR), 2);
     diag_capture_commit(outer);
     assert_int_equal(diag_capture_count(abandoned), 0);
     diag_capture_drop(abandoned);
@@ -71,8 +73,9 @@ TEST(the_order_of_the_joins_is_the_order_of_the_output) {
     diag_capture_begin(b);
     say(diag_engine_fork(b), "b");
     diag_engine_join(a, b);
-    assert_true(output->size == 0 && diag_count(a, DIAG_ERROR) == 1 &&
-                diag_count(engine, DIAG_ERROR) == 0);
+    assert_int_equal(output->size, 0);
+    assert_int_equal(diag_count(a, DIAG_ERROR), 1);
+    assert_int_equal(diag_count(engine, DIAG_ERROR), 0);
     diag_engine_join(engine, b);
     diag_engine_free(a);
     assert_false(diag_engine_finish(engine));

@@ -21,7 +21,10 @@ TEST(a_report_is_one_write_and_one_flush_to_each_output) {
         diag_error(engine, at(source_of("x"), "x"), "%s", repeated("", "m", 50000, ""));
     diag_note(r, diag_nowhere(), "n");
     diag_emit(r);
-    assert_true(output->writes == 1 && output->flushes == 1 && second->writes == 1 && handled == 1);
+    assert_int_equal(output->writes, 1);
+    assert_int_equal(output->flushes, 1);
+    assert_int_equal(second->writes, 1);
+    assert_int_equal(handled, 1);
     assert_false(diag_engine_finish(engine));
     assert_int_equal(output->flushes, 2);
 }
@@ -203,7 +206,8 @@ TEST(a_fatal_report_passes_captures_and_limits) {
     diag_capture_commit(outer);
     assert_false(diag_engine_finish(engine));
     assert_string_equal(output->text, all);
-    assert_true(diag_count(engine, DIAG_ERROR) == 2 && diag_count(engine, DIAG_FATAL) == 1);
+    assert_int_equal(diag_count(engine, DIAG_ERROR), 2);
+    assert_int_equal(diag_count(engine, DIAG_FATAL), 1);
 }
 
 TEST(a_fatal_report_shows_every_frame) {
@@ -290,8 +294,11 @@ TEST(a_fatal_report_in_a_fork_counts_in_its_parent) {
     diag_fail(fork, diag_nowhere(), "this goes to stderr");
     emit_fatally(diag_error(fork, diag_nowhere(), "and so does this"));
     diag_engine_join(engine, fork);
-    assert_true(diag_count(engine, DIAG_ERROR) == 1 && diag_count(engine, DIAG_FATAL) == 1);
-    assert_true(output->size == 0 && diag_should_stop(engine) && !diag_engine_finish(engine));
+    assert_int_equal(diag_count(engine, DIAG_ERROR), 1);
+    assert_int_equal(diag_count(engine, DIAG_FATAL), 1);
+    assert_int_equal(output->size, 0);
+    assert_true(diag_should_stop(engine));
+    assert_false(diag_engine_finish(engine));
 }
 
 TEST(a_format_that_fails_stands_for_itself) {

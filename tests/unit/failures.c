@@ -35,10 +35,12 @@ static void set_everything_up(scenario *s) {
     diag_source_embed(other, 50, at(s->source, "y"));
     diag_suppress(engine, "r", at(other, "long"));
     FILE *file = fopen("failures.tmp", "w+b");
-    assert_true(file && fputs(repeated("", "line\n", 2000, ""), file) >= 0 &&
-                fseek(file, 0, SEEK_SET) == 0);
+    assert_non_null(file);
+    assert_true(fputs(repeated("", "line\n", 2000, ""), file) >= 0);
+    assert_int_equal(fseek(file, 0, SEEK_SET), 0);
     diag_source_read(engine, "read", file);
-    assert_true(fclose(file) == 0 && remove("failures.tmp") == 0);
+    assert_int_equal(fclose(file), 0);
+    assert_int_equal(remove("failures.tmp"), 0);
 }
 
 static void report_with_every_part(const scenario *s) {

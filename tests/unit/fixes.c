@@ -233,7 +233,8 @@ TEST(any_failure_returns_0_and_fails_the_run) {
             allocation++;
         while (write_with_failure(writers[i], 0, write))
             write++;
-        assert_true(allocation > 2 && write > 2);
+        assert_true(allocation > 2);
+        assert_true(write > 2);
     }
 }
 

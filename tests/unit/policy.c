@@ -41,8 +41,10 @@ TEST(the_later_option_wins) {
 }
 
 TEST(malformed_options_are_refused) {
-    assert_false(diag_configure(engine, "") || diag_configure(engine, "no-") ||
-                 diag_configure(engine, "error=") || diag_configure(engine, NULL));
+    assert_false(diag_configure(engine, ""));
+    assert_false(diag_configure(engine, "no-"));
+    assert_false(diag_configure(engine, "error="));
+    assert_false(diag_configure(engine, NULL));
 }
 
 TEST(a_promoted_warning_says_so) {
@@ -58,9 +60,12 @@ TEST(a_promoted_warning_says_so) {
 
 TEST(registered_rules_catch_wrong_names) {
     assert_true(diag_register_rules(engine, rules, COUNT_OF(rules)));
-    assert_true(diag_rule_at(engine, 3) == &syntax && !diag_rule_at(engine, 4));
-    assert_true(diag_configure(engine, "unused") && diag_configure(engine, "error=syntax"));
-    assert_false(diag_configure(engine, "no-error=shadwo") || diag_configure(engine, "no-syntax"));
+    assert_ptr_equal(diag_rule_at(engine, 3), &syntax);
+    assert_null(diag_rule_at(engine, 4));
+    assert_true(diag_configure(engine, "unused"));
+    assert_true(diag_configure(engine, "error=syntax"));
+    assert_false(diag_configure(engine, "no-error=shadwo"));
+    assert_false(diag_configure(engine, "no-syntax"));
     assert_true(diag_configure(engine, "no-pattern-missed"));
     assert_true(diag_configure(engine, "no-unknown-warning-option"));
     assert_false(diag_configure(engine, "quiet"));
@@ -90,9 +95,11 @@ TEST(a_suppressed_report_costs_nothing) {
     const char *unreadable = (const char *)&calls + far;
     diag_report *r = diag_report_begin(engine, &unused, diag_nowhere(), "%s", unreadable);
     diag_label(diag_note(r, diag_nowhere(), "%s", unreadable), diag_nowhere(), "%s", unreadable);
-    assert_true(!diag_is_live(r) && diag_emit(r));
-    assert_true(memory.calls == calls && output->size == 0 &&
-                diag_count(engine, DIAG_WARNING) == 0);
+    assert_false(diag_is_live(r));
+    assert_true(diag_emit(r));
+    assert_int_equal(memory.calls, calls);
+    assert_int_equal(output->size, 0);
+    assert_int_equal(diag_count(engine, DIAG_WARNING), 0);
 }
 
 TEST(ranges_suppress_by_rule_group_or_all) {

@@ -28,7 +28,8 @@ static void add_edited_file(const char *text, size_t start, size_t end, const ch
 static void write_file(const char *name, const char *text) {
     FILE *file = fopen(name, "wb");
     assert_non_null(file);
-    assert_true(fputs(text, file) >= 0 && fclose(file) == 0);
+    assert_true(fputs(text, file) >= 0);
+    assert_int_equal(fclose(file), 0);
 }
 
 /* Without the user's git configuration, which may convert line endings. */
@@ -41,7 +42,9 @@ static int run(const char *const *command) {
         _exit(NOT_INSTALLED);
     }
     int status = 0;
-    assert_true(child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status));
+    assert_true(child > 0);
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(WIFEXITED(status));
     return WEXITSTATUS(status);
 }
 
@@ -56,7 +59,8 @@ static void check_and_remove(const diag_source *source) {
 
 static void check_with(const char *const *command) {
     char folder[] = "/tmp/libdiag-diff-XXXXXX";
-    assert_true(mkdtemp(folder) && chdir(folder) == 0);
+    assert_non_null(mkdtemp(folder));
+    assert_int_equal(chdir(folder), 0);
     sink *diff = new_sink();
     for (size_t i = 0; i < file_count; i++) {
         write_file(diag_source_name(files[i]), diag_source_text(files[i]));
@@ -67,7 +71,9 @@ static void check_with(const char *const *command) {
     for (size_t i = 0; i < file_count; i++)
         check_and_remove(files[i]);
     /* patch leaves a backup if a hunk was not where its header said, and then this fails. */
-    assert_true(remove("diff") == 0 && chdir("/") == 0 && rmdir(folder) == 0);
+    assert_int_equal(remove("diff"), 0);
+    assert_int_equal(chdir("/"), 0);
+    assert_int_equal(rmdir(folder), 0);
 }
 
 static void check_files(void) {

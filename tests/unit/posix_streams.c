@@ -11,7 +11,9 @@
 TEST(a_source_is_read_from_a_pipe) {
     int ends[2] = {-1, -1};
     const char *text = repeated("", "piped\n", 1500, "");
-    assert_true(pipe(ends) == 0 && write(ends[1], text, 9000) == 9000 && close(ends[1]) == 0);
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(write(ends[1], text, 9000), 9000);
+    assert_int_equal(close(ends[1]), 0);
     FILE *file = fdopen(ends[0], "rb");
     assert_string_equal(diag_source_text(diag_source_read(engine, "<stdin>", file)), text);
     assert_int_equal(fclose(file), 0);
@@ -31,7 +33,9 @@ TEST(a_directory_and_a_huge_file_are_refused) {
 
 TEST(a_closed_pipe_fails_the_run_and_no_more) {
     int ends[2] = {-1, -1};
-    assert_true(signal(SIGPIPE, SIG_IGN) != SIG_ERR && pipe(ends) == 0 && close(ends[0]) == 0);
+    assert_true(signal(SIGPIPE, SIG_IGN) != SIG_ERR);
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(close(ends[0]), 0);
     FILE *file = fdopen(ends[1], "w");
     diag_output_add_text(engine, diag_file_writer(file), NULL);
     for (int i = 0; i < 100; i++)
@@ -53,8 +57,9 @@ static const char *last_words(void (*act)(void)) {
         dup2(fileno(log), STDERR_FILENO);
         act();
     }
-    assert_true(waitpid(child, &status, 0) == child && WIFSIGNALED(status) &&
-                WTERMSIG(status) == SIGABRT);
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(WIFSIGNALED(status));
+    assert_int_equal(WTERMSIG(status), SIGABRT);
     rewind(log);
     text[fread(text, 1, sizeof text - 1, log)] = '\0';
     assert_int_equal(fclose(log), 0);

@@ -24,8 +24,9 @@ TEST(emit_is_false_for_an_error_alone) {
 
 TEST(null_handles_are_inert) {
     diag_report *r = diag_error(NULL, diag_nowhere(), "e");
-    assert_false(diag_is_live(r) || diag_is_live(NULL) ||
-                 diag_is_live(diag_note(NULL, diag_nowhere(), "n")));
+    assert_false(diag_is_live(r));
+    assert_false(diag_is_live(NULL));
+    assert_false(diag_is_live(diag_note(NULL, diag_nowhere(), "n")));
     diag_label(r, diag_nowhere(), "l");
     diag_help(NULL, "h");
     diag_mismatch(r, NULL, NULL, NULL, NULL);
@@ -33,16 +34,20 @@ TEST(null_handles_are_inert) {
     diag_cause_errno(NULL, EDOM);
     diag_fix_replace(diag_fix_add(r, DIAG_FIX_SAFE, "f"), diag_nowhere(), "", 0);
     assert_string_equal(drawn(r, NULL), "");
-    assert_false(diag_emit(r) || diag_emit(NULL));
+    assert_false(diag_emit(r));
+    assert_false(diag_emit(NULL));
     assert_true(diag_emit(diag_warning(NULL, diag_nowhere(), "w")));
     assert_string_equal(diag_report_message(NULL), "");
     assert_string_equal(diag_show(NULL, NULL, NULL), "");
     assert_string_equal(diag_capture_text(diag_capture_begin(NULL), NULL), "");
-    assert_true(!diag_source_add(NULL, "n", "", 0) && !diag_engine_fork(NULL) &&
-                !diag_tracker_new(NULL, NULL));
-    assert_false(diag_engine_finish(NULL) || diag_should_stop(NULL) || diag_configure(NULL, "x"));
-    assert_false(diag_output_add_text(engine, (diag_writer){0}, NULL) ||
-                 diag_output_add_handler(engine, NULL, NULL));
+    assert_null(diag_source_add(NULL, "n", "", 0));
+    assert_null(diag_engine_fork(NULL));
+    assert_null(diag_tracker_new(NULL, NULL));
+    assert_false(diag_engine_finish(NULL));
+    assert_false(diag_should_stop(NULL));
+    assert_false(diag_configure(NULL, "x"));
+    assert_false(diag_output_add_text(engine, (diag_writer){0}, NULL));
+    assert_false(diag_output_add_handler(engine, NULL, NULL));
     diag_context_leave(NULL, diag_context_enter(NULL, diag_nowhere(), "a", "b"));
     diag_capture_commit(NULL);
     diag_capture_drop(NULL);
@@ -120,8 +125,9 @@ TEST(accessors_reach_every_part) {
     const diag_fix *fix = diag_report_next_fix(r, NULL);
     assert_string_equal(diag_fix_title(fix), "title");
     assert_int_equal(diag_fix_confidence(fix), DIAG_FIX_SAFE);
-    assert_true(diag_fix_edit(fix, 0)->loc.end == 2 && !diag_fix_edit(fix, 1) &&
-                !diag_report_next_fix(r, fix));
+    assert_int_equal(diag_fix_edit(fix, 0)->loc.end, 2);
+    assert_null(diag_fix_edit(fix, 1));
+    assert_null(diag_report_next_fix(r, fix));
     diag_discard(r);
 }
 

@@ -25,8 +25,8 @@ TEST(add_copies_and_borrow_does_not) {
     assert_string_equal(diag_source_name(copied), "n");
     assert_string_equal(diag_source_name(borrowed), "<input>");
     assert_int_equal(diag_source_size(copied), 2);
-    assert_true(diag_source_next(engine, NULL) == copied &&
-                diag_source_next(engine, copied) == borrowed);
+    assert_ptr_equal(diag_source_next(engine, NULL), copied);
+    assert_ptr_equal(diag_source_next(engine, copied), borrowed);
     assert_null(diag_source_next(engine, borrowed));
     assert_string_equal(diag_source_text(diag_source_add(engine, "empty", NULL, 0)), "");
 }
@@ -34,7 +34,9 @@ TEST(add_copies_and_borrow_does_not) {
 TEST(a_file_is_read_whole) {
     const char *text = repeated("\xEF\xBB\xBF", "line\r\n", 3000, "\x1A end");
     FILE *file = fopen("sources.tmp", "wb");
-    assert_true(file && fputs(text, file) >= 0 && fclose(file) == 0);
+    assert_non_null(file);
+    assert_true(fputs(text, file) >= 0);
+    assert_int_equal(fclose(file), 0);
     diag_source *source = diag_source_load(engine, "sources.tmp");
     assert_int_equal(remove("sources.tmp"), 0);
     assert_string_equal(diag_source_text(source), text);

@@ -117,13 +117,14 @@ TEST(streaming_takes_slices_and_no_memory) {
     size_t size;
     diag_suggester suggester;
     diag_suggester_begin(&suggester, "lenght!", 6);
-    assert_false(diag_suggester_offer(&suggester, scope, 5) ||
-                 diag_suggester_offer(&suggester, NULL, 1));
+    assert_false(diag_suggester_offer(&suggester, scope, 5));
+    assert_false(diag_suggester_offer(&suggester, NULL, 1));
     assert_null(diag_suggester_best(&suggester, NULL));
-    assert_true(diag_suggester_offer(&suggester, scope + 5, 7) &&
-                diag_suggester_offer(&suggester, scope + 12, 6));
+    assert_true(diag_suggester_offer(&suggester, scope + 5, 7));
+    assert_true(diag_suggester_offer(&suggester, scope + 12, 6));
     assert_ptr_equal(diag_suggester_best(&suggester, &size), scope + 12);
-    assert_true(size == 6 && memory.calls == calls);
+    assert_int_equal(size, 6);
+    assert_int_equal(memory.calls, calls);
     diag_report *r = diag_error(engine, diag_nowhere(), "m");
     diag_suggester_report(&suggester, r, "fields");
     assert_string_equal(drawn(r, NULL), "error: m\n    = help: did you mean 'length'?\n    = note: "

@@ -57,7 +57,8 @@ TEST(arguments_are_evaluated_only_for_kept_text) {
         assert_int_equal(evaluations, i == 2 ? 5 : 3);
     }
     const diag_reason_stats *reason = diag_match_reason_at(diag_match_pattern(trackers[1], "P"), 0);
-    assert_true(reason->count == 2 && strcmp(reason->text, "rank %d") == 0);
+    assert_int_equal(reason->count, 2);
+    assert_string_equal(reason->text, "rank %d");
     assert_contains(reason->site, "tracker.c:");
     assert_contains(explanation(trackers[1], &ops[2]), "the tracker only counts");
     assert_contains(explanation(trackers[2], &ops[2]), "P declined after 1 check: rank 2 (");
@@ -173,8 +174,8 @@ TEST(nesting_past_the_limit_stays_balanced) {
     for (size_t i = 1; i < 100000; i++)
         diag_match_end(t, DIAG_DECLINE(t, "no"));
     diag_match_end(t, true);
-    assert_true(diag_match_pattern(t, "First")->applied == 1 &&
-                diag_match_pattern(t, "Deep")->tried == 99999);
+    assert_int_equal(diag_match_pattern(t, "First")->applied, 1);
+    assert_int_equal(diag_match_pattern(t, "Deep")->tried, 99999);
     assert_in_range(memory.peak, 1, 100000);
 }
 
@@ -216,8 +217,9 @@ TEST(text_is_kept_for_chosen_patterns_and_lines) {
     diag_tracker *t = diag_tracker_new(engine, NULL);
     diag_source *s = source_of("a\nb\nc\n");
     hit(t, "Known", ops, diag_nowhere());
-    assert_true(diag_tracker_keep_pattern(t, "Known") && diag_tracker_keep_pattern(t, "New") &&
-                diag_tracker_keep_lines(t, "t", 2, 2));
+    assert_true(diag_tracker_keep_pattern(t, "Known"));
+    assert_true(diag_tracker_keep_pattern(t, "New"));
+    assert_true(diag_tracker_keep_lines(t, "t", 2, 2));
     for (int round = 0; round < 2; round++, diag_tracker_reset(t)) {
         miss(t, "Known", &ops[0], at(s, "a"), 0, "x");
         miss(t, "Known", &ops[1], at(s, "b"), 0, "y");
@@ -226,7 +228,8 @@ TEST(text_is_kept_for_chosen_patterns_and_lines) {
         assert_contains(explanation(t, &ops[0]), "only those of chosen patterns or lines");
         assert_string_equal(explanation(t, &ops[1]),
                             "    = note: Known declined: y (s)\n    = note: New declined: z (s)\n");
-        assert_true(diag_match_pattern(t, "Other")->declined == 1 && diag_match_dropped(t) == 0);
+        assert_int_equal(diag_match_pattern(t, "Other")->declined, 1);
+        assert_int_equal(diag_match_dropped(t), 0);
     }
 }
 

@@ -16,7 +16,8 @@ int main(int argc, char **argv) {
         FILE *file = fopen(argv[i], "rb");
         REQUIRE(file != NULL);
         size_t size = fread(data, 1, sizeof data, file);
-        REQUIRE(size < sizeof data && fclose(file) == 0);
+        REQUIRE(size < sizeof data);
+        REQUIRE(fclose(file) == 0);
         LLVMFuzzerTestOneInput(data, size);
     }
     for (int round = 0; round < ROUNDS; round++) {
