@@ -65,20 +65,36 @@ TEST(each_field_explains_itself) {
         diag_expectation expected;
         const char *head, *reason;
     } cases[] = {
-        {{.severity = DIAG_REMARK, .text = "unused"},
-         "expected a remark containing 'unused'\n",
-         "its severity is 'warning', not 'remark'\n"},
-        {{.message = "unknown name"},
-         "expected a report that reads 'unknown name'\n",
-         "found: unknown name 'cuont'\n"},
-        {{.rule = "unknown-names"}, "of the rule 'unknown-names'\n", "its rule differs\n"},
-        {{.text = "name", .line = 1}, "'name' on line 1\n", "its line is 2, not 1\n"},
-        {{.text = "name", .column = 6}, "'name' in column 6\n", "its column is 5, not 6\n"},
-        {{.underlined = "cuon"}, "that underlines 'cuon'\n", "its underlined text differs\n"},
-        {{.note = "you meant"}, "with the note 'you meant'\n", "its nearest note differs\n"},
-        {{.cause = "scope is open"}, "cause 'scope is open'\n", "its nearest cause differs\n"},
-        {{.text = "unused", .note = "x"}, "with the note 'x'\n", "it has no note\n"},
-        {{.text = "unused", .cause = "x"}, "with the cause 'x'\n", "it has no cause\n"},
+        {.expected = {.severity = DIAG_REMARK, .text = "unused"},
+         .head = "expected a remark containing 'unused'\n",
+         .reason = "its severity is 'warning', not 'remark'\n"},
+        {.expected = {.message = "unknown name"},
+         .head = "expected a report that reads 'unknown name'\n",
+         .reason = "found: unknown name 'cuont'\n"},
+        {.expected = {.rule = "unknown-names"},
+         .head = "of the rule 'unknown-names'\n",
+         .reason = "its rule differs\n"},
+        {.expected = {.text = "name", .line = 1},
+         .head = "'name' on line 1\n",
+         .reason = "its line is 2, not 1\n"},
+        {.expected = {.text = "name", .column = 6},
+         .head = "'name' in column 6\n",
+         .reason = "its column is 5, not 6\n"},
+        {.expected = {.underlined = "cuon"},
+         .head = "that underlines 'cuon'\n",
+         .reason = "its underlined text differs\n"},
+        {.expected = {.note = "you meant"},
+         .head = "with the note 'you meant'\n",
+         .reason = "its nearest note differs\n"},
+        {.expected = {.cause = "scope is open"},
+         .head = "cause 'scope is open'\n",
+         .reason = "its nearest cause differs\n"},
+        {.expected = {.text = "unused", .note = "x"},
+         .head = "with the note 'x'\n",
+         .reason = "it has no note\n"},
+        {.expected = {.text = "unused", .cause = "x"},
+         .head = "with the cause 'x'\n",
+         .reason = "it has no cause\n"},
     };
     diag_capture *capture = capture_sample();
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -97,7 +113,9 @@ TEST(nothing_was_reported) {
     assert_string_equal(output->text, "error: expected an error containing 'a'\n"
                                       "    = note: nothing was reported\n");
     clear_sink(output);
-    play(source_of("x"), repeated("w1 first|", "r0 more|", 11, ""));
+    diag_emit(diag_warning(engine, diag_span(source_of("x"), 0, 0), "first"));
+    for (int i = 0; i < 11; i++)
+        diag_emit(diag_remark(engine, diag_nowhere(), "more"));
     assert_false(diag_capture_expect_none(capture));
     assert_contains(output->text, "error: expected no report, but 12 came\n"
                                   "t:1:1: note: this warning: first\n");
@@ -143,7 +161,8 @@ TEST(a_longjmp_leaks_nothing) {
     remake_bare_engine((diag_engine_options){0});
     diag_output_add_handler(engine, jump_from_output, NULL);
     if (setjmp(escape) == 0) {
-        verify_source(source_of("x // expected-note {{a}}\ny"), "e2 b", NULL);
+        verify_source(source_of("x // expected-note {{a}}\ny"), REPORTS(error_on_line(2, "b")),
+                      NULL);
         fail();
     }
     if (setjmp(escape) == 0)

@@ -16,8 +16,8 @@ static bool posix_match(void *context, const char *pattern, const char *text) {
 static const diag_verify_options options = {.regex_match = posix_match};
 
 static bool matches(const char *braces, const char *message) {
-    return !*differences(repeated("// expected-error-re ", "", 0, braces),
-                         repeated("e1 ", "", 0, message), &options);
+    const char *text = joined("// expected-error-re ", braces);
+    return strcmp(differences(text, REPORTS(error_on_line(1, message)), &options), "") == 0;
 }
 
 TEST(the_expression_is_in_inner_braces) {
@@ -43,17 +43,22 @@ TEST(an_expression_that_does_not_compile_matches_nothing) {
 }
 
 TEST(expressions_and_texts_share_one_matching) {
-    assert_string_equal(
-        differences("expected-error-re {{{{.}}}} expected-error {{a}}", "e1 a|e1 b", &options), "");
+    assert_string_equal(differences("expected-error-re {{{{.}}}} expected-error {{a}}",
+                                    REPORTS(error_on_line(1, "a"), error_on_line(1, "b")),
+                                    &options),
+                        "");
 }
 
 TEST(an_update_keeps_an_expression_only_while_it_matches) {
-    diag_source *source = source_of("expected-error-re {{{{a+}}}}\nexpected-error-re {{{{a+}}}}");
+    diag_source *source = source_of("expected-error-re {{{{a+}}}}\n"
+                                    "expected-error-re {{{{a+}}}}");
     diag_capture *capture = diag_capture_begin(engine);
-    assert_false(verify_source(source, "w1 aa|e2 b", &options));
+    assert_false(
+        verify_source(source, REPORTS(warning_on_line(1, "aa"), error_on_line(2, "b")), &options));
     assert_int_equal(diag_apply_fixes(capture, source, DIAG_FIX_SAFE, writer_to(output)), 2);
     diag_capture_drop(capture);
-    assert_string_equal(output->text, "expected-warning-re {{{{a+}}}}\nexpected-error {{b}}");
+    assert_string_equal(output->text, "expected-warning-re {{{{a+}}}}\n"
+                                      "expected-error {{b}}");
 }
 
 RUN_TESTS(CASE(the_expression_is_in_inner_braces), CASE(the_rest_is_literal),
