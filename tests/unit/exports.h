@@ -21,6 +21,27 @@ static inline void replace(diag_fix *fix, diag_loc loc, const char *text) {
     diag_fix_replace(fix, loc, text, strlen(text));
 }
 
+/* An edit told in text, so that nobody has to count bytes. A field that is left out is empty. */
+typedef struct edit {
+    const char *after; /* all the text that precedes the edit */
+    const char *removes;
+    const char *inserts;
+} edit;
+
+static inline const char *or_empty(const char *text) {
+    return text ? text : "";
+}
+
+/* Fails the test if the edit misquotes the source. */
+static inline diag_loc span_of(const diag_source *source, edit change) {
+    size_t start = strlen(or_empty(change.after));
+    size_t size = strlen(or_empty(change.removes));
+    assert_true(start + size <= diag_source_size(source));
+    assert_memory_equal(diag_source_text(source), or_empty(change.after), start);
+    assert_memory_equal(diag_source_text(source) + start, or_empty(change.removes), size);
+    return diag_span(source, start, start + size);
+}
+
 /* Adds a safe fix of one edit. */
 static inline diag_fix *offer(diag_report *report, diag_loc loc, const char *text) {
     diag_fix *fix = diag_fix_add(report, DIAG_FIX_SAFE, "fix");

@@ -19,8 +19,8 @@ static const char *rows(void) {
     return rows_in((diag_style){0});
 }
 
-static const char *rows_of(const char *text, size_t start, size_t end, const char *inserted) {
-    begin_fix(diag_span(source_of(text), start, end), inserted);
+static const char *rows_of(const char *text, edit change) {
+    begin_fix(span_of(source_of(text), change), or_empty(change.inserts));
     return rows();
 }
 
@@ -34,70 +34,116 @@ TEST(edits_on_one_line_share_rows) {
 TEST(new_rows_have_the_numbers_they_will_get) {
     diag_source *source = source_of("a\nb\nc\nd\n");
     replace(begin_fix(at(source, "a"), "x\n\ny"), at(source, "c\nd"), "z");
-    assert_string_equal(rows(), "  1 - a\n  1 + x\n  2 +\n  3 + y\n"
-                                "  3 - c\n  4 - d\n  5 + z\n");
+    assert_string_equal(rows(), "  1 - a\n"
+                                "  1 + x\n"
+                                "  2 +\n"
+                                "  3 + y\n"
+                                "  3 - c\n"
+                                "  4 - d\n"
+                                "  5 + z\n");
 }
 
 TEST(whole_lines_come_and_go_alone) {
-    assert_string_equal(rows_of("a\nb\n", 2, 2, "x\ny\n"), "  2 + x\n  3 + y\n");
-    assert_string_equal(rows_of("a\nb\nc\nd\n", 2, 6, ""), "  2 - b\n  3 - c\n");
-    assert_string_equal(rows_of("a\nb\nc\n", 2, 4, "x\n"), "  2 - b\n  2 + x\n");
+    assert_string_equal(rows_of("a\nb\n", (edit){.after = "a\n", .inserts = "x\ny\n"}),
+                        "  2 + x\n"
+                        "  3 + y\n");
+    assert_string_equal(rows_of("a\nb\nc\nd\n", (edit){.after = "a\n", .removes = "b\nc\n"}),
+                        "  2 - b\n"
+                        "  3 - c\n");
+    assert_string_equal(
+        rows_of("a\nb\nc\n", (edit){.after = "a\n", .removes = "b\n", .inserts = "x\n"}),
+        "  2 - b\n"
+        "  2 + x\n");
 }
 
 TEST(lines_are_emptied_joined_and_split) {
-    assert_string_equal(rows_of("a\nb\n", 0, 1, ""), "  1 - a\n  1 +\n");
-    assert_string_equal(rows_of("a\nb\n", 1, 2, ""), "  1 - a\n  2 - b\n  1 + ab\n");
-    assert_string_equal(rows_of("ab\n", 1, 1, "\n"), "  1 - ab\n  1 + a\n  2 + b\n");
+    assert_string_equal(rows_of("a\nb\n", (edit){.removes = "a"}), "  1 - a\n"
+                                                                   "  1 +\n");
+    assert_string_equal(rows_of("a\nb\n", (edit){.after = "a", .removes = "\n"}), "  1 - a\n"
+                                                                                  "  2 - b\n"
+                                                                                  "  1 + ab\n");
+    assert_string_equal(rows_of("ab\n", (edit){.after = "a", .inserts = "\n"}), "  1 - ab\n"
+                                                                                "  1 + a\n"
+                                                                                "  2 + b\n");
 }
 
 TEST(a_deleted_line_shows_what_an_earlier_edit_joins) {
     diag_source *source = source_of("a\nb\nc\n");
     replace(begin_fix(diag_span(source, 0, 0), "x"), at(source, "a\n"), "");
-    assert_string_equal(rows(), "  1 - a\n  2 - b\n  1 + xb\n");
+    assert_string_equal(rows(), "  1 - a\n"
+                                "  2 - b\n"
+                                "  1 + xb\n");
     replace(begin_fix(at(source, "\n"), ""), at(source, "b\n"), "");
-    assert_string_equal(rows(), "  1 - a\n  2 - b\n  3 - c\n  1 + ac\n");
+    assert_string_equal(rows(), "  1 - a\n"
+                                "  2 - b\n"
+                                "  3 - c\n"
+                                "  1 + ac\n");
 }
 
 TEST(there_is_no_line_after_the_last) {
-    assert_string_equal(rows_of("a\n", 2, 2, "x"), "  2 + x\n");
-    assert_string_equal(rows_of("a\nb", 2, 3, ""), "  2 - b\n");
-    assert_string_equal(rows_of("", 0, 0, "x"), "  1 + x\n");
-    assert_string_equal(rows_of("a\n", 1, 2, ";"), "  1 - a\n  1 + a;\n");
-    assert_string_equal(rows_of("a", 1, 1, ";"), "  1 - a\n  1 + a;\n");
+    assert_string_equal(rows_of("a\n", (edit){.after = "a\n", .inserts = "x"}), "  2 + x\n");
+    assert_string_equal(rows_of("a\nb", (edit){.after = "a\n", .removes = "b"}), "  2 - b\n");
+    assert_string_equal(rows_of("", (edit){.inserts = "x"}), "  1 + x\n");
+    assert_string_equal(rows_of("a\n", (edit){.after = "a", .removes = "\n", .inserts = ";"}),
+                        "  1 - a\n"
+                        "  1 + a;\n");
+    assert_string_equal(rows_of("a", (edit){.after = "a", .inserts = ";"}), "  1 - a\n"
+                                                                            "  1 + a;\n");
 }
 
 TEST(crlf_and_a_bom_are_not_drawn) {
-    assert_string_equal(rows_of("a\r\nb\r\n", 3, 4, "x\r\ny"), "  2 - b\n  2 + x\n  3 + y\n");
-    assert_string_equal(rows_of("\xEF\xBB\xBFx\r\n", 0, 0, "y\r\n"), "  1 + y\n");
+    assert_string_equal(
+        rows_of("a\r\nb\r\n", (edit){.after = "a\r\n", .removes = "b", .inserts = "x\r\ny"}),
+        "  2 - b\n"
+        "  2 + x\n"
+        "  3 + y\n");
+    assert_string_equal(rows_of("\xEF\xBB\xBFx\r\n", (edit){.inserts = "y\r\n"}), "  1 + y\n");
 }
 
 TEST(controls_are_escaped) {
-    assert_string_equal(rows_of("\x1B;\n", 1, 2, "\b\xFF"),
-                        "  1 - <U+001B>;\n  1 + <U+001B><U+0008><FF>\n");
+    assert_string_equal(
+        rows_of("\x1B;\n", (edit){.after = "\x1B", .removes = ";", .inserts = "\b\xFF"}),
+        "  1 - <U+001B>;\n"
+        "  1 + <U+001B><U+0008><FF>\n");
 }
 
 TEST(a_leading_mark_adds_no_space) {
-    assert_string_equal(rows_of("\xCC\x81;\n", 2, 3, "."), "  1 - \xCC\x81;\n  1 + \xCC\x81.\n");
+    assert_string_equal(
+        rows_of("\xCC\x81;\n", (edit){.after = "\xCC\x81", .removes = ";", .inserts = "."}),
+        "  1 - \xCC\x81;\n"
+        "  1 + \xCC\x81.\n");
 }
 
 TEST(the_gutter_fits_the_new_numbers) {
-    assert_string_equal(rows_of("\n\n\n\n\n\n\n\na", 8, 9, "x\ny"),
-                        "   9 - a\n   9 + x\n  10 + y\n");
+    assert_string_equal(
+        rows_of("\n\n\n\n\n\n\n\na",
+                (edit){.after = "\n\n\n\n\n\n\n\n", .removes = "a", .inserts = "x\ny"}),
+        "   9 - a\n"
+        "   9 + x\n"
+        "  10 + y\n");
 }
 
 TEST(another_source_is_named) {
     diag_source *first = file_of("a", "x\n");
     replace(begin_fix(at(first, "x"), "1\n2"), at(file_of("b", "\n y\n"), "y"), "3");
-    assert_string_equal(rows(), "  1 - x\n  1 + 1\n  2 + 2\n"
-                                "b:2:2: note: related code\n  2 -  y\n  2 +  3\n");
+    assert_string_equal(rows(), "  1 - x\n"
+                                "  1 + 1\n"
+                                "  2 + 2\n"
+                                "b:2:2: note: related code\n"
+                                "  2 -  y\n"
+                                "  2 +  3\n");
 }
 
 TEST(a_remapped_file_is_named) {
     diag_source *source = source_of("x\ny\n");
     diag_source_remap(source, 2, "inc", 7);
     replace(begin_fix(at(source, "x"), "1\n2"), at(source, "y"), "3");
-    assert_string_equal(rows(), "  1 - x\n  1 + 1\n  2 + 2\n"
-                                "inc:7:1: note: related code\n  7 - y\n  7 + 3\n");
+    assert_string_equal(rows(), "  1 - x\n"
+                                "  1 + 1\n"
+                                "  2 + 2\n"
+                                "inc:7:1: note: related code\n"
+                                "  7 - y\n"
+                                "  7 + 3\n");
 }
 
 TEST(a_long_line_is_cut_around_each_edit) {
@@ -117,16 +163,23 @@ TEST(rows_and_edits_have_budgets) {
     replace(fix, at(source, "e"), "5");
     replace(fix, at(source, "f"), "6");
     assert_string_equal(rows_in((diag_style){.max_rows = 2, .max_labels = 2}),
-                        "  1 - a\n  2 - b\n    = ... 1 more row not shown\n"
-                        "  1 + 1\n  2 + 2\n    = ... 2 more rows not shown\n"
-                        "  5 - e\n  6 + 5\n    = 1 more edit not shown\n");
+                        "  1 - a\n"
+                        "  2 - b\n"
+                        "    = ... 1 more row not shown\n"
+                        "  1 + 1\n"
+                        "  2 + 2\n"
+                        "    = ... 2 more rows not shown\n"
+                        "  5 - e\n"
+                        "  6 + 5\n"
+                        "    = 1 more edit not shown\n");
 }
 
 TEST(sides_have_their_colours) {
     begin_fix(at(source_of("a;"), ";"), ".");
     diag_palette palette = {.secondary = "", .removed = "31", .added = "32"};
     assert_contains(drawn(report, &(diag_style){.color = true, .palette = &palette}),
-                    "  1 \x1B[31m- a;\x1B[0m\n  1 \x1B[32m+ a.\x1B[0m\n");
+                    "  1 \x1B[31m- a;\x1B[0m\n"
+                    "  1 \x1B[32m+ a.\x1B[0m\n");
 }
 
 static const char *random_text(size_t most) {

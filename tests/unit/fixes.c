@@ -14,51 +14,81 @@ static const char *diff_of(const diag_capture *capture, const diag_source *sourc
     return to->text;
 }
 
-typedef struct edit {
-    size_t start, end;
-    const char *text;
-} edit;
-
-/* The text after one fix of two edits, or "dropped". */
-static const char *after_fix(const char *text, edit first, edit second) {
-    diag_source *source = source_of(text);
+/* The text after one fix of two replacements, or "dropped". */
+static const char *after_replacing(diag_loc first, const char *first_text, diag_loc second,
+                                   const char *second_text) {
+    const diag_source *source = diag_loc_source(first);
     diag_capture *capture = diag_capture_begin(engine);
     diag_report *r = diag_error(engine, diag_nowhere(), "m");
-    diag_fix *fix = offer(r, diag_span(source, first.start, first.end), first.text);
-    replace(fix, diag_span(source, second.start, second.end), second.text);
+    replace(offer(r, first, first_text), second, second_text);
     bool is_kept = diag_report_next_fix(r, NULL) != NULL;
     diag_emit(r);
     const char *result = applied(capture, source, DIAG_FIX_SAFE, is_kept);
     diag_capture_drop(capture);
     if (!is_kept)
-        assert_string_equal(result, text);
+        assert_string_equal(result, diag_source_text(source));
     return is_kept ? result : "dropped";
 }
 
+static const char *after_fix(const char *text, edit first, edit second) {
+    diag_source *source = source_of(text);
+    return after_replacing(span_of(source, first), or_empty(first.inserts), span_of(source, second),
+                           or_empty(second.inserts));
+}
+
 TEST(overlapping_deletions_merge) {
-    assert_string_equal(after_fix("f(a, b, c)\n", (edit){3, 6, ""}, (edit){3, 9, ""}), "f(a)\n");
-    assert_string_equal(after_fix("abcdef", (edit){2, 3, ""}, (edit){1, 5, ""}), "af");
-    assert_string_equal(after_fix("abcdef", (edit){2, 5, ""}, (edit){1, 3, ""}), "af");
+    assert_string_equal(after_fix("f(a, b, c)\n", (edit){.after = "f(a", .removes = ", b"},
+                                  (edit){.after = "f(a", .removes = ", b, c"}),
+                        "f(a)\n");
+    assert_string_equal(after_fix("abcdef", (edit){.after = "ab", .removes = "c"},
+                                  (edit){.after = "a", .removes = "bcde"}),
+                        "af");
+    assert_string_equal(after_fix("abcdef", (edit){.after = "ab", .removes = "cde"},
+                                  (edit){.after = "a", .removes = "bc"}),
+                        "af");
 }
 
 TEST(any_other_overlap_drops_the_fix) {
-    assert_string_equal(after_fix("f(a, b, c)\n", (edit){3, 6, "x"}, (edit){3, 9, ""}), "dropped");
-    assert_string_equal(after_fix("abc", (edit){0, 2, ""}, (edit){1, 1, "x"}), "dropped");
+    assert_string_equal(after_fix("f(a, b, c)\n",
+                                  (edit){.after = "f(a", .removes = ", b", .inserts = "x"},
+                                  (edit){.after = "f(a", .removes = ", b, c"}),
+                        "dropped");
+    assert_string_equal(
+        after_fix("abc", (edit){.removes = "ab"}, (edit){.after = "a", .inserts = "x"}), "dropped");
 }
 
 TEST(edits_may_touch_and_come_in_any_order) {
-    assert_string_equal(after_fix("abc", (edit){1, 2, "2"}, (edit){0, 1, "1"}), "12c");
-    assert_string_equal(after_fix("abc", (edit){1, 2, "2"}, (edit){1, 1, "1"}), "a12c");
-    assert_string_equal(after_fix("abc", (edit){1, 1, "2"}, (edit){1, 1, "1"}), "a21bc");
+    assert_string_equal(after_fix("abc", (edit){.after = "a", .removes = "b", .inserts = "2"},
+                                  (edit){.removes = "a", .inserts = "1"}),
+                        "12c");
+    assert_string_equal(after_fix("abc", (edit){.after = "a", .removes = "b", .inserts = "2"},
+                                  (edit){.after = "a", .inserts = "1"}),
+                        "a12c");
+    assert_string_equal(after_fix("abc", (edit){.after = "a", .inserts = "2"},
+                                  (edit){.after = "a", .inserts = "1"}),
+                        "a21bc");
 }
 
 TEST(a_span_that_needs_repair_drops_the_fix) {
-    static const edit bad[] = {{9, 9, "x"}, {7, 9, ""}, {6, 5, ""}, {4, 5, ""},
-                               {3, 4, ""},  {5, 6, ""}, {1, 3, ""}};
-    for (size_t i = 0; i < COUNT_OF(bad); i++) {
-        const char *text = "\xEF\xBB\xBF\xC3\xA9\r\nz";
-        assert_string_equal(after_fix(text, bad[i], (edit){8, 8, "!"}), "dropped");
-        assert_string_equal(after_fix(text, (edit){8, 8, "!"}, bad[i]), "dropped");
+    /* Bytes 0 to 2 are the BOM, 3 and 4 one letter, 5 and 6 the CRLF, and 7 is the z. */
+    diag_source *source = source_of("\xEF\xBB\xBF\xC3\xA9\r\nz");
+    static const struct {
+        size_t start, end;
+        const char *text;
+    } cases[] = {
+        {.start = 9, .end = 9, .text = "x"}, /* lies past the end */
+        {.start = 7, .end = 9, .text = ""},  /* ends past the end */
+        {.start = 6, .end = 5, .text = ""},  /* runs backwards */
+        {.start = 4, .end = 5, .text = ""},  /* starts inside the letter */
+        {.start = 3, .end = 4, .text = ""},  /* ends inside the letter */
+        {.start = 5, .end = 6, .text = ""},  /* splits the CRLF */
+        {.start = 1, .end = 3, .text = ""},  /* starts inside the BOM */
+    };
+    diag_loc good = diag_loc_after(at(source, "z"));
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        diag_loc bad = diag_span(source, cases[i].start, cases[i].end);
+        assert_string_equal(after_replacing(bad, cases[i].text, good, "!"), "dropped");
+        assert_string_equal(after_replacing(good, "!", bad, cases[i].text), "dropped");
     }
 }
 
@@ -92,8 +122,10 @@ TEST(a_fix_is_read_back_in_order) {
 }
 
 TEST(a_bom_and_crlf_survive) {
-    assert_string_equal(after_fix("\xEF\xBB\xBFx\r\ny\r\n", (edit){0, 0, "<"}, (edit){6, 7, "z"}),
-                        "\xEF\xBB\xBF<x\r\nz\r\n");
+    assert_string_equal(
+        after_fix("\xEF\xBB\xBFx\r\ny\r\n", (edit){.inserts = "<"},
+                  (edit){.after = "\xEF\xBB\xBFx\r\n", .removes = "y", .inserts = "z"}),
+        "\xEF\xBB\xBF<x\r\nz\r\n");
 }
 
 TEST(equal_fixes_apply_once) {
@@ -172,11 +204,30 @@ TEST(a_diff_joins_near_changes_and_splits_far_ones) {
     emit_fix(at(source, "a"), "A\nA");
     emit_fix(at(source, "h"), "H");
     emit_fix(at(source, "p\n"), "");
-    assert_string_equal(
-        diff_of(capture, source),
-        "--- a/f\n+++ b/f\n"
-        "@@ -1,11 +1,12 @@\n-a\n+A\n+A\n b\n c\n d\n e\n f\n g\n-h\n+H\n i\n j\n k\n"
-        "@@ -13,5 +14,4 @@\n m\n n\n o\n-p\n q\n\\ No newline at end of file\n");
+    assert_string_equal(diff_of(capture, source), "--- a/f\n"
+                                                  "+++ b/f\n"
+                                                  "@@ -1,11 +1,12 @@\n"
+                                                  "-a\n"
+                                                  "+A\n"
+                                                  "+A\n"
+                                                  " b\n"
+                                                  " c\n"
+                                                  " d\n"
+                                                  " e\n"
+                                                  " f\n"
+                                                  " g\n"
+                                                  "-h\n"
+                                                  "+H\n"
+                                                  " i\n"
+                                                  " j\n"
+                                                  " k\n"
+                                                  "@@ -13,5 +14,4 @@\n"
+                                                  " m\n"
+                                                  " n\n"
+                                                  " o\n"
+                                                  "-p\n"
+                                                  " q\n"
+                                                  "\\ No newline at end of file\n");
 }
 
 TEST(touching_changes_are_one_block_in_a_diff) {
@@ -184,20 +235,30 @@ TEST(touching_changes_are_one_block_in_a_diff) {
     diag_capture *capture = diag_capture_begin(engine);
     emit_fix(at(source, "a"), "A");
     emit_fix(at(source, "b"), "B");
-    assert_contains(diff_of(capture, source), "@@ -1,2 +1,2 @@\n-a\n-.b\n+A\n+.B\n");
+    assert_contains(diff_of(capture, source), "@@ -1,2 +1,2 @@\n"
+                                              "-a\n"
+                                              "-.b\n"
+                                              "+A\n"
+                                              "+.B\n");
 }
 
 TEST(a_diff_quotes_odd_names) {
-    static const char *const cases[][2] = {{"/abs/f", "--- a/abs/f\n"},
-                                           {"a b", "--- a/a b\t\n"},
-                                           {"a ", "--- \"a/a \"\n"},
-                                           {"\"\n\xC3\xA9", "--- \"a/\\042\\012\\303\\251\"\n"}};
+    static const struct {
+        const char *name, *header;
+    } cases[] = {
+        {.name = "/abs/f", .header = "--- a/abs/f\n"},
+        {.name = "a b", .header = "--- a/a b\t\n"},
+        {.name = "a ", .header = "--- \"a/a \"\n"},
+        {.name = "\"\n\xC3\xA9", .header = "--- \"a/\\042\\012\\303\\251\"\n"},
+    };
     diag_capture *capture = diag_capture_begin(engine);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        diag_source *source = file_of(cases[i][0], "");
+        diag_source *source = file_of(cases[i].name, "");
         emit_fix(diag_span(source, 0, 0), "x\n");
-        assert_contains(diff_of(capture, source), cases[i][1]);
-        assert_contains(diff_of(capture, source), "\n@@ -0,0 +1,1 @@\n+x\n");
+        assert_contains(diff_of(capture, source), cases[i].header);
+        assert_contains(diff_of(capture, source), "\n"
+                                                  "@@ -0,0 +1,1 @@\n"
+                                                  "+x\n");
     }
 }
 
@@ -242,9 +303,10 @@ TEST(each_cause_gives_a_fix_of_its_own) {
     diag_source *s = source_of("a b c");
     diag_capture *capture = diag_capture_begin(engine);
     diag_report *r = diag_error(engine, diag_nowhere(), "m");
-    for (const char *word = "a\0b\0"; *word != '\0'; word += 2) {
-        diag_report *cause = diag_error(engine, at(s, word), "m");
-        diag_fix_replace(diag_fix_add(cause, DIAG_FIX_SAFE, "f"), at(s, word), "x", 1);
+    static const char *const words[] = {"a", "b"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        diag_report *cause = diag_error(engine, at(s, words[i]), "m");
+        diag_fix_replace(diag_fix_add(cause, DIAG_FIX_SAFE, "f"), at(s, words[i]), "x", 1);
         diag_cause(r, cause);
     }
     diag_fix_delete(diag_fix_add(diag_note(r, diag_nowhere(), "n"), DIAG_FIX_SAFE, "f"),

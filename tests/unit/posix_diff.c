@@ -19,10 +19,10 @@ static diag_source *add_file(const char *name, const char *text) {
     return files[file_count++] = file_of(name, text);
 }
 
-static void add_edited_file(const char *text, size_t start, size_t end, const char *inserted) {
+static void add_edited_file(const char *text, edit change) {
     char name[24];
     (void)snprintf(name, sizeof name, "%zu", file_count);
-    emit_fix(diag_span(add_file(name, text), start, end), inserted);
+    emit_fix(span_of(add_file(name, text), change), or_empty(change.inserts));
 }
 
 static void write_file(const char *name, const char *text) {
@@ -86,30 +86,32 @@ static void check_files(void) {
 
 TEST(line_endings_and_boms) {
     begin_files();
-    add_edited_file("a\r\nb\r\nc\r\n", 3, 4, "x\r\ny");
-    add_edited_file("a\rb\rc", 2, 3, "x");
-    add_edited_file("a\r\nb\n", 1, 3, "\n");
-    add_edited_file("\xEF\xBB\xBFx\r\n", 0, 0, "y\r\n");
+    add_edited_file("a\r\nb\r\nc\r\n",
+                    (edit){.after = "a\r\n", .removes = "b", .inserts = "x\r\ny"});
+    add_edited_file("a\rb\rc", (edit){.after = "a\r", .removes = "b", .inserts = "x"});
+    add_edited_file("a\r\nb\n", (edit){.after = "a", .removes = "\r\n", .inserts = "\n"});
+    add_edited_file("\xEF\xBB\xBFx\r\n", (edit){.inserts = "y\r\n"});
     check_files();
 }
 
 TEST(the_end_of_the_file) {
     begin_files();
-    add_edited_file("a\nb", 0, 1, "x");
-    add_edited_file("a\nb", 2, 3, "x");
-    add_edited_file("a\nb", 3, 3, "\n");
-    add_edited_file("a\nb", 2, 3, "");
-    add_edited_file("a\nb\n", 3, 4, "");
-    add_edited_file("a\nb\n", 4, 4, "c");
-    add_edited_file("", 0, 0, "x");
-    add_edited_file("", 0, 0, "x\n");
-    add_edited_file("a\nb\n", 0, 4, "");
+    add_edited_file("a\nb", (edit){.removes = "a", .inserts = "x"});
+    add_edited_file("a\nb", (edit){.after = "a\n", .removes = "b", .inserts = "x"});
+    add_edited_file("a\nb", (edit){.after = "a\nb", .inserts = "\n"});
+    add_edited_file("a\nb", (edit){.after = "a\n", .removes = "b"});
+    add_edited_file("a\nb\n", (edit){.after = "a\nb", .removes = "\n"});
+    add_edited_file("a\nb\n", (edit){.after = "a\nb\n", .inserts = "c"});
+    add_edited_file("", (edit){.inserts = "x"});
+    add_edited_file("", (edit){.inserts = "x\n"});
+    add_edited_file("a\nb\n", (edit){.removes = "a\nb\n"});
     check_files();
 }
 
 TEST(lines_that_look_like_a_diff) {
     begin_files();
-    add_edited_file("-- a/x\n@@ -1 +1 @@\n\\ x\n", 0, 7, "++ b/x\n");
+    add_edited_file("-- a/x\n@@ -1 +1 @@\n\\ x\n",
+                    (edit){.removes = "-- a/x\n", .inserts = "++ b/x\n"});
     check_files();
 }
 
@@ -137,7 +139,7 @@ static const char *random_text(size_t most) {
 TEST(random_edits) {
     begin_files();
     while (file_count < MAX_FILES) {
-        add_edited_file(random_text(file_count % 2 ? 120 : 8), 0, 0, "");
+        add_edited_file(random_text(file_count % 2 ? 120 : 8), (edit){.inserts = ""});
         diag_source *source = files[file_count - 1];
         for (size_t count = 1 + random_below(5); count > 0; count--) {
             size_t start = random_below(diag_source_size(source) + 1);

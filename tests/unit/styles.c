@@ -15,33 +15,45 @@ static diag_report *misspelt_attribute(void) {
 }
 
 TEST(one_report_in_the_three_formats) {
-#define HEADER "model.hlo:3:21: error: unexpected attribute 'sharidng' [unknown-attribute]\n"
-#define NOTES                                                                                    \
-    "model.hlo:3:21: help: did you mean 'sharding'?\nmodel.hlo:3:21: note: allowed attributes: " \
-    "metadata, sharding, window\n"
-    assert_string_equal(drawn(misspelt_attribute(), NULL),
-                        HEADER "  3 |   %r = add(%a, %b), sharidng={replicated}\n"
-                               "    |                     ^^^^^^^^\n"
-                               "    = help: did you mean 'sharding'?\n"
-                               "    = note: allowed attributes: metadata, sharding, window\n");
-    assert_string_equal(drawn(misspelt_attribute(), &classic),
-                        HEADER "  %r = add(%a, %b), sharidng={replicated}\n"
-                               "                    ^~~~~~~~\n" NOTES);
-    assert_string_equal(drawn(misspelt_attribute(), &(diag_style){.format = DIAG_FORMAT_SHORT}),
-                        HEADER NOTES);
+    assert_string_equal(
+        drawn(misspelt_attribute(), NULL),
+        "model.hlo:3:21: error: unexpected attribute 'sharidng' [unknown-attribute]\n"
+        "  3 |   %r = add(%a, %b), sharidng={replicated}\n"
+        "    |                     ^^^^^^^^\n"
+        "    = help: did you mean 'sharding'?\n"
+        "    = note: allowed attributes: metadata, sharding, window\n");
+    assert_string_equal(
+        drawn(misspelt_attribute(), &classic),
+        "model.hlo:3:21: error: unexpected attribute 'sharidng' [unknown-attribute]\n"
+        "  %r = add(%a, %b), sharidng={replicated}\n"
+        "                    ^~~~~~~~\n"
+        "model.hlo:3:21: help: did you mean 'sharding'?\n"
+        "model.hlo:3:21: note: allowed attributes: metadata, sharding, window\n");
+    assert_string_equal(
+        drawn(misspelt_attribute(), &(diag_style){.format = DIAG_FORMAT_SHORT}),
+        "model.hlo:3:21: error: unexpected attribute 'sharidng' [unknown-attribute]\n"
+        "model.hlo:3:21: help: did you mean 'sharding'?\n"
+        "model.hlo:3:21: note: allowed attributes: metadata, sharding, window\n");
 }
 
 TEST(classic_spans) {
     diag_source *s = source_of("ab cd\n\nef");
     assert_string_equal(drawn(diag_error(engine, at(s, "cd\n\ne"), "m"), &classic),
-                        "t:1:4: error: m\nab cd\n   ^~\n");
+                        "t:1:4: error: m\n"
+                        "ab cd\n"
+                        "   ^~\n");
     assert_string_equal(drawn(diag_warning(engine, diag_span(s, 6, 6), "m"), &classic),
-                        "t:2:1: warning: m\n\n^\n");
+                        "t:2:1: warning: m\n"
+                        "\n"
+                        "^\n");
     diag_report *r = diag_remark(engine, at(s, "ab"), "m");
     diag_label(r, at(s, "ef"), "there");
     diag_fix_replace(diag_fix_add(r, DIAG_FIX_SAFE, "rename it"), at(s, "ab"), "xy", 2);
-    assert_string_equal(drawn(r, &classic), "t:1:1: remark: m\nab cd\n^~\nt:1:1: note: there (at "
-                                            "t:3:1)\nt:1:1: help: rename it: 'xy'\n");
+    assert_string_equal(drawn(r, &classic), "t:1:1: remark: m\n"
+                                            "ab cd\n"
+                                            "^~\n"
+                                            "t:1:1: note: there (at t:3:1)\n"
+                                            "t:1:1: help: rename it: 'xy'\n");
 }
 
 TEST(the_short_format_stays_on_one_line) {
@@ -55,7 +67,9 @@ TEST(a_dump_does_not_bury_the_error) {
     const char *text = drawn(diag_report_begin(engine, &rule, diag_nowhere(), "%s",
                                                repeated("bad:\n\n", "op\n", 1000, "")),
                              NULL);
-    assert_contains(text, "error: bad: [unknown-attribute]\n\n    op\n");
+    assert_contains(text, "error: bad: [unknown-attribute]\n"
+                          "\n"
+                          "    op\n");
     assert_contains(text, "    op\n    ... 982 more rows not shown\n");
 }
 
@@ -66,7 +80,8 @@ TEST(the_header_takes_the_column_unit) {
         "t:1:4:");
     assert_contains(drawn(diag_error(engine, loc, "m"),
                           &(diag_style){.column_unit = DIAG_UNIT_CELL, .tab_width = 2}),
-                    "t:1:10: error: m\n  1 |   \xC3\xA9x\n");
+                    "t:1:10: error: m\n"
+                    "  1 |   \xC3\xA9x\n");
 }
 
 TEST(a_palette_is_copied_and_checked) {
@@ -77,7 +92,8 @@ TEST(a_palette_is_copied_and_checked) {
     diag_fail(engine, at(source_of("x"), "x"), "m");
     assert_string_equal(output->text,
                         "\033[1mt:1:1: \033[0m\033[38;5;208merror: \033[0m\033[1mm\033[0m\n"
-                        "  1 | x\n    | \033[38;5;208m^\033[0m\n");
+                        "  1 | x\n"
+                        "    | \033[38;5;208m^\033[0m\n");
 }
 
 TEST(links_are_opt_in_and_encoded) {
@@ -94,13 +110,18 @@ static const char *mismatch(const char *left, const char *right) {
 }
 
 TEST(a_mismatch_marks_what_differs) {
-    assert_string_equal(mismatch("a<1x2>", "a<21x2>"),
-                        "    = want: a<1x2>\n    =  got: a<21x2>\n              ^\n");
-    assert_string_equal(mismatch("aab", "ab"), "    = want: aab\n    =  got: ab\n             ^\n");
-    assert_string_equal(mismatch("same", "same"), "    = want: same\n    =  got: same\n");
+    assert_string_equal(mismatch("a<1x2>", "a<21x2>"), "    = want: a<1x2>\n"
+                                                       "    =  got: a<21x2>\n"
+                                                       "              ^\n");
+    assert_string_equal(mismatch("aab", "ab"), "    = want: aab\n"
+                                               "    =  got: ab\n"
+                                               "             ^\n");
+    assert_string_equal(mismatch("same", "same"), "    = want: same\n"
+                                                  "    =  got: same\n");
     assert_string_equal(mismatch("\n\xE6\x9D\xB1", "\n\xE6\x9D\xB2"),
-                        "    = want: <U+000A>\xE6\x9D\xB1\n    =  got: <U+000A>\xE6\x9D\xB2\n      "
-                        "              ^^\n");
+                        "    = want: <U+000A>\xE6\x9D\xB1\n"
+                        "    =  got: <U+000A>\xE6\x9D\xB2\n"
+                        "                    ^^\n");
     const char *head = repeated("", "i32, ", 500, "");
     assert_string_equal(
         mismatch(repeated(head, "f16, ", 1, head), repeated(head, "f64, ", 1, head)),
