@@ -26,60 +26,123 @@ DIAG_PRINTF(2, 3) static void expect(format in, const char *pattern, ...) {
     assert_contains(sinks[in]->text, json(text));
 }
 
+typedef struct position {
+    int line, column;
+} position;
+
+/* A span of bytes in a text, and the positions that every format must give it. */
 typedef struct place {
     const char *text;
-    size_t start, end;
-    int line, column, end_line, end_column;
+    struct {
+        size_t start, end;
+    } bytes;
+    position from, to;
 } place;
 
 static void check_place(place p) {
     use_all_formats();
-    diag_fail(engine, diag_span(source_of(p.text), p.start, p.end), "m");
+    diag_fail(engine, diag_span(source_of(p.text), p.bytes.start, p.bytes.end), "m");
     diag_engine_finish(engine);
-    expect(TEXT, "t:%d:%d: error", p.line, p.column);
-    expect(JSON, "'start':{'line':%d,'column':%d,", p.line, p.column);
-    expect(JSON, "'end':{'line':%d,'column':%d,", p.end_line, p.end_column);
-    expect(SARIF, "{'startLine':%d,'startColumn':%d,'endLine':%d,'endColumn':%d}", p.line, p.column,
-           p.end_line, p.end_column);
-    expect(LSP, "{'start':{'line':%d,'character':%d},'end':{'line':%d,'character':%d}}", p.line - 1,
-           p.column - 1, p.end_line - 1, p.end_column - 1);
-    if (p.line == p.end_line)
-        expect(GITHUB, ",line=%d,endLine=%d,col=%d,endColumn=%d::", p.line, p.line, p.column,
-               p.end_column);
+    expect(TEXT, "t:%d:%d: error", p.from.line, p.from.column);
+    expect(JSON, "'start':{'line':%d,'column':%d,", p.from.line, p.from.column);
+    expect(JSON, "'end':{'line':%d,'column':%d,", p.to.line, p.to.column);
+    expect(SARIF, "{'startLine':%d,'startColumn':%d,'endLine':%d,'endColumn':%d}", p.from.line,
+           p.from.column, p.to.line, p.to.column);
+    expect(LSP, "{'start':{'line':%d,'character':%d},'end':{'line':%d,'character':%d}}",
+           p.from.line - 1, p.from.column - 1, p.to.line - 1, p.to.column - 1);
+    if (p.from.line == p.to.line)
+        expect(GITHUB, ",line=%d,endLine=%d,col=%d,endColumn=%d::", p.from.line, p.from.line,
+               p.from.column, p.to.column);
     else
-        expect(GITHUB, ",line=%d,endLine=%d::", p.line, p.end_line);
+        expect(GITHUB, ",line=%d,endLine=%d::", p.from.line, p.to.line);
 }
 
 TEST(positions_agree) {
     static const place places[] = {
-        {"list(12,", 8, 8, 1, 9, 1, 9},
-        {"x = [", 40, 44, 1, 6, 1, 6},
-        {"", 0, 0, 1, 1, 1, 1},
-        {"port = http\n", 11, 7, 1, 8, 1, 12},
-        {"width 12\nheight 3;\n", 8, 9, 1, 9, 2, 1},
-        {"a=1\r\nb=2\r\nc=3\r\nd=oops\r\n", 17, 21, 4, 3, 4, 7},
-        {"a\r\nb", 2, 2, 1, 2, 1, 2},
-        {"a\rb", 2, 3, 2, 1, 2, 2},
-        {"\xEF\xBB\xBFnmae: demo\n", 3, 7, 1, 1, 1, 5},
-        {"\tabc\tbad\n", 5, 8, 1, 6, 1, 9},
-        {"say(\"\xE6\x9D\xB1\xE4\xBA\xAC\",\xE5\x90\x8D\xE5\x89\x8D)\n", 13, 19, 1, 10, 1, 12},
-        {"\"\xF0\x9F\xA7\x91\xE2\x80\x8D\xF0\x9F\x9A\x80\" bad\n", 14, 17, 1, 7, 1, 10},
-        {"'\x1B[1mA\b' bad\n", 9, 12, 1, 10, 1, 13},
-        {"'a\xE2\x80\x8F"
-         "b\xE2\x80\xAE' bad\n",
-         11, 14, 1, 8, 1, 11},
-        {"caf\xE9 bad \xE2\x82", 5, 8, 1, 6, 1, 9},
-        {"ok\n'\xC3\xBC\xF0\x9F\x93\xA6' bad\n", 12, 15, 2, 6, 2, 9},
-        {"outer {\n inner (\n  1\n )\n}\n", 15, 23, 2, 8, 4, 3},
+        {.text = "list(12,",
+         .bytes = {.start = 8, .end = 8},
+         .from = {.line = 1, .column = 9},
+         .to = {.line = 1, .column = 9}},
+        {.text = "x = [",
+         .bytes = {.start = 40, .end = 44},
+         .from = {.line = 1, .column = 6},
+         .to = {.line = 1, .column = 6}},
+        {.text = "",
+         .bytes = {.start = 0, .end = 0},
+         .from = {.line = 1, .column = 1},
+         .to = {.line = 1, .column = 1}},
+        {.text = "port = http\n",
+         .bytes = {.start = 11, .end = 7},
+         .from = {.line = 1, .column = 8},
+         .to = {.line = 1, .column = 12}},
+        {.text = "width 12\nheight 3;\n",
+         .bytes = {.start = 8, .end = 9},
+         .from = {.line = 1, .column = 9},
+         .to = {.line = 2, .column = 1}},
+        {.text = "a=1\r\nb=2\r\nc=3\r\nd=oops\r\n",
+         .bytes = {.start = 17, .end = 21},
+         .from = {.line = 4, .column = 3},
+         .to = {.line = 4, .column = 7}},
+        {.text = "a\r\nb",
+         .bytes = {.start = 2, .end = 2},
+         .from = {.line = 1, .column = 2},
+         .to = {.line = 1, .column = 2}},
+        {.text = "a\rb",
+         .bytes = {.start = 2, .end = 3},
+         .from = {.line = 2, .column = 1},
+         .to = {.line = 2, .column = 2}},
+        {.text = "\xEF\xBB\xBFnmae: demo\n",
+         .bytes = {.start = 3, .end = 7},
+         .from = {.line = 1, .column = 1},
+         .to = {.line = 1, .column = 5}},
+        {.text = "\tabc\tbad\n",
+         .bytes = {.start = 5, .end = 8},
+         .from = {.line = 1, .column = 6},
+         .to = {.line = 1, .column = 9}},
+        {.text = "say(\"\xE6\x9D\xB1\xE4\xBA\xAC\",\xE5\x90\x8D\xE5\x89\x8D)\n",
+         .bytes = {.start = 13, .end = 19},
+         .from = {.line = 1, .column = 10},
+         .to = {.line = 1, .column = 12}},
+        {.text = "\"\xF0\x9F\xA7\x91\xE2\x80\x8D\xF0\x9F\x9A\x80\" bad\n",
+         .bytes = {.start = 14, .end = 17},
+         .from = {.line = 1, .column = 7},
+         .to = {.line = 1, .column = 10}},
+        {.text = "'\x1B[1mA\b' bad\n",
+         .bytes = {.start = 9, .end = 12},
+         .from = {.line = 1, .column = 10},
+         .to = {.line = 1, .column = 13}},
+        {.text = "'a\xE2\x80\x8F"
+                 "b\xE2\x80\xAE' bad\n",
+         .bytes = {.start = 11, .end = 14},
+         .from = {.line = 1, .column = 8},
+         .to = {.line = 1, .column = 11}},
+        {.text = "caf\xE9 bad \xE2\x82",
+         .bytes = {.start = 5, .end = 8},
+         .from = {.line = 1, .column = 6},
+         .to = {.line = 1, .column = 9}},
+        {.text = "ok\n'\xC3\xBC\xF0\x9F\x93\xA6' bad\n",
+         .bytes = {.start = 12, .end = 15},
+         .from = {.line = 2, .column = 6},
+         .to = {.line = 2, .column = 9}},
+        {.text = "outer {\n inner (\n  1\n )\n}\n",
+         .bytes = {.start = 15, .end = 23},
+         .from = {.line = 2, .column = 8},
+         .to = {.line = 4, .column = 3}},
     };
     for (size_t i = 0; i < COUNT_OF(places); i++)
         check_place(places[i]);
-    check_place(
-        (place){repeated("", "\xC3\xA9,", 1000000, ""), 2999997, 2999999, 1, 1999999, 1, 2000000});
+    check_place((place){.text = repeated("", "\xC3\xA9,", 1000000, ""),
+                        .bytes = {.start = 2999997, .end = 2999999},
+                        .from = {.line = 1, .column = 1999999},
+                        .to = {.line = 1, .column = 2000000}});
 }
 
 TEST(counts_agree) {
-    static const char *const marks[] = {"warning:", "severity", "ruleId", "severity", "::warning"};
+    static const char *const marks[] = {[TEXT] = "warning:",
+                                        [JSON] = "severity",
+                                        [SARIF] = "ruleId",
+                                        [LSP] = "severity",
+                                        [GITHUB] = "::warning"};
     use_all_formats();
     diag_source *source = source_of("@legacy\nvar spare\n");
     diag_emit(diag_warning(engine, at(source, "@legacy"), "slot {0}"));

@@ -32,7 +32,8 @@ TEST(unknown_columns_and_lines_are_left_out) {
     diag_source *source = diag_source_named(engine, "n");
     diag_fail(engine, diag_loc_at(source, 7, 0, DIAG_UNIT_DEFAULT), "m");
     diag_fail(engine, diag_span(source, 0, 0), "m");
-    assert_string_equal(output->text, "::error file=n,line=7,endLine=7::m\n::error file=n::m\n");
+    assert_string_equal(output->text, "::error file=n,line=7,endLine=7::m\n"
+                                      "::error file=n::m\n");
 }
 
 TEST(details_and_fix_titles_are_rows_of_the_message) {
@@ -61,10 +62,15 @@ TEST(no_text_forges_a_command) {
     diag_note(r, loc, "%s", text);
     replace(diag_fix_add(r, DIAG_FIX_SAFE, "%s", text), at(source_of("x"), "x"), "");
     diag_emit(r);
-#define PROPERTY "%250A%0D%0A%3A%3Astop-commands%3A%3Ax%2Cy ###<U+005B>error] <U+001B><FF><U+2028>"
-#define MESSAGE "%250A%0D%0A::stop-commands::x,y ###<U+005B>error] <U+001B><FF><U+2028>"
-    assert_string_equal(output->text, "::error file=" PROPERTY ",title=" PROPERTY "::" MESSAGE
-                                      "%0A" MESSAGE ": note: " MESSAGE "%0Ahelp: " MESSAGE "\n");
+    assert_string_equal(
+        output->text,
+        "::error "
+        "file=%250A%0D%0A%3A%3Astop-commands%3A%3Ax%2Cy ###<U+005B>error] <U+001B><FF><U+2028>,"
+        "title=%250A%0D%0A%3A%3Astop-commands%3A%3Ax%2Cy ###<U+005B>error] <U+001B><FF><U+2028>"
+        "::%250A%0D%0A::stop-commands::x,y ###<U+005B>error] <U+001B><FF><U+2028>"
+        "%0A%250A%0D%0A::stop-commands::x,y ###<U+005B>error] <U+001B><FF><U+2028>"
+        ": note: %250A%0D%0A::stop-commands::x,y ###<U+005B>error] <U+001B><FF><U+2028>"
+        "%0Ahelp: %250A%0D%0A::stop-commands::x,y ###<U+005B>error] <U+001B><FF><U+2028>\n");
 }
 
 RUN_TESTS(CASE(each_report_is_one_command), CASE(an_empty_run_writes_nothing),

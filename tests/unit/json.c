@@ -33,20 +33,26 @@ TEST(version_1_has_every_member) {
     diag_context_leave(engine, 0);
     diag_cause(r, diag_error(engine, diag_nowhere(), "a cause"));
     diag_emit(r);
-#define AT_F                                                             \
-    "'location':{'file':'a.c','start':{'line':1,'column':5,'offset':5}," \
-    "'end':{'line':1,'column':6,'offset':6}}"
-#define AT_X                                                             \
-    "'location':{'file':'a.c','start':{'line':1,'column':7,'offset':7}," \
-    "'end':{'line':1,'column':8,'offset':8}}"
     assert_string_equal(
         output->text,
         json("{'version':1,'severity':'error','promoted':true,'message':'old call',"
              "'rule':{'id':'old','group':'style','summary':'Old.','url':'https://example.com/old',"
-             "'help':'Renew it.','unnecessary':true,'deprecated':true}," AT_F ","
-             "'labels':[{'message':'this'," AT_F ",'primary':true},{'message':'that'," AT_X "}],"
+             "'help':'Renew it.','unnecessary':true,'deprecated':true},"
+             "'location':{'file':'a.c','start':{'line':1,'column':5,'offset':5},"
+             "'end':{'line':1,'column':6,'offset':6}},"
+             "'labels':[{'message':'this',"
+             "'location':{'file':'a.c','start':{'line':1,'column':5,'offset':5},"
+             "'end':{'line':1,'column':6,'offset':6}},"
+             "'primary':true},{'message':'that',"
+             "'location':{'file':'a.c','start':{'line':1,'column':7,'offset':7},"
+             "'end':{'line':1,'column':8,'offset':8}}}],"
              "'fixes':[{'title':'renew','confidence':'likely',"
-             "'edits':[{'text':'g'," AT_F "},{'text':''," AT_X "}]}],"
+             "'edits':[{'text':'g',"
+             "'location':{'file':'a.c','start':{'line':1,'column':5,'offset':5},"
+             "'end':{'line':1,'column':6,'offset':6}}},"
+             "{'text':'',"
+             "'location':{'file':'a.c','start':{'line':1,'column':7,'offset':7},"
+             "'end':{'line':1,'column':8,'offset':8}}}]}],"
              "'notes':[{'role':'via','depth':1,'message':'called from',"
              "'location':{'file':'a.y','source':'a.c','start':{'line':70,'column':1,'offset':10},"
              "'end':{'line':70,'column':7,'offset':16}}},"

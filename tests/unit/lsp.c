@@ -1,12 +1,6 @@
 /* LSP 3.17. tests/consumers applies its ranges and edits with VS Code's text document. */
 #include "exports.h"
 
-#define RANGE(line, start, end)                                                       \
-    "'range':{'start':{'line':" #line ",'character':" #start "},'end':{'line':" #line \
-    ",'character':" #end "}}"
-#define ERROR_AT_TOP(message) "{" RANGE(0, 0, 0) ",'severity':1,'message':'" message "'}"
-#define PUBLISH(uri, diagnostics) "{'uri':'" uri "','diagnostics':[" diagnostics "]}\n"
-
 static void use_lsp(diag_unit unit) {
     remake_tool(NULL, NULL);
     assert_true(diag_output_add_lsp(engine, writer_to(output), unit));
@@ -33,14 +27,21 @@ TEST(characters_count_in_the_negotiated_unit) {
     static const struct {
         diag_unit unit;
         const char *range;
-    } cases[] = {{DIAG_UNIT_DEFAULT, RANGE(1, 6, 9)},
-                 {DIAG_UNIT_UTF16, RANGE(1, 6, 9)},
-                 {DIAG_UNIT_CELL, RANGE(1, 6, 9)},
-                 {DIAG_UNIT_BYTE, RANGE(1, 9, 12)},
-                 {DIAG_UNIT_CODE_POINT, RANGE(1, 5, 8)}};
+    } cases[] = {
+        {.unit = DIAG_UNIT_DEFAULT,
+         .range = "'range':{'start':{'line':1,'character':6},'end':{'line':1,'character':9}}"},
+        {.unit = DIAG_UNIT_UTF16,
+         .range = "'range':{'start':{'line':1,'character':6},'end':{'line':1,'character':9}}"},
+        {.unit = DIAG_UNIT_CELL,
+         .range = "'range':{'start':{'line':1,'character':6},'end':{'line':1,'character':9}}"},
+        {.unit = DIAG_UNIT_BYTE,
+         .range = "'range':{'start':{'line':1,'character':9},'end':{'line':1,'character':12}}"},
+        {.unit = DIAG_UNIT_CODE_POINT,
+         .range = "'range':{'start':{'line':1,'character':5},'end':{'line':1,'character':8}}"},
+    };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         use_lsp(cases[i].unit);
-        emit_fix(diag_span(source_of("ok\n'\xC3\xBC\xF0\x9F\x93\xA6' bad\n"), 12, 15), "good");
+        emit_fix(at(source_of("ok\n'\xC3\xBC\xF0\x9F\x93\xA6' bad\n"), "bad"), "good");
         assert_int_equal(occurrences(published(), json(cases[i].range)), 2);
     }
 }
@@ -88,9 +89,13 @@ TEST(a_message_is_never_empty_or_invalid) {
     use_lsp(DIAG_UNIT_UTF16);
     diag_emit(diag_begin_n(engine, DIAG_ERROR, NULL, top_of("/a"), "", 0));
     diag_emit(diag_begin_n(engine, DIAG_ERROR, NULL, top_of("/a"), "\"\0\xFF", 3));
-    assert_string_equal(published(),
-                        json(PUBLISH("file:///a", ERROR_AT_TOP("(no message)") "," ERROR_AT_TOP(
-                                                      "\\'\\u0000\\uFFFD"))));
+    assert_string_equal(
+        published(),
+        json("{'uri':'file:///a','diagnostics':["
+             "{'range':{'start':{'line':0,'character':0},'end':{'line':0,'character':0}},"
+             "'severity':1,'message':'(no message)'},"
+             "{'range':{'start':{'line':0,'character':0},'end':{'line':0,'character':0}},"
+             "'severity':1,'message':'\\'\\u0000\\uFFFD'}]}\n"));
 }
 
 TEST(a_uri_stays_and_a_path_is_encoded) {
@@ -109,8 +114,13 @@ TEST(two_names_of_one_uri_are_published_together) {
     use_lsp(DIAG_UNIT_UTF16);
     diag_fail(engine, top_of("file:///a"), "one");
     diag_fail(engine, top_of("/a"), "two");
-    assert_string_equal(published(),
-                        json(PUBLISH("file:///a", ERROR_AT_TOP("one") "," ERROR_AT_TOP("two"))));
+    assert_string_equal(
+        published(),
+        json("{'uri':'file:///a','diagnostics':["
+             "{'range':{'start':{'line':0,'character':0},'end':{'line':0,'character':0}},"
+             "'severity':1,'message':'one'},"
+             "{'range':{'start':{'line':0,'character':0},'end':{'line':0,'character':0}},"
+             "'severity':1,'message':'two'}]}\n"));
 }
 
 TEST(a_remapped_report_is_published_in_its_file_without_fixes) {
@@ -118,8 +128,12 @@ TEST(a_remapped_report_is_published_in_its_file_without_fixes) {
     diag_source *source = file_of("/a.c", "x");
     diag_source_remap(source, 0, "/a.y", 1);
     emit_fix(diag_span(source, 0, 0), "y");
-    assert_string_equal(published(),
-                        json(PUBLISH("file:///a.c", "") PUBLISH("file:///a.y", ERROR_AT_TOP("m"))));
+    assert_string_equal(
+        published(),
+        json("{'uri':'file:///a.c','diagnostics':[]}\n"
+             "{'uri':'file:///a.y','diagnostics':["
+             "{'range':{'start':{'line':0,'character':0},'end':{'line':0,'character':0}},"
+             "'severity':1,'message':'m'}]}\n"));
 }
 
 TEST(an_unplaced_report_goes_to_the_first_file) {
@@ -127,9 +141,14 @@ TEST(an_unplaced_report_goes_to_the_first_file) {
     diag_fail(engine, diag_nowhere(), "lost");
     diag_fail(engine, top_of("/a"), "m");
     top_of("/b");
-    assert_string_equal(published(),
-                        json(PUBLISH("file:///a", ERROR_AT_TOP("m") "," ERROR_AT_TOP("lost"))
-                                 PUBLISH("file:///b", "")));
+    assert_string_equal(
+        published(),
+        json("{'uri':'file:///a','diagnostics':["
+             "{'range':{'start':{'line':0,'character':0},'end':{'line':0,'character':0}},"
+             "'severity':1,'message':'m'},"
+             "{'range':{'start':{'line':0,'character':0},'end':{'line':0,'character':0}},"
+             "'severity':1,'message':'lost'}]}\n"
+             "{'uri':'file:///b','diagnostics':[]}\n"));
 }
 
 TEST(an_empty_run_publishes_nothing) {
@@ -140,7 +159,10 @@ TEST(an_empty_run_publishes_nothing) {
 TEST(a_fatal_report_publishes_once_even_with_no_source) {
     use_lsp(DIAG_UNIT_UTF16);
     emit_fatal(diag_error(engine, diag_nowhere(), "f"));
-    const char *expected = json(PUBLISH("untitled:diagnostics", ERROR_AT_TOP("f")));
+    const char *expected =
+        json("{'uri':'untitled:diagnostics','diagnostics':["
+             "{'range':{'start':{'line':0,'character':0},'end':{'line':0,'character':0}},"
+             "'severity':1,'message':'f'}]}\n");
     assert_string_equal(output->text, expected);
     assert_string_equal(published(), expected);
 }
@@ -151,7 +173,7 @@ TEST(a_reset_forgets_what_was_not_published) {
     diag_fail(engine, diag_nowhere(), "stale");
     diag_engine_reset(engine);
     top_of("/a");
-    assert_string_equal(published(), json(PUBLISH("file:///a", "")));
+    assert_string_equal(published(), json("{'uri':'file:///a','diagnostics':[]}\n"));
 }
 
 TEST(a_server_loop_keeps_flat_memory) {
@@ -174,10 +196,14 @@ TEST(a_server_loop_keeps_flat_memory) {
 TEST(fixes_travel_in_the_diagnostic) {
     use_lsp(DIAG_UNIT_UTF16);
     emit_fix(top_of("/a"), "y");
-    assert_contains(published(),
-                    json("'message':'m','data':{'codeActions':[{'title':'fix','kind':'quickfix',"
-                         "'isPreferred':true,'edit':{'changes':{'file:///a':[{" RANGE(
-                             0, 0, 0) ",'newText':'y'}]}}}]}}]}\n"));
+    assert_contains(
+        published(),
+        json("'message':'m','data':{'codeActions':["
+             "{'title':'fix','kind':'quickfix',"
+             "'isPreferred':true,"
+             "'edit':{'changes':{'file:///a':["
+             "{'range':{'start':{'line':0,'character':0},'end':{'line':0,'character':0}},"
+             "'newText':'y'}]}}}]}}]}\n"));
 }
 
 TEST(code_actions_name_their_diagnostic) {
@@ -187,19 +213,27 @@ TEST(code_actions_name_their_diagnostic) {
     replace(fix, at(source, "y"), "2");
     replace(fix, at(source, "x"), "1");
     offer(r, at(source, "x"), "4");
-#define NAMED "'diagnostics':[" ERROR_AT_TOP("m") "]"
     assert_string_equal(
         actions_of(r),
-        json(
-            "[{'title':'fix','kind':'quickfix','isPreferred':true,'edit':{'changes':{"
-            "'file:///a':[{" RANGE(0, 0, 1) ",'newText':'1'},{" RANGE(
-                0, 2,
-                3) ",'newText':'2'}],"
-                   "'file:///b':[{" RANGE(
-                       0, 0,
-                       0) ",'newText':'3'}]}}," NAMED "},"
-                          "{'title':'fix','kind':'quickfix','isPreferred':false,'edit':{'changes':{"
-                          "'file:///a':[{" RANGE(0, 0, 1) ",'newText':'4'}]}}," NAMED "}]"));
+        json("[{'title':'fix','kind':'quickfix',"
+             "'isPreferred':true,"
+             "'edit':{'changes':{'file:///a':["
+             "{'range':{'start':{'line':0,'character':0},'end':{'line':0,'character':1}},"
+             "'newText':'1'},"
+             "{'range':{'start':{'line':0,'character':2},'end':{'line':0,'character':3}},"
+             "'newText':'2'}],"
+             "'file:///b':["
+             "{'range':{'start':{'line':0,'character':0},'end':{'line':0,'character':0}},"
+             "'newText':'3'}]}},'diagnostics':["
+             "{'range':{'start':{'line':0,'character':0},'end':{'line':0,'character':0}},"
+             "'severity':1,'message':'m'}]},"
+             "{'title':'fix','kind':'quickfix',"
+             "'isPreferred':false,"
+             "'edit':{'changes':{'file:///a':["
+             "{'range':{'start':{'line':0,'character':0},'end':{'line':0,'character':1}},"
+             "'newText':'4'}]}},'diagnostics':["
+             "{'range':{'start':{'line':0,'character':0},'end':{'line':0,'character':0}},"
+             "'severity':1,'message':'m'}]}]"));
     diag_discard(r);
 }
 

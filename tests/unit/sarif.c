@@ -1,36 +1,31 @@
 /* SARIF 2.1.0. tests/consumers checks it with the schema and a validator. */
 #include "exports.h"
 
-#define OPENING                                                                             \
-    "{'$schema':'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"       \
-    "sarif-schema-2.1.0.json','version':'2.1.0','runs':[{'columnKind':'unicodeCodePoints'," \
-    "'newlineSequences':['\\r\\n','\\n','\\r'],'results':["
-#define CLOSING(rules, success)                                                    \
-    "],\n'tool':{'driver':{'name':'tool','version':'1.0','rules':[" rules "]}},\n" \
-    "'invocations':[{'executionSuccessful':" success "}]}]}\n"
-#define ARTIFACT(name) "'artifactLocation':{'uri':'" name "','uriBaseId':'%SRCROOT%'}"
-#define REGION(line, start, end) \
-    "{'startLine':" #line ",'startColumn':" #start ",'endLine':" #line ",'endColumn':" #end "}"
-#define PLACE(line, start, end) \
-    "'physicalLocation':{" ARTIFACT("t") ",'region':" REGION(line, start, end) "}"
-#define UNPLACED_ERROR(message)                                                           \
-    "\n{'ruleId':'error','ruleIndex':0,'level':'error','message':{'text':'" message "'}," \
-    "'locations':[{'physicalLocation':{" ARTIFACT(".") ",'region':{'startLine':1}}}]}"
-#define ERROR_RULE                                                        \
-    "\n{'id':'error','shortDescription':{'text':'An error.'},"            \
-    "'fullDescription':{'text':'An error.'},'help':{'text':'An error.'}," \
-    "'defaultConfiguration':{'level':'error'}}"
-
 static void use_sarif(void) {
     remake_tool("tool", "1.0");
     assert_true(diag_output_add_sarif(engine, writer_to(output)));
+}
+
+/* Every document opens in the same way, up to its first result. */
+static const char *document(const char *rest) {
+    static const char opening[] =
+        "{'$schema':'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
+        "sarif-schema-2.1.0.json',"
+        "'version':'2.1.0',"
+        "'runs':[{'columnKind':'unicodeCodePoints',"
+        "'newlineSequences':['\\r\\n','\\n','\\r'],"
+        "'results':[";
+    return json(repeated(opening, rest, 1, ""));
 }
 
 TEST(an_empty_run_is_a_whole_document) {
     use_sarif();
     assert_true(diag_engine_finish(engine));
     assert_true(diag_engine_finish(engine));
-    assert_string_equal(output->text, json(OPENING CLOSING("", "true")));
+    assert_string_equal(output->text,
+                        document("],\n"
+                                 "'tool':{'driver':{'name':'tool','version':'1.0','rules':[]}},\n"
+                                 "'invocations':[{'executionSuccessful':true}]}]}\n"));
 }
 
 TEST(a_nameless_tool_is_named_after_the_library) {
@@ -45,8 +40,23 @@ TEST(a_fatal_report_completes_the_document) {
     diag_capture_begin(engine);
     diag_fail(engine, diag_nowhere(), "held");
     emit_fatal(diag_error(engine, diag_nowhere(), "fatal"));
-    const char *expected = json(OPENING UNPLACED_ERROR("held") "," UNPLACED_ERROR("fatal")
-                                    CLOSING(ERROR_RULE, "false"));
+    const char *expected =
+        document("\n"
+                 "{'ruleId':'error','ruleIndex':0,'level':'error',"
+                 "'message':{'text':'held'},"
+                 "'locations':[{'physicalLocation':{"
+                 "'artifactLocation':{'uri':'.','uriBaseId':'%SRCROOT%'},"
+                 "'region':{'startLine':1}}}]},\n"
+                 "{'ruleId':'error','ruleIndex':0,'level':'error',"
+                 "'message':{'text':'fatal'},"
+                 "'locations':[{'physicalLocation':{"
+                 "'artifactLocation':{'uri':'.','uriBaseId':'%SRCROOT%'},"
+                 "'region':{'startLine':1}}}]}],\n"
+                 "'tool':{'driver':{'name':'tool','version':'1.0','rules':[\n"
+                 "{'id':'error','shortDescription':{'text':'An error.'},"
+                 "'fullDescription':{'text':'An error.'},'help':{'text':'An error.'},"
+                 "'defaultConfiguration':{'level':'error'}}]}},\n"
+                 "'invocations':[{'executionSuccessful':false}]}]}\n");
     assert_string_equal(output->text, expected);
     assert_false(diag_engine_finish(engine));
     assert_string_equal(output->text, expected);
@@ -63,19 +73,50 @@ TEST(each_run_is_a_document_with_its_own_rules) {
     diag_engine_reset(engine);
     diag_engine_free(engine);
     engine = NULL;
-    assert_string_equal(output->text,
-                        json(OPENING UNPLACED_ERROR("second") CLOSING(ERROR_RULE, "true")));
+    assert_string_equal(
+        output->text, document("\n"
+                               "{'ruleId':'error','ruleIndex':0,'level':'error',"
+                               "'message':{'text':'second'},"
+                               "'locations':[{'physicalLocation':{"
+                               "'artifactLocation':{'uri':'.','uriBaseId':'%SRCROOT%'},"
+                               "'region':{'startLine':1}}}]}],\n"
+                               "'tool':{'driver':{'name':'tool','version':'1.0','rules':[\n"
+                               "{'id':'error','shortDescription':{'text':'An error.'},"
+                               "'fullDescription':{'text':'An error.'},'help':{'text':'An error.'},"
+                               "'defaultConfiguration':{'level':'error'}}]}},\n"
+                               "'invocations':[{'executionSuccessful':true}]}]}\n"));
 }
 
 TEST(a_reset_without_finish_continues_the_document) {
     use_sarif();
     diag_fail(engine, diag_nowhere(), "a");
-    assert_string_equal(output->text, json(OPENING UNPLACED_ERROR("a")));
+    assert_string_equal(output->text,
+                        document("\n"
+                                 "{'ruleId':'error','ruleIndex':0,'level':'error',"
+                                 "'message':{'text':'a'},"
+                                 "'locations':[{'physicalLocation':{"
+                                 "'artifactLocation':{'uri':'.','uriBaseId':'%SRCROOT%'},"
+                                 "'region':{'startLine':1}}}]}"));
     diag_engine_reset(engine);
     diag_fail(engine, diag_nowhere(), "b");
     diag_engine_finish(engine);
-    assert_string_equal(output->text, json(OPENING UNPLACED_ERROR("a") "," UNPLACED_ERROR("b")
-                                               CLOSING(ERROR_RULE, "true")));
+    assert_string_equal(
+        output->text, document("\n"
+                               "{'ruleId':'error','ruleIndex':0,'level':'error',"
+                               "'message':{'text':'a'},"
+                               "'locations':[{'physicalLocation':{"
+                               "'artifactLocation':{'uri':'.','uriBaseId':'%SRCROOT%'},"
+                               "'region':{'startLine':1}}}]},\n"
+                               "{'ruleId':'error','ruleIndex':0,'level':'error',"
+                               "'message':{'text':'b'},"
+                               "'locations':[{'physicalLocation':{"
+                               "'artifactLocation':{'uri':'.','uriBaseId':'%SRCROOT%'},"
+                               "'region':{'startLine':1}}}]}],\n"
+                               "'tool':{'driver':{'name':'tool','version':'1.0','rules':[\n"
+                               "{'id':'error','shortDescription':{'text':'An error.'},"
+                               "'fullDescription':{'text':'An error.'},'help':{'text':'An error.'},"
+                               "'defaultConfiguration':{'level':'error'}}]}},\n"
+                               "'invocations':[{'executionSuccessful':true}]}]}\n"));
 }
 
 TEST(labels_notes_and_causes_are_related_locations) {
@@ -89,14 +130,30 @@ TEST(labels_notes_and_causes_are_related_locations) {
     diag_cause(r, diag_error(engine, at(source, "c"), "why"));
     diag_emit(r);
     assert_contains(output->text, json("'message':{'text':'m'},'relatedLocations':["));
-    assert_contains(output->text, json("[{'id':1," PLACE(1, 1, 2) ",'message':{'text':'other'}},"));
-    assert_contains(output->text, json("{'id':2," PLACE(2, 1, 2) "},"));
     assert_contains(output->text,
-                    json("{'id':3," PLACE(1, 3, 4) ",'message':{'text':'help: h'}},"));
+                    json("[{'id':1,'physicalLocation':{"
+                         "'artifactLocation':{'uri':'t','uriBaseId':'%SRCROOT%'},"
+                         "'region':{'startLine':1,'startColumn':1,'endLine':1,'endColumn':2}},"
+                         "'message':{'text':'other'}},"));
     assert_contains(output->text,
-                    json("{'id':4," PLACE(2, 1, 2) ",'message':{'text':'caused by: why'}}],"));
+                    json("{'id':2,'physicalLocation':{"
+                         "'artifactLocation':{'uri':'t','uriBaseId':'%SRCROOT%'},"
+                         "'region':{'startLine':2,'startColumn':1,'endLine':2,'endColumn':2}}},"));
     assert_contains(output->text,
-                    json("'locations':[{" PLACE(1, 3, 4) ",'message':{'text':'caption'}}]}"));
+                    json("{'id':3,'physicalLocation':{"
+                         "'artifactLocation':{'uri':'t','uriBaseId':'%SRCROOT%'},"
+                         "'region':{'startLine':1,'startColumn':3,'endLine':1,'endColumn':4}},"
+                         "'message':{'text':'help: h'}},"));
+    assert_contains(output->text,
+                    json("{'id':4,'physicalLocation':{"
+                         "'artifactLocation':{'uri':'t','uriBaseId':'%SRCROOT%'},"
+                         "'region':{'startLine':2,'startColumn':1,'endLine':2,'endColumn':2}},"
+                         "'message':{'text':'caused by: why'}}],"));
+    assert_contains(output->text,
+                    json("'locations':[{'physicalLocation':{"
+                         "'artifactLocation':{'uri':'t','uriBaseId':'%SRCROOT%'},"
+                         "'region':{'startLine':1,'startColumn':3,'endLine':1,'endColumn':4}},"
+                         "'message':{'text':'caption'}}]}"));
 }
 
 TEST(an_unplaced_report_stands_at_its_first_placed_detail) {
@@ -105,7 +162,10 @@ TEST(an_unplaced_report_stands_at_its_first_placed_detail) {
     diag_help(r, "h");
     diag_note(r, at(source_of("a b"), "b"), "n");
     diag_emit(r);
-    assert_contains(output->text, json("'locations':[{" PLACE(1, 3, 4) "}]"));
+    assert_contains(output->text,
+                    json("'locations':[{'physicalLocation':{"
+                         "'artifactLocation':{'uri':'t','uriBaseId':'%SRCROOT%'},"
+                         "'region':{'startLine':1,'startColumn':3,'endLine':1,'endColumn':4}}}]"));
 }
 
 TEST(an_unknown_column_is_left_out_and_an_unknown_line_is_the_first) {
@@ -113,8 +173,10 @@ TEST(an_unknown_column_is_left_out_and_an_unknown_line_is_the_first) {
     diag_source *source = diag_source_named(engine, "t");
     diag_fail(engine, diag_loc_at(source, 7, 0, DIAG_UNIT_DEFAULT), "m");
     diag_fail(engine, diag_span(source, 0, 0), "m");
-    assert_contains(output->text, json(ARTIFACT("t") ",'region':{'startLine':7}}}]"));
-    assert_contains(output->text, json(ARTIFACT("t") ",'region':{'startLine':1}}}]"));
+    assert_contains(output->text, json("'artifactLocation':{'uri':'t','uriBaseId':'%SRCROOT%'},"
+                                       "'region':{'startLine':7}}}]"));
+    assert_contains(output->text, json("'artifactLocation':{'uri':'t','uriBaseId':'%SRCROOT%'},"
+                                       "'region':{'startLine':1}}}]"));
 }
 
 TEST(rules_are_described_once) {
@@ -160,8 +222,8 @@ TEST(a_fix_names_each_file_once) {
     assert_contains(
         output->text,
         json("'fixes':[{'description':{'text':'fix'},'properties':{'confidence':'safe','rank':1},"
-             "'artifactChanges':[{'artifactLocation':{'uri':'a','uriBaseId':'%SRCROOT%'},'"
-             "replacements':["
+             "'artifactChanges':[{'artifactLocation':{'uri':'a','uriBaseId':'%SRCROOT%'},"
+             "'replacements':["
              "{'deletedRegion':{'startLine':1,'startColumn':1,'endLine':1,'endColumn':2},"
              "'insertedContent':{'text':'1'}},"
              "{'deletedRegion':{'startLine':1,'startColumn':3,'endLine':1,'endColumn':4},"
@@ -182,7 +244,10 @@ TEST(fixes_that_no_consumer_could_apply_are_left_out) {
     offer(r, loc, "\xFF");
     replace(offer(r, loc, "y"), at(source_of("x"), "x"), "z");
     diag_emit(r);
-    assert_contains(output->text, json("'locations':[{" PLACE(1, 1, 2) "}]}"));
+    assert_contains(output->text,
+                    json("'locations':[{'physicalLocation':{"
+                         "'artifactLocation':{'uri':'t','uriBaseId':'%SRCROOT%'},"
+                         "'region':{'startLine':1,'startColumn':1,'endLine':1,'endColumn':2}}}]}"));
     assert_lacks(output->text, "fixes");
 }
 
@@ -190,7 +255,10 @@ TEST(braces_are_doubled) {
     use_sarif();
     diag_fail(engine, diag_span(source_of("x = }\n"), 4, 5), "slot {0} is empty; remove '}'");
     assert_contains(output->text, "{\"text\":\"slot {{0}} is empty; remove '}}'\"}");
-    assert_contains(output->text, json(PLACE(1, 5, 6)));
+    assert_contains(output->text,
+                    json("'physicalLocation':{"
+                         "'artifactLocation':{'uri':'t','uriBaseId':'%SRCROOT%'},"
+                         "'region':{'startLine':1,'startColumn':5,'endLine':1,'endColumn':6}}"));
 }
 
 TEST(brackets_are_escaped_where_they_could_be_a_link) {
@@ -206,21 +274,27 @@ TEST(brackets_are_escaped_where_they_could_be_a_link) {
 }
 
 TEST(names_become_uris) {
-    static const char *const cases[][2] = {
-        {"my docs/c#/50% \xC3\xA9.cfg", ARTIFACT("my%20docs/c%23/50%25%20%C3%A9.cfg")},
-        {"./a/b", ARTIFACT("a/b")},
-        {"ab:c", ARTIFACT("ab%3Ac")},
-        {"<stdin>\"\n\xFF", ARTIFACT("%3Cstdin%3E%22%0A%FF")},
-        {"/a b/c?", "{'uri':'file:///a%20b/c%3F'}"},
-        {"C:\\a b\\c", "{'uri':'file:///C:/a%20b/c'}"},
-        {"file:///a%20b", "{'uri':'file:///a%20b'}"},
-        {"file:///a b/[\xC3\xA9]#", "{'uri':'file:///a%20b/%5B%C3%A9%5D%23'}"},
+    static const struct {
+        const char *name, *artifact;
+    } cases[] = {
+        {.name = "my docs/c#/50% \xC3\xA9.cfg",
+         .artifact = "'artifactLocation':{'uri':'my%20docs/c%23/"
+                     "50%25%20%C3%A9.cfg','uriBaseId':'%SRCROOT%'}"},
+        {.name = "./a/b", .artifact = "'artifactLocation':{'uri':'a/b','uriBaseId':'%SRCROOT%'}"},
+        {.name = "ab:c", .artifact = "'artifactLocation':{'uri':'ab%3Ac','uriBaseId':'%SRCROOT%'}"},
+        {.name = "<stdin>\"\n\xFF",
+         .artifact = "'artifactLocation':{'uri':'%3Cstdin%3E%22%0A%FF','uriBaseId':'%SRCROOT%'}"},
+        {.name = "/a b/c?", .artifact = "{'uri':'file:///a%20b/c%3F'}"},
+        {.name = "C:\\a b\\c", .artifact = "{'uri':'file:///C:/a%20b/c'}"},
+        {.name = "file:///a%20b", .artifact = "{'uri':'file:///a%20b'}"},
+        {.name = "file:///a b/[\xC3\xA9]#", .artifact = "{'uri':'file:///a%20b/%5B%C3%A9%5D%23'}"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         use_sarif();
-        diag_fail(engine, diag_span(file_of(cases[i][0], "?\n"), 0, 1), "m");
-        assert_contains(output->text, json(cases[i][1]));
-        assert_contains(output->text, json(REGION(1, 1, 2)));
+        diag_fail(engine, diag_span(file_of(cases[i].name, "?\n"), 0, 1), "m");
+        assert_contains(output->text, json(cases[i].artifact));
+        assert_contains(output->text,
+                        json("{'startLine':1,'startColumn':1,'endLine':1,'endColumn':2}"));
     }
 }
 
@@ -234,8 +308,14 @@ TEST(independent_reports_are_separate_results) {
         diag_emit(r);
     }
     assert_int_equal(occurrences(output->text, json("'ruleId':'warning'")), 2);
-    assert_contains(output->text, json("'locations':[{" PLACE(1, 1, 8)));
-    assert_contains(output->text, json("'locations':[{" PLACE(2, 5, 10)));
+    assert_contains(output->text,
+                    json("'locations':[{'physicalLocation':{"
+                         "'artifactLocation':{'uri':'t','uriBaseId':'%SRCROOT%'},"
+                         "'region':{'startLine':1,'startColumn':1,'endLine':1,'endColumn':8}}"));
+    assert_contains(output->text,
+                    json("'locations':[{'physicalLocation':{"
+                         "'artifactLocation':{'uri':'t','uriBaseId':'%SRCROOT%'},"
+                         "'region':{'startLine':2,'startColumn':5,'endLine':2,'endColumn':10}}"));
     assert_lacks(output->text, "relatedLocations");
 }
 
