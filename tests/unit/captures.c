@@ -32,7 +32,8 @@ TEST(an_inner_capture_feeds_the_outer) {
     diag_capture_commit(outer);
     assert_int_equal(diag_capture_count(abandoned), 0);
     diag_capture_drop(abandoned);
-    assert_string_equal(output->text, "error: a\nerror: b\n");
+    assert_string_equal(output->text, "error: a\n"
+                                      "error: b\n");
     assert_int_equal(diag_count(engine, DIAG_ERROR), 2);
 }
 
@@ -47,7 +48,8 @@ TEST(stopped_captures_are_decided_in_any_order) {
     diag_capture_commit(tries[2]);
     diag_capture_drop(tries[0]);
     diag_engine_finish(engine);
-    assert_string_equal(output->text, "error: try 2\nerror: try 1\n");
+    assert_string_equal(output->text, "error: try 2\n"
+                                      "error: try 1\n");
 }
 
 TEST(errors_become_causes_and_the_rest_commit) {
@@ -57,7 +59,9 @@ TEST(errors_become_causes_and_the_rest_commit) {
     diag_report *r = diag_error(engine, diag_nowhere(), "outer");
     diag_capture_as_causes(capture, r);
     diag_emit(r);
-    assert_string_equal(output->text, "warning: w\nerror: outer\n    = caused by: a\n");
+    assert_string_equal(output->text, "warning: w\n"
+                                      "error: outer\n"
+                                      "    = caused by: a\n");
     assert_int_equal(diag_count(engine, DIAG_ERROR), 1);
 }
 
@@ -79,8 +83,10 @@ TEST(the_order_of_the_joins_is_the_order_of_the_output) {
     diag_engine_join(engine, b);
     diag_engine_free(a);
     assert_false(diag_engine_finish(engine));
-    assert_string_equal(output->text,
-                        "error: b\n    = note: in 'p'\nerror: a\n    = note: in 'p'\n");
+    assert_string_equal(output->text, "error: b\n"
+                                      "    = note: in 'p'\n"
+                                      "error: a\n"
+                                      "    = note: in 'p'\n");
 }
 
 TEST(a_parent_adopts_what_its_fork_made) {
@@ -97,7 +103,9 @@ TEST(a_parent_adopts_what_its_fork_made) {
     diag_report *r = diag_error(engine, loc, "e");
     diag_capture_as_causes(capture, r);
     assert_string_equal(drawn(r, &(diag_style){.format = DIAG_FORMAT_SHORT}),
-                        "f:1:1: error: e\nf:1:1: note: caused by: held\ng:9:3: note: via\n");
+                        "f:1:1: error: e\n"
+                        "f:1:1: note: caused by: held\n"
+                        "g:9:3: note: via\n");
 }
 
 TEST(a_fork_that_found_no_memory_fails_the_run) {

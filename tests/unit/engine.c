@@ -36,7 +36,8 @@ TEST(finish_emits_what_was_forgotten) {
     diag_fail(engine, diag_nowhere(), "captured");
     assert_false(diag_engine_finish(engine));
     assert_false(diag_engine_finish(engine));
-    assert_string_equal(output->text, "cc: error: captured\ncc: error: forgotten\n");
+    assert_string_equal(output->text, "cc: error: captured\n"
+                                      "cc: error: forgotten\n");
     assert_int_equal(diag_count(engine, DIAG_ERROR), 2);
     diag_error(engine, diag_nowhere(), "late");
     diag_engine_free(engine);
@@ -54,8 +55,12 @@ TEST(the_error_limit_is_announced_once) {
         assert_false(diag_fail(engine, diag_nowhere(), "e%d", i));
     }
     diag_engine_finish(engine);
-    assert_string_equal(output->text, "warning: w0\nerror: e0\nwarning: w1\nerror: e1\nstopping at "
-                                      "the limit of 2 errors\n2 errors, 2 warnings\n");
+    assert_string_equal(output->text, "warning: w0\n"
+                                      "error: e0\n"
+                                      "warning: w1\n"
+                                      "error: e1\n"
+                                      "stopping at the limit of 2 errors\n"
+                                      "2 errors, 2 warnings\n");
     assert_int_equal(handled, 4);
     assert_int_equal(diag_count(engine, DIAG_ERROR), 4);
 }
@@ -66,24 +71,38 @@ TEST(a_clean_run_has_no_summary) {
     diag_engine_reset(engine);
     diag_emit(diag_warning(engine, diag_nowhere(), "w"));
     assert_true(diag_engine_finish(engine));
-    assert_string_equal(output->text, "warning: w\n1 warning\n");
+    assert_string_equal(output->text, "warning: w\n"
+                                      "1 warning\n");
 }
 
-static void emit_variant(const char *text, int variant) {
+typedef struct variant {
+    const char *word, *message, *label, *note, *fix;
+} variant;
+
+static void emit_variant(const char *text, variant v) {
     diag_source *s = source_of(text);
-    diag_report *r =
-        diag_error(engine, at(s, variant == 1 ? "b" : "a"), "%s", variant == 2 ? "f" : "e");
-    diag_label(r, at(s, "b"), "%s", variant == 3 ? "m" : "l");
-    diag_note(r, diag_nowhere(), "%s", variant == 4 ? "o" : "n");
-    diag_fix_replace(diag_fix_add(r, DIAG_FIX_SAFE, "f"), at(s, "b"), variant == 5 ? "d" : "c", 1);
+    diag_report *r = diag_error(engine, at(s, v.word), "%s", v.message);
+    diag_label(r, at(s, "b"), "%s", v.label);
+    diag_note(r, diag_nowhere(), "%s", v.note);
+    diag_fix_replace(diag_fix_add(r, DIAG_FIX_SAFE, "f"), at(s, "b"), v.fix, strlen(v.fix));
     diag_emit(r);
 }
 
 TEST(only_whole_duplicates_are_dropped) {
+    /* Each differs from the first in one part. */
+    static const variant variants[] = {
+        {.word = "a", .message = "e", .label = "l", .note = "n", .fix = "c"},
+        {.word = "b", .message = "e", .label = "l", .note = "n", .fix = "c"},
+        {.word = "a", .message = "f", .label = "l", .note = "n", .fix = "c"},
+        {.word = "a", .message = "e", .label = "m", .note = "n", .fix = "c"},
+        {.word = "a", .message = "e", .label = "l", .note = "o", .fix = "c"},
+        {.word = "a", .message = "e", .label = "l", .note = "n", .fix = "d"},
+    };
     remake_engine((diag_engine_options){.deduplicate = true}, NULL);
-    for (int i = 0; i < 12; i++)
-        emit_variant("a b", i % 6);
-    emit_variant("a b c", 0);
+    for (int round = 0; round < 2; round++)
+        for (size_t i = 0; i < COUNT_OF(variants); i++)
+            emit_variant("a b", variants[i]);
+    emit_variant("a b c", variants[0]);
     assert_int_equal(output->writes, 7);
     assert_int_equal(diag_count(engine, DIAG_ERROR), 7);
 }
@@ -166,7 +185,8 @@ TEST(a_handler_may_report) {
     diag_output_add_handler(engine, echo_errors, NULL);
     diag_error(engine, diag_nowhere(), "e");
     diag_engine_finish(engine);
-    assert_string_equal(output->text, "error: e\nremark: saw e\n");
+    assert_string_equal(output->text, "error: e\n"
+                                      "remark: saw e\n");
 }
 
 static void leave_at_first(void *context, const diag_report *report) {
@@ -183,7 +203,8 @@ TEST(a_handler_may_longjmp_out_of_a_commit) {
         diag_capture_commit(capture);
     }
     assert_false(diag_engine_finish(engine));
-    assert_string_equal(output->text, "error: first\nerror: second\n");
+    assert_string_equal(output->text, "error: first\n"
+                                      "error: second\n");
 }
 
 static void emit_fatally(diag_report *report) {
@@ -198,8 +219,10 @@ TEST(a_fatal_report_passes_captures_and_limits) {
     diag_capture_begin(engine);
     diag_fail(engine, diag_nowhere(), "inner");
     emit_fatally(diag_warning(engine, diag_nowhere(), "the end"));
-    const char *all =
-        "error: outer\nerror: inner\nstopping at the limit of 2 errors\nfatal error: the end\n";
+    const char *all = "error: outer\n"
+                      "error: inner\n"
+                      "stopping at the limit of 2 errors\n"
+                      "fatal error: the end\n";
     assert_string_equal(output->text, all);
     assert_int_equal(diag_capture_count(outer), 3);
     assert_int_equal(diag_report_severity(diag_capture_at(outer, 2)), DIAG_FATAL);
@@ -231,8 +254,10 @@ TEST(with_no_memory_an_error_is_still_written) {
     diag_report *r = diag_error(engine, loc, "bad %d", 1);
     assert_false(diag_is_live(r));
     emit_fatally(r);
-    assert_string_equal(output->text,
-                        "t:1:1: error: bad 1\n  1 | x\n    | ^\nfatal error: cannot continue\n");
+    assert_string_equal(output->text, "t:1:1: error: bad 1\n"
+                                      "  1 | x\n"
+                                      "    | ^\n"
+                                      "fatal error: cannot continue\n");
     assert_int_equal(diag_count(engine, DIAG_ERROR), 1);
 }
 
@@ -265,7 +290,8 @@ TEST(finish_completes_what_a_handler_cut_short) {
     diag_emit(diag_warning(engine, diag_nowhere(), "first"));
     emit_fatally(diag_error(engine, diag_nowhere(), "the end"));
     assert_false(diag_engine_finish(engine));
-    assert_string_equal(output->text, "warning: first\nfatal error: the end\n");
+    assert_string_equal(output->text, "warning: first\n"
+                                      "fatal error: the end\n");
     assert_string_equal(later->text, output->text);
 }
 
@@ -274,7 +300,8 @@ TEST(a_suppressed_report_made_fatal_still_has_its_frames) {
     diag_configure(engine, "no-everything");
     diag_context_enter(engine, diag_nowhere(), "in", "p");
     emit_fatally(diag_warning(engine, diag_nowhere(), "never formatted"));
-    assert_string_equal(output->text, "fatal error: cannot continue\n    = note: in 'p'\n");
+    assert_string_equal(output->text, "fatal error: cannot continue\n"
+                                      "    = note: in 'p'\n");
 }
 
 TEST(equal_text_embedded_in_two_places_is_no_duplicate) {

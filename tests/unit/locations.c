@@ -3,31 +3,34 @@
 
 static const diag_style brief = {.format = DIAG_FORMAT_SHORT};
 
-#define assert_span(loc, wanted_start, wanted_end)    \
+#define assert_span(loc, ...)                         \
     do {                                              \
         diag_loc actual = loc;                        \
-        assert_int_equal(actual.start, wanted_start); \
-        assert_int_equal(actual.end, wanted_end);     \
+        diag_loc wanted = {__VA_ARGS__};              \
+        assert_int_equal(actual.start, wanted.start); \
+        assert_int_equal(actual.end, wanted.end);     \
     } while (0)
 
 TEST(a_bad_span_is_swapped_clamped_and_widened) {
+    /* Bytes 0 to 2 are the BOM, 3 is the a, 4 to 6 an ideograph, 7 and 8 the CRLF, and 9 and 10 a
+     * character that is cut short. */
     diag_source *source = source_of("\xEF\xBB\xBF"
                                     "a\xE5\x90\x8D\r\n\xE2\x82");
-    assert_span(diag_loc_repair(diag_span(source, 7, 4)), 4, 7);
-    assert_span(diag_loc_repair(diag_span(source, 5, 6)), 4, 7);
-    assert_span(diag_loc_repair(diag_span(source, 0, 1)), 3, 3);
-    assert_span(diag_loc_repair(diag_span(source, 3, 8)), 3, 7);
-    assert_span(diag_loc_repair(diag_span(source, 10, SIZE_MAX)), 10, 11);
+    assert_span(diag_loc_repair(diag_span(source, 7, 4)), .start = 4, .end = 7);
+    assert_span(diag_loc_repair(diag_span(source, 5, 6)), .start = 4, .end = 7);
+    assert_span(diag_loc_repair(diag_span(source, 0, 1)), .start = 3, .end = 3);
+    assert_span(diag_loc_repair(diag_span(source, 3, 8)), .start = 3, .end = 7);
+    assert_span(diag_loc_repair(diag_span(source, 10, SIZE_MAX)), .start = 10, .end = 11);
 }
 
 TEST(cover_and_after) {
     diag_source *source = source_of("one two three");
     diag_loc other = at(source_of("one two three"), "three");
-    assert_span(diag_loc_cover(at(source, "three"), at(source, "two")), 4, 13);
-    assert_span(diag_loc_cover(diag_nowhere(), at(source, "two")), 4, 7);
-    assert_span(diag_loc_cover(at(source, "two"), diag_nowhere()), 4, 7);
-    assert_span(diag_loc_cover(at(source, "two"), other), 4, 7);
-    assert_span(diag_loc_after(at(source, "two")), 7, 7);
+    assert_span(diag_loc_cover(at(source, "three"), at(source, "two")), .start = 4, .end = 13);
+    assert_span(diag_loc_cover(diag_nowhere(), at(source, "two")), .start = 4, .end = 7);
+    assert_span(diag_loc_cover(at(source, "two"), diag_nowhere()), .start = 4, .end = 7);
+    assert_span(diag_loc_cover(at(source, "two"), other), .start = 4, .end = 7);
+    assert_span(diag_loc_after(at(source, "two")), .start = 7, .end = 7);
     assert_null(diag_loc_source(diag_loc_after(diag_nowhere())));
     assert_null(diag_loc_start(diag_span(NULL, 1, 2), DIAG_UNIT_BYTE).file);
 }
@@ -49,8 +52,10 @@ TEST(a_chain_may_start_nowhere_and_a_note_may_have_one) {
     diag_report *r =
         diag_error(engine, diag_loc_via(engine, diag_nowhere(), at(s, "a"), "x"), "bad");
     diag_note(r, diag_loc_via(engine, at(s, "a"), at(s, "b"), "y"), "see");
-    assert_string_equal(drawn(r, &brief),
-                        "error: bad\nt:1:1: note: x\nt:1:1: note: see\nt:1:3: note: y\n");
+    assert_string_equal(drawn(r, &brief), "error: bad\n"
+                                          "t:1:1: note: x\n"
+                                          "t:1:1: note: see\n"
+                                          "t:1:3: note: y\n");
 }
 
 TEST(fused_locations) {
@@ -96,14 +101,18 @@ TEST(a_location_works_in_another_engine) {
     diag_engine *other = diag_engine_new(NULL);
     diag_fail(engine, at(diag_source_add(other, "o", "x y", 3), "y"), "bad");
     diag_engine_free(other);
-    assert_string_equal(output->text, "o:1:3: error: bad\n  1 | x y\n    |   ^\n");
+    assert_string_equal(output->text, "o:1:3: error: bad\n"
+                                      "  1 | x y\n"
+                                      "    |   ^\n");
 }
 
 TEST(help_stays_under_its_own_excerpt) {
     diag_source *s = source_of("a b");
     diag_report *r = diag_error(engine, diag_loc_via(engine, at(s, "a"), at(s, "b"), "via"), "bad");
     diag_help(r, "h");
-    assert_string_equal(drawn(r, &brief), "t:1:1: error: bad\nt:1:1: help: h\nt:1:3: note: via\n");
+    assert_string_equal(drawn(r, &brief), "t:1:1: error: bad\n"
+                                          "t:1:1: help: h\n"
+                                          "t:1:3: note: via\n");
 }
 
 RUN_TESTS(CASE(a_bad_span_is_swapped_clamped_and_widened), CASE(cover_and_after),

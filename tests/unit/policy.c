@@ -7,10 +7,21 @@ static const diag_rule inlined = {.id = "inlined", .severity = DIAG_REMARK};
 static const diag_rule syntax = {.id = "syntax", .off_by_default = true};
 static const diag_rule *const rules[] = {&unused, &shadow, &inlined, NULL, &syntax};
 
-/* What becomes of each rule, and of a bare warning: off, remark, warning or error. */
+static const char *verdict_on(const diag_report *report) {
+    static const char *const names[] = {[0] = "off",
+                                        [DIAG_NOTE] = "note",
+                                        [DIAG_HELP] = "help",
+                                        [DIAG_REMARK] = "remark",
+                                        [DIAG_WARNING] = "warning",
+                                        [DIAG_ERROR] = "error",
+                                        [DIAG_FATAL] = "fatal"};
+    return names[diag_report_severity(report)];
+}
+
+/* What becomes of each rule, and of a bare warning, under options that are parted by spaces. */
 static const char *verdicts(const char *options) {
     static const diag_rule bare = {.severity = DIAG_WARNING};
-    static char letters[COUNT_OF(rules) + 1];
+    sink *text = new_sink();
     char option[32];
     remake_engine((diag_engine_options){0}, NULL);
     for (int size; sscanf(options, "%31s%n", option, &size) == 1; options += size)
@@ -18,26 +29,54 @@ static const char *verdicts(const char *options) {
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         diag_report *r =
             diag_report_begin(engine, rules[i] ? rules[i] : &bare, diag_nowhere(), "m");
-        letters[i] = "-nhrwe"[diag_report_severity(r)];
+        char verdict[64];
+        (void)snprintf(verdict, sizeof verdict, "%s%s: %s", i > 0 ? ", " : "",
+                       rules[i] ? rules[i]->id : "bare", verdict_on(r));
+        writer_to(text).write(text, verdict, strlen(verdict));
         assert_int_equal(diag_emit(r), rules[i] != &syntax);
     }
-    return letters;
+    return text->text;
 }
 
 TEST(the_later_option_wins) {
-    assert_string_equal(verdicts(""), "w-rwe");
-    assert_string_equal(verdicts("no-unused shadow no-inlined no-syntax"), "-w-we");
-    assert_string_equal(verdicts("no-unused unused-x"), "w-rwe");
-    assert_string_equal(verdicts("unused-x no-unused"), "--rwe");
-    assert_string_equal(verdicts("no-everything"), "--r-e");
-    assert_string_equal(verdicts("no-everything shadow"), "-wr-e");
-    assert_string_equal(verdicts("no-unused all"), "wwrwe");
-    assert_string_equal(verdicts("error"), "e-ree");
-    assert_string_equal(verdicts("error no-error=unused no-error=shadow no-error=syntax"), "w-ree");
-    assert_string_equal(verdicts("no-error=unused error"), "e-ree");
-    assert_string_equal(verdicts("error=shadow"), "werwe");
-    assert_string_equal(verdicts("error=shadow no-error"), "wwrwe");
-    assert_string_equal(verdicts("error=unused no-unused-x"), "--rwe");
+    assert_string_equal(
+        verdicts(""),
+        "unused-x: warning, shadow: off, inlined: remark, bare: warning, syntax: error");
+    assert_string_equal(
+        verdicts("no-unused shadow no-inlined no-syntax"),
+        "unused-x: off, shadow: warning, inlined: off, bare: warning, syntax: error");
+    assert_string_equal(
+        verdicts("no-unused unused-x"),
+        "unused-x: warning, shadow: off, inlined: remark, bare: warning, syntax: error");
+    assert_string_equal(
+        verdicts("unused-x no-unused"),
+        "unused-x: off, shadow: off, inlined: remark, bare: warning, syntax: error");
+    assert_string_equal(verdicts("no-everything"),
+                        "unused-x: off, shadow: off, inlined: remark, bare: off, syntax: error");
+    assert_string_equal(
+        verdicts("no-everything shadow"),
+        "unused-x: off, shadow: warning, inlined: remark, bare: off, syntax: error");
+    assert_string_equal(
+        verdicts("no-unused all"),
+        "unused-x: warning, shadow: warning, inlined: remark, bare: warning, syntax: error");
+    assert_string_equal(
+        verdicts("error"),
+        "unused-x: error, shadow: off, inlined: remark, bare: error, syntax: error");
+    assert_string_equal(
+        verdicts("error no-error=unused no-error=shadow no-error=syntax"),
+        "unused-x: warning, shadow: off, inlined: remark, bare: error, syntax: error");
+    assert_string_equal(
+        verdicts("no-error=unused error"),
+        "unused-x: error, shadow: off, inlined: remark, bare: error, syntax: error");
+    assert_string_equal(
+        verdicts("error=shadow"),
+        "unused-x: warning, shadow: error, inlined: remark, bare: warning, syntax: error");
+    assert_string_equal(
+        verdicts("error=shadow no-error"),
+        "unused-x: warning, shadow: warning, inlined: remark, bare: warning, syntax: error");
+    assert_string_equal(
+        verdicts("error=unused no-unused-x"),
+        "unused-x: off, shadow: off, inlined: remark, bare: warning, syntax: error");
 }
 
 TEST(malformed_options_are_refused) {
@@ -52,9 +91,8 @@ TEST(a_promoted_warning_says_so) {
     diag_report *r = diag_report_begin(engine, &unused, diag_nowhere(), "m");
     assert_true(diag_report_is_promoted(r));
     assert_true(diag_emit(r));
-    assert_string_equal(
-        output->text,
-        "error: m [unused-x]\n    = note: -Werror=unused makes this warning an error\n");
+    assert_string_equal(output->text, "error: m [unused-x]\n"
+                                      "    = note: -Werror=unused makes this warning an error\n");
     assert_false(diag_engine_finish(engine));
 }
 
@@ -109,8 +147,10 @@ TEST(ranges_suppress_by_rule_group_or_all) {
     diag_suppress(engine, NULL, at(s, "c"));
     diag_suppress(engine, "other", at(s, "d"));
     assert_false(diag_suppress(engine, NULL, diag_nowhere()));
-    for (const char *word = "a\0b\0c\0d\0"; *word != '\0'; word += 2)
-        assert_int_equal(diag_rule_is_enabled(engine, &unused, at(s, word)), *word == 'd');
+    assert_false(diag_rule_is_enabled(engine, &unused, at(s, "a")));
+    assert_false(diag_rule_is_enabled(engine, &unused, at(s, "b")));
+    assert_false(diag_rule_is_enabled(engine, &unused, at(s, "c")));
+    assert_true(diag_rule_is_enabled(engine, &unused, at(s, "d")));
     assert_true(diag_rule_is_enabled(engine, &syntax, at(s, "c")));
     assert_true(diag_rule_is_enabled(engine, &unused, at(source_of("a"), "a")));
     assert_true(diag_rule_is_enabled(diag_engine_fork(engine), &inlined, at(s, "b")));

@@ -91,19 +91,32 @@ static void die_with_no_engine(void) {
 }
 
 TEST(a_fatal_report_reaches_stderr_before_abort) {
-    assert_contains(last_words(die_with_no_output),
-                    "error: open\nfatal error: end\n2 errors\ngoodbye\n");
-    assert_contains(last_words(die_in_a_fork),
-                    "error: queued\nerror: captured\nfatal error: end\n");
+    assert_contains(last_words(die_with_no_output), "error: open\n"
+                                                    "fatal error: end\n"
+                                                    "2 errors\n"
+                                                    "goodbye\n");
+    assert_contains(last_words(die_in_a_fork), "error: queued\n"
+                                               "error: captured\n"
+                                               "fatal error: end\n");
     assert_contains(last_words(die_with_no_engine), "fatal error: cannot continue\n");
 }
 
-static bool has_color(const char *variable, const char *value, diag_color choice) {
-    setenv(variable, value, 1);
-    return diag_terminal_style(stderr, choice).color;
-}
-
 TEST(colour_is_decided_in_order) {
+    /* Each variable stays set for the steps after it. */
+    static const struct {
+        const char *variable, *value;
+        diag_color choice;
+        bool color;
+    } steps[] = {
+        {.variable = "TERM", .value = "xterm", .choice = DIAG_COLOR_AUTO, .color = true},
+        {.variable = "TERM", .value = "xterm", .choice = DIAG_COLOR_NEVER, .color = false},
+        {.variable = "TERM", .value = "dumb", .choice = DIAG_COLOR_AUTO, .color = false},
+        {.variable = "FORCE_COLOR", .value = "0", .choice = DIAG_COLOR_AUTO, .color = false},
+        {.variable = "CLICOLOR_FORCE", .value = "1", .choice = DIAG_COLOR_AUTO, .color = true},
+        {.variable = "NO_COLOR", .value = "", .choice = DIAG_COLOR_AUTO, .color = true},
+        {.variable = "NO_COLOR", .value = "1", .choice = DIAG_COLOR_AUTO, .color = false},
+        {.variable = "NO_COLOR", .value = "1", .choice = DIAG_COLOR_ALWAYS, .color = true},
+    };
     int terminal = posix_openpt(O_RDWR | O_NOCTTY);
     int saved = dup(STDERR_FILENO);
     if (terminal < 0 || ioctl(terminal, TIOCSWINSZ, &(struct winsize){.ws_col = 77}) != 0)
@@ -113,17 +126,16 @@ TEST(colour_is_decided_in_order) {
     unsetenv("CLICOLOR_FORCE");
     unsetenv("FORCE_COLOR");
     uint32_t width = diag_terminal_style(stderr, DIAG_COLOR_AUTO).width;
-    char decisions[9] = "";
-    decisions[0] = (char)('0' + has_color("TERM", "xterm", DIAG_COLOR_AUTO));
-    decisions[1] = (char)('0' + has_color("TERM", "xterm", DIAG_COLOR_NEVER));
-    decisions[2] = (char)('0' + has_color("TERM", "dumb", DIAG_COLOR_AUTO));
-    decisions[3] = (char)('0' + has_color("FORCE_COLOR", "0", DIAG_COLOR_AUTO));
-    decisions[4] = (char)('0' + has_color("CLICOLOR_FORCE", "1", DIAG_COLOR_AUTO));
-    decisions[5] = (char)('0' + has_color("NO_COLOR", "", DIAG_COLOR_AUTO));
-    decisions[6] = (char)('0' + has_color("NO_COLOR", "1", DIAG_COLOR_AUTO));
-    decisions[7] = (char)('0' + has_color("NO_COLOR", "1", DIAG_COLOR_ALWAYS));
-    dup2(saved, STDERR_FILENO);
-    assert_string_equal(decisions, "10001101");
+    bool has_colors[COUNT_OF(steps)];
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        setenv(steps[i].variable, steps[i].value, 1);
+        has_colors[i] = diag_terminal_style(stderr, steps[i].choice).color;
+    }
+    dup2(saved, STDERR_FILENO); /* before any assertion, so that its message is seen */
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        if (has_colors[i] != steps[i].color)
+            fail_msg("step %d, %s=%s: colour should be %s", (int)i, steps[i].variable,
+                     steps[i].value, steps[i].color ? "on" : "off");
     assert_int_equal(width, 77);
     assert_int_equal(diag_terminal_style(stdin, DIAG_COLOR_AUTO).width, 0);
 }

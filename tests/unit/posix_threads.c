@@ -65,9 +65,11 @@ static const sink *run_tasks(void *(*work)(void *), diag_engine_options options,
 TEST(each_report_is_one_whole_write) {
     const sink *text = run_tasks(repeat_one_report, (diag_engine_options){0}, true);
     assert_int_equal(text->writes, 8000);
-    assert_string_equal(
-        text->text,
-        repeated("", "t:1:5: error: unknown name\n  1 | x = y\n    |     ^\n", 8000, ""));
+    assert_string_equal(text->text, repeated("",
+                                             "t:1:5: error: unknown name\n"
+                                             "  1 | x = y\n"
+                                             "    |     ^\n",
+                                             8000, ""));
 }
 
 TEST(the_output_is_that_of_a_serial_run) {

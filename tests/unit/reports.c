@@ -15,9 +15,13 @@ TEST(emit_is_false_for_an_error_alone) {
     assert_false(diag_emit(diag_begin_n(engine, DIAG_FATAL, NULL, diag_nowhere(), "f", 1)));
     assert_false(diag_fail(engine, diag_nowhere(), "%d%%", 5));
     diag_discard(diag_error(engine, diag_nowhere(), "never"));
-    assert_string_equal(
-        output->text,
-        "error: e\nwarning: w\nremark: r\nwarning: u [unused]\nerror: n\nerror: f\nerror: 5%\n");
+    assert_string_equal(output->text, "error: e\n"
+                                      "warning: w\n"
+                                      "remark: r\n"
+                                      "warning: u [unused]\n"
+                                      "error: n\n"
+                                      "error: f\n"
+                                      "error: 5%\n");
     assert_int_equal(diag_count(engine, DIAG_ERROR), 4);
     assert_int_equal(diag_count(engine, (diag_severity)99), 0);
 }
@@ -70,16 +74,21 @@ static DIAG_PRINTF(2, 3) diag_report *host_error(diag_loc loc, const char *forma
 
 TEST(va_list_and_sized_forms) {
     diag_loc loc = at(source_of("x"), "x");
-    assert_string_equal(
-        drawn(host_error(loc, "%d", 7), NULL),
-        "t:1:1: error: 7 [unused]\n  1 | x\n    | ^ 7\n    = note: 7\n    = help: 7\n");
+    assert_string_equal(drawn(host_error(loc, "%d", 7), NULL), "t:1:1: error: 7 [unused]\n"
+                                                               "  1 | x\n"
+                                                               "    | ^ 7\n"
+                                                               "    = note: 7\n"
+                                                               "    = help: 7\n");
     diag_report *r = diag_begin_n(engine, (diag_severity)0, &unused, loc, "%s\0b!", 4);
     diag_label_n(r, loc, "%d!", 2);
     diag_note_n(r, diag_nowhere(), NULL, 9);
     diag_help_n(r, "%n!", 2);
     assert_int_equal(diag_report_message_size(r), 4);
-    assert_string_equal(drawn(r, NULL), "t:1:1: warning: %s<U+0000>b [unused]\n  1 | x\n    | ^ "
-                                        "%d\n    = note: \n    = help: %n\n");
+    assert_string_equal(drawn(r, NULL), "t:1:1: warning: %s<U+0000>b [unused]\n"
+                                        "  1 | x\n"
+                                        "    | ^ %d\n"
+                                        "    = note: \n"
+                                        "    = help: %n\n");
 }
 
 TEST(a_long_message_is_whole) {
@@ -103,19 +112,27 @@ TEST(accessors_reach_every_part) {
     diag_mismatch(r, "l", "1", "r", "2");
     diag_cause(r, diag_error(engine, diag_nowhere(), "cause"));
     diag_fix_insert(diag_fix_add(r, DIAG_FIX_SAFE, "title"), at(s, "b"), "c", 1);
-    static const char *const messages[] = {"root", "via",  "note",  "help",
-                                           "l: 1", "r: 2", "cause", "while"};
-    static const diag_role roles[] = {DIAG_ROLE_REPORT, DIAG_ROLE_VIA,      DIAG_ROLE_NOTE,
-                                      DIAG_ROLE_HELP,   DIAG_ROLE_MISMATCH, DIAG_ROLE_MISMATCH,
-                                      DIAG_ROLE_CAUSE,  DIAG_ROLE_CONTEXT};
+    const struct {
+        const char *message;
+        diag_role role;
+        diag_severity severity;
+        const diag_report *parent;
+    } parts[] = {
+        {.message = "root", .role = DIAG_ROLE_REPORT, .severity = DIAG_WARNING, .parent = NULL},
+        {.message = "via", .role = DIAG_ROLE_VIA, .severity = DIAG_NOTE, .parent = r},
+        {.message = "note", .role = DIAG_ROLE_NOTE, .severity = DIAG_NOTE, .parent = r},
+        {.message = "help", .role = DIAG_ROLE_HELP, .severity = DIAG_HELP, .parent = note},
+        {.message = "l: 1", .role = DIAG_ROLE_MISMATCH, .severity = DIAG_NOTE, .parent = r},
+        {.message = "r: 2", .role = DIAG_ROLE_MISMATCH, .severity = DIAG_NOTE, .parent = r},
+        {.message = "cause", .role = DIAG_ROLE_CAUSE, .severity = DIAG_NOTE, .parent = r},
+        {.message = "while", .role = DIAG_ROLE_CONTEXT, .severity = DIAG_NOTE, .parent = r},
+    };
     const diag_report *node = r;
-    for (size_t i = 0; i < COUNT_OF(roles); i++, node = diag_report_next(r, node)) {
-        assert_string_equal(diag_report_message(node), messages[i]);
-        assert_int_equal(diag_report_role(node), roles[i]);
-        assert_int_equal(diag_report_severity(node), i == 0   ? DIAG_WARNING
-                                                     : i == 3 ? DIAG_HELP
-                                                              : DIAG_NOTE);
-        assert_ptr_equal(diag_report_parent(node), i == 0 ? NULL : i == 3 ? note : r);
+    for (size_t i = 0; i < COUNT_OF(parts); i++, node = diag_report_next(r, node)) {
+        assert_string_equal(diag_report_message(node), parts[i].message);
+        assert_int_equal(diag_report_role(node), parts[i].role);
+        assert_int_equal(diag_report_severity(node), parts[i].severity);
+        assert_ptr_equal(diag_report_parent(node), parts[i].parent);
     }
     assert_null(node);
     assert_ptr_equal(diag_report_rule(r), &unused);
@@ -139,7 +156,9 @@ TEST(a_note_goes_out_with_its_parent_only) {
     diag_discard(note);
     assert_int_equal(output->size, 0);
     diag_emit(r);
-    assert_string_equal(output->text, "error: e\n    = note: n\n      = note: inner\n");
+    assert_string_equal(output->text, "error: e\n"
+                                      "    = note: n\n"
+                                      "      = note: inner\n");
 }
 
 static void print_number(diag_text *out, const void *value) {
@@ -167,8 +186,9 @@ TEST(errno_survives_until_it_is_a_cause) {
     errno = EDOM;
     diag_report *r = diag_error(engine, diag_nowhere(), "e");
     diag_cause_errno(r, errno);
-    assert_string_equal(drawn(r, NULL),
-                        repeated("error: e\n    = caused by: ", strerror(EDOM), 1, "\n"));
+    assert_string_equal(drawn(r, NULL), repeated("error: e\n"
+                                                 "    = caused by: ",
+                                                 strerror(EDOM), 1, "\n"));
 }
 
 TEST(a_cycle_of_causes_is_refused) {
@@ -178,8 +198,9 @@ TEST(a_cycle_of_causes_is_refused) {
     diag_cause(diag_note(b, diag_nowhere(), "n"), b);
     diag_cause(a, b);
     diag_cause(b, a);
-    assert_string_equal(drawn(a, &brief),
-                        "t:1:6: error: a\nt:1:6: note: caused by: b\nt:1:6: note: n\n");
+    assert_string_equal(drawn(a, &brief), "t:1:6: error: a\n"
+                                          "t:1:6: note: caused by: b\n"
+                                          "t:1:6: note: n\n");
     assert_true(diag_engine_finish(engine));
 }
 
@@ -196,8 +217,8 @@ TEST(a_deep_chain_of_causes_keeps_its_root) {
     }
     diag_emit(top);
     assert_int_equal(occurrences(output->text, "\n"), 19);
-    assert_contains(output->text,
-                    "note: 99983 more causes not shown\n    = caused by: below 49999\n");
+    assert_contains(output->text, "note: 99983 more causes not shown\n"
+                                  "    = caused by: below 49999\n");
     assert_int_equal(diag_count(engine, DIAG_ERROR), 1);
 }
 
@@ -211,7 +232,8 @@ TEST(an_error_that_cannot_be_a_cause_is_emitted) {
     diag_cause(foreign, diag_error(engine, diag_nowhere(), "two"));
     diag_discard(foreign);
     diag_engine_free(other);
-    assert_string_equal(output->text, "error: one\nerror: two\n");
+    assert_string_equal(output->text, "error: one\n"
+                                      "error: two\n");
 }
 
 TEST(context_frames_follow_the_notes) {

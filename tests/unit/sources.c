@@ -3,11 +3,14 @@
 
 #include <errno.h>
 
-#define assert_position(position, wanted_line, wanted_column) \
-    do {                                                      \
-        diag_position actual = position;                      \
-        assert_int_equal(actual.line, wanted_line);           \
-        assert_int_equal(actual.column, wanted_column);       \
+#define assert_position(position, ...)                  \
+    do {                                                \
+        diag_position actual = position;                \
+        struct {                                        \
+            size_t line, column;                        \
+        } wanted = {__VA_ARGS__};                       \
+        assert_int_equal(actual.line, wanted.line);     \
+        assert_int_equal(actual.column, wanted.column); \
     } while (0)
 
 static diag_position position_at(const diag_source *source, size_t offset, diag_unit unit) {
@@ -40,7 +43,8 @@ TEST(a_file_is_read_whole) {
     diag_source *source = diag_source_load(engine, "sources.tmp");
     assert_int_equal(remove("sources.tmp"), 0);
     assert_string_equal(diag_source_text(source), text);
-    assert_position(diag_loc_start(at(source, "end"), DIAG_UNIT_DEFAULT), 3001, 3);
+    assert_position(diag_loc_start(at(source, "end"), DIAG_UNIT_DEFAULT), .line = 3001,
+                    .column = 3);
 }
 
 TEST(a_failed_load_says_why) {
@@ -73,20 +77,21 @@ TEST(columns_in_each_unit) {
                                 [DIAG_UNIT_CELL] = 16};
     diag_loc bang = at(source, "!");
     for (diag_unit unit = DIAG_UNIT_DEFAULT; unit <= DIAG_UNIT_CELL; unit++) {
-        assert_position(diag_loc_start(bang, unit), 1, columns[unit]);
-        assert_position(diag_loc_end(bang, unit), 1, columns[unit] + 1);
-        assert_position(position_at(source, 0, unit), 1, 1);
+        assert_position(diag_loc_start(bang, unit), .line = 1, .column = columns[unit]);
+        assert_position(diag_loc_end(bang, unit), .line = 1, .column = columns[unit] + 1);
+        assert_position(position_at(source, 0, unit), .line = 1, .column = 1);
         assert_int_equal(diag_loc_at(source, 1, columns[unit], unit).start, bang.start);
     }
 }
 
 TEST(lines_end_at_lf_crlf_or_cr) {
     diag_source *source = source_of("a\nb\r\nc\rd\r");
-    assert_position(diag_loc_start(at(source, "c"), DIAG_UNIT_BYTE), 3, 1);
-    assert_position(diag_loc_start(at(source, "d"), DIAG_UNIT_BYTE), 4, 1);
-    assert_position(position_at(source, 4, DIAG_UNIT_BYTE), 2, 2); /* not inside the CRLF */
-    assert_position(position_at(source, 9, DIAG_UNIT_BYTE), 5, 1);
-    assert_position(position_at(source_of(""), 0, DIAG_UNIT_BYTE), 1, 1);
+    assert_position(diag_loc_start(at(source, "c"), DIAG_UNIT_BYTE), .line = 3, .column = 1);
+    assert_position(diag_loc_start(at(source, "d"), DIAG_UNIT_BYTE), .line = 4, .column = 1);
+    assert_position(position_at(source, 4, DIAG_UNIT_BYTE), .line = 2,
+                    .column = 2); /* not inside the CRLF */
+    assert_position(position_at(source, 9, DIAG_UNIT_BYTE), .line = 5, .column = 1);
+    assert_position(position_at(source_of(""), 0, DIAG_UNIT_BYTE), .line = 1, .column = 1);
 }
 
 TEST(a_line_and_column_are_clamped) {
@@ -99,21 +104,35 @@ TEST(a_line_and_column_are_clamped) {
     assert_null(diag_loc_at(NULL, 1, 1, DIAG_UNIT_BYTE).origin);
 }
 
+enum { TO_TAB_STOP = 0 };
+
 typedef struct piece {
     const char *text;
-    uint32_t widths[DIAG_UNIT_CELL + 1];
+    uint32_t bytes, code_points, utf16, cells;
 } piece;
 
 static const piece pieces[] = {
-    {"a", {1, 1, 1, 1, 1}},
-    {"plain words", {11, 11, 11, 11, 11}},
-    {"\t", {1, 1, 1, 1, 0}},
-    {"\xC3\xA9", {1, 2, 1, 1, 1}},
-    {"\xE6\x9D\xB1", {1, 3, 1, 1, 2}},
-    {"\xF0\x9F\x87\xAB\xF0\x9F\x87\xB7", {2, 8, 2, 4, 2}},
-    {"o\xCC\x88", {2, 3, 2, 2, 1}},
-    {"\xFE", {1, 1, 1, 1, 1}},
+    {.text = "a", .bytes = 1, .code_points = 1, .utf16 = 1, .cells = 1},
+    {.text = "plain words", .bytes = 11, .code_points = 11, .utf16 = 11, .cells = 11},
+    {.text = "\t", .bytes = 1, .code_points = 1, .utf16 = 1, .cells = TO_TAB_STOP},
+    {.text = "\xC3\xA9", .bytes = 2, .code_points = 1, .utf16 = 1, .cells = 1},
+    {.text = "\xE6\x9D\xB1", .bytes = 3, .code_points = 1, .utf16 = 1, .cells = 2},
+    {.text = "\xF0\x9F\x87\xAB\xF0\x9F\x87\xB7",
+     .bytes = 8,
+     .code_points = 2,
+     .utf16 = 4,
+     .cells = 2},
+    {.text = "o\xCC\x88", .bytes = 3, .code_points = 2, .utf16 = 2, .cells = 1},
+    {.text = "\xFE", .bytes = 1, .code_points = 1, .utf16 = 1, .cells = 1},
 };
+
+static uint32_t width_of(const piece *p, diag_unit unit, uint32_t column) {
+    const uint32_t widths[] = {[DIAG_UNIT_BYTE] = p->bytes,
+                               [DIAG_UNIT_CODE_POINT] = p->code_points,
+                               [DIAG_UNIT_UTF16] = p->utf16,
+                               [DIAG_UNIT_CELL] = p->cells};
+    return widths[unit] == TO_TAB_STOP ? 8 - column % 8 : widths[unit];
+}
 
 /* Writes random lines, or with `source`, checks each position in them. */
 static void walk_random_text(sink *text, const diag_source *source, const size_t *choices,
@@ -126,11 +145,12 @@ static void walk_random_text(sink *text, const diag_source *source, const size_t
         const piece *next = &pieces[choices[i] % COUNT_OF(pieces)];
         for (diag_unit unit = DIAG_UNIT_BYTE; unit <= DIAG_UNIT_CELL; unit++) {
             if (source) {
-                assert_position(position_at(source, text->size, unit), line, columns[unit] + 1);
+                assert_position(position_at(source, text->size, unit), .line = line,
+                                .column = columns[unit] + 1);
                 assert_int_equal(diag_loc_at(source, line, columns[unit] + 1, unit).start,
                                  text->size);
             }
-            columns[unit] += next->widths[unit] ? next->widths[unit] : 8 - columns[unit] % 8;
+            columns[unit] += width_of(next, unit, columns[unit]);
         }
         writer_to(text).write(text, next->text, strlen(next->text));
         if (choices[i] >= COUNT_OF(pieces)) {
@@ -161,7 +181,7 @@ TEST(many_columns_on_one_long_line) {
     for (size_t i = 0; i < 20000; i++) {
         size_t index = i == 0 ? 999999 : random_below(1000000);
         diag_unit unit = (diag_unit)(DIAG_UNIT_CODE_POINT + i % 3);
-        assert_position(position_at(source, 3 * index, unit), 1, 2 * index + 1);
+        assert_position(position_at(source, 3 * index, unit), .line = 1, .column = 2 * index + 1);
     }
 }
 
@@ -171,8 +191,9 @@ TEST(a_source_with_no_text) {
     diag_fail(engine, diag_loc_at(source, 12, 5, DIAG_UNIT_DEFAULT), "a");
     diag_fail(engine, diag_loc_at(source, 12, 0, DIAG_UNIT_DEFAULT), "b");
     diag_fail(engine, diag_loc_after(diag_span(source, 3, 4)), "c");
-    assert_string_equal(output->text,
-                        "gen.ir:12:5: error: a\ngen.ir:12: error: b\ngen.ir: error: c\n");
+    assert_string_equal(output->text, "gen.ir:12:5: error: a\n"
+                                      "gen.ir:12: error: b\n"
+                                      "gen.ir: error: c\n");
     assert_false(diag_source_remap(source, 0, "x", 1));
 }
 
@@ -201,9 +222,9 @@ TEST(embedded_text_starts_mid_line) {
     assert_true(diag_source_embed(inner, 0, at(host, "x")));
     assert_false(diag_source_embed(inner, 0, diag_nowhere()));
     assert_string_equal(diag_loc_start(at(inner, "y"), DIAG_UNIT_BYTE).file, "host.py");
-    assert_position(diag_loc_start(at(inner, "y"), DIAG_UNIT_CODE_POINT), 2, 8);
-    assert_position(diag_loc_start(at(inner, "y"), DIAG_UNIT_BYTE), 2, 9);
-    assert_position(diag_loc_end(at(inner, "y\nz"), DIAG_UNIT_BYTE), 3, 2);
+    assert_position(diag_loc_start(at(inner, "y"), DIAG_UNIT_CODE_POINT), .line = 2, .column = 8);
+    assert_position(diag_loc_start(at(inner, "y"), DIAG_UNIT_BYTE), .line = 2, .column = 9);
+    assert_position(diag_loc_end(at(inner, "y\nz"), DIAG_UNIT_BYTE), .line = 3, .column = 2);
 }
 
 RUN_TESTS(CASE(add_copies_and_borrow_does_not), CASE(a_file_is_read_whole),

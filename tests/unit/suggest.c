@@ -1,8 +1,9 @@
 /* "Did you mean", and lists of what is allowed. */
 #include "support.h"
 
-/* The choice among the names, which must be the same for each rotation and reversal of them. */
-static const char *choice(const char *typed, const char *const *names, size_t count) {
+/* The name that is suggested, or "". It must be the same for each rotation and reversal of the
+ * names. */
+static const char *suggestion(const char *typed, const char *const *names, size_t count) {
     const char *chosen = NULL;
     for (size_t turn = 0; turn < 2 * count; turn++) {
         const char *order[8];
@@ -16,53 +17,57 @@ static const char *choice(const char *typed, const char *const *names, size_t co
     return chosen;
 }
 
-#define assert_choice(wanted, typed, ...)                                                        \
-    assert_string_equal(                                                                         \
-        choice(typed, (const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__}))), \
-        wanted)
+/* The last two arguments of `suggestion`. */
+#define AMONG(...) (const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__}))
 
 TEST(slips) {
-    assert_choice("length", "lenght", "width", "length", "lent");
-    assert_choice("connection_timeout", "connection_timeour", "connection_timeout",
-                  "connection_tracing");
-    assert_choice("separate", "seperete", "separate", "desperate");
-    assert_choice("in", "im", "if", "in");
-    assert_choice("mist", "mast", "mist", "mask", "last");
+    assert_string_equal(suggestion("lenght", AMONG("width", "length", "lent")), "length");
+    assert_string_equal(
+        suggestion("connection_timeour", AMONG("connection_timeout", "connection_tracing")),
+        "connection_timeout");
+    assert_string_equal(suggestion("seperete", AMONG("separate", "desperate")), "separate");
+    assert_string_equal(suggestion("im", AMONG("if", "in")), "in");
+    assert_string_equal(suggestion("mast", AMONG("mist", "mask", "last")), "mist");
 }
 
 TEST(case_separators_and_word_order) {
-    assert_choice("max_len", "maxLen", "max_len", "maxlens", "min_len");
-    assert_choice("maxLen", "MAX-LEN", "maxLen", "MAX-PEN");
-    assert_choice("MAX_LEN", "MAX-LEN", "max_len", "MAX_LEN");
-    assert_choice("buffer_max_size", "maxBufferSize", "buffer_max_size", "max_buffer");
-    assert_choice("parseHTTPHeader", "http_header_parse", "parseHTTPHeader");
-    assert_choice("X", "x", "X", "y");
+    assert_string_equal(suggestion("maxLen", AMONG("max_len", "maxlens", "min_len")), "max_len");
+    assert_string_equal(suggestion("MAX-LEN", AMONG("maxLen", "MAX-PEN")), "maxLen");
+    assert_string_equal(suggestion("MAX-LEN", AMONG("max_len", "MAX_LEN")), "MAX_LEN");
+    assert_string_equal(suggestion("maxBufferSize", AMONG("buffer_max_size", "max_buffer")),
+                        "buffer_max_size");
+    assert_string_equal(suggestion("http_header_parse", AMONG("parseHTTPHeader")),
+                        "parseHTTPHeader");
+    assert_string_equal(suggestion("x", AMONG("X", "y")), "X");
 }
 
 TEST(silence) {
-    assert_choice("", "q", "i", "n", "x", "qq");
-    assert_choice("", "%a", "%b");
-    assert_choice("", "total", "total", "count");
-    assert_choice("", "banana", "orange", "bandwidth");
-    assert_choice("", "R_X86_32_PC16", "R_X86_64_PC36");
-    assert_choice("", "_", "-", "");
+    assert_string_equal(suggestion("q", AMONG("i", "n", "x", "qq")), "");
+    assert_string_equal(suggestion("%a", AMONG("%b")), "");
+    assert_string_equal(suggestion("total", AMONG("total", "count")), "");
+    assert_string_equal(suggestion("banana", AMONG("orange", "bandwidth")), "");
+    assert_string_equal(suggestion("R_X86_32_PC16", AMONG("R_X86_64_PC36")), "");
+    assert_string_equal(suggestion("_", AMONG("-", "")), "");
     assert_int_equal(diag_closest(NULL, 3, (const char *[]){NULL, "abc"}, 2), DIAG_NONE);
     assert_int_equal(diag_closest("abc", 3, NULL, 2), DIAG_NONE);
 }
 
 TEST(code_points_are_counted) {
-    assert_choice("\xE5\x90\x8D\xE5\x89\x8D\xE8\xA1\xA8", "\xE5\x90\x8D\xE5\xBE\x8C\xE8\xA1\xA8",
-                  "\xE5\x90\x8D\xE5\x89\x8D\xE8\xA1\xA8");
-    assert_choice("", "\xE5\x90\x8D", "\xE5\x90\x8C");
-    assert_choice("\xD0\xB8\xD0\xBC\xD1\x8F", "\xD0\x98\xD0\x9C\xD0\xAF",
-                  "\xD0\xB8\xD0\xBC\xD1\x8F");
+    assert_string_equal(suggestion("\xE5\x90\x8D\xE5\xBE\x8C\xE8\xA1\xA8",
+                                   AMONG("\xE5\x90\x8D\xE5\x89\x8D\xE8\xA1\xA8")),
+                        "\xE5\x90\x8D\xE5\x89\x8D\xE8\xA1\xA8");
+    assert_string_equal(suggestion("\xE5\x90\x8D", AMONG("\xE5\x90\x8C")), "");
+    assert_string_equal(suggestion("\xD0\x98\xD0\x9C\xD0\xAF", AMONG("\xD0\xB8\xD0\xBC\xD1\x8F")),
+                        "\xD0\xB8\xD0\xBC\xD1\x8F");
 }
 
 TEST(names_past_the_limit_are_not_compared) {
     const char *longest = repeated("", "ab", 64, "");
-    assert_choice(longest, repeated("", "ab", 63, "ba"), longest);
-    assert_choice("", repeated("", "ab", 64, "a"), longest);
-    assert_choice("", longest, repeated("", "ab", 64, "a"), repeated("", "ab", 500000, ""));
+    assert_string_equal(suggestion(repeated("", "ab", 63, "ba"), AMONG(longest)), longest);
+    assert_string_equal(suggestion(repeated("", "ab", 64, "a"), AMONG(longest)), "");
+    assert_string_equal(
+        suggestion(longest, AMONG(repeated("", "ab", 64, "a"), repeated("", "ab", 500000, ""))),
+        "");
 }
 
 static const char *allowed(const char *typed, const char *const *names, size_t count) {
@@ -73,8 +78,8 @@ static const char *allowed(const char *typed, const char *const *names, size_t c
 
 TEST(the_list_keeps_the_callers_order) {
     const char *names[] = {"zeta", NULL, "alpha", repeated("", "n", 600, "")};
-    assert_string_equal(allowed("alpah", names, 3),
-                        "help: did you mean 'alpha'?\nnote: allowed names: zeta, alpha\n");
+    assert_string_equal(allowed("alpah", names, 3), "help: did you mean 'alpha'?\n"
+                                                    "note: allowed names: zeta, alpha\n");
     assert_string_equal(allowed(NULL, names, 4),
                         repeated("note: allowed names: zeta, alpha, ", "n", 128, "...\n"));
     assert_string_equal(allowed("x", NULL, 0), "note: no names are allowed here\n");
@@ -88,11 +93,11 @@ TEST(a_long_list_shows_the_nearest) {
                        (int)i);
         names[i] = words[i];
     }
-    assert_string_equal(allowed("color950", names, 1000),
-                        "help: did you mean 'colour950'?\nnote: allowed names: unrelated_0, "
-                        "unrelated_1, colour50, colour150, "
-                        "colour250, colour350, colour450, colour550, colour650, colour750, "
-                        "colour850, colour950, and 988 more\n");
+    assert_string_equal(
+        allowed("color950", names, 1000),
+        "help: did you mean 'colour950'?\n"
+        "note: allowed names: unrelated_0, unrelated_1, colour50, colour150, colour250, colour350, "
+        "colour450, colour550, colour650, colour750, colour850, colour950, and 988 more\n");
 }
 
 TEST(a_fix_is_offered_where_the_span_is_the_word) {
@@ -127,8 +132,9 @@ TEST(streaming_takes_slices_and_no_memory) {
     assert_int_equal(memory.calls, calls);
     diag_report *r = diag_error(engine, diag_nowhere(), "m");
     diag_suggester_report(&suggester, r, "fields");
-    assert_string_equal(drawn(r, NULL), "error: m\n    = help: did you mean 'length'?\n    = note: "
-                                        "allowed fields: width, lengths, length\n");
+    assert_string_equal(drawn(r, NULL), "error: m\n"
+                                        "    = help: did you mean 'length'?\n"
+                                        "    = note: allowed fields: width, lengths, length\n");
 }
 
 RUN_TESTS(CASE(slips), CASE(case_separators_and_word_order), CASE(silence),

@@ -3,14 +3,21 @@
 
 static int ops[4];
 
-/* An attempt that declines at the site "s", or with a NULL reason gives none. */
-static void miss(diag_tracker *t, const char *pattern, const void *subject, diag_loc loc,
-                 int checks, const char *reason) {
-    diag_match_begin(t, pattern, subject, loc);
-    while (checks-- > 0)
+typedef struct attempt {
+    const char *pattern;
+    const void *subject;
+    diag_loc loc;
+    int checks_passed;
+    const char *reason;
+} attempt;
+
+/* Declines at the site "s", or gives no reason if the attempt has none. */
+static void miss(diag_tracker *t, attempt a) {
+    diag_match_begin(t, a.pattern, a.subject, a.loc);
+    for (int i = 0; i < a.checks_passed; i++)
         diag_match_passed(t);
-    if (reason)
-        diag_match_decline(t, "s", diag_nowhere(), "%s", reason);
+    if (a.reason)
+        diag_match_decline(t, "s", diag_nowhere(), "%s", a.reason);
     assert_false(diag_match_end(t, false));
 }
 
@@ -67,11 +74,11 @@ TEST(arguments_are_evaluated_only_for_kept_text) {
 
 TEST(the_closest_miss_comes_first) {
     diag_tracker *t = diag_tracker_new(engine, NULL);
-    miss(t, "Fold", ops, diag_nowhere(), 0, NULL);
-    miss(t, "Loop", ops, diag_nowhere(), 1, "old");
-    miss(t, "Tie", ops, diag_nowhere(), 1, "tie");
-    miss(t, "Store", ops, diag_nowhere(), 6, "bounds");
-    miss(t, "Loop", ops, diag_nowhere(), 1, "new");
+    miss(t, (attempt){.pattern = "Fold", .subject = ops});
+    miss(t, (attempt){.pattern = "Loop", .subject = ops, .checks_passed = 1, .reason = "old"});
+    miss(t, (attempt){.pattern = "Tie", .subject = ops, .checks_passed = 1, .reason = "tie"});
+    miss(t, (attempt){.pattern = "Store", .subject = ops, .checks_passed = 6, .reason = "bounds"});
+    miss(t, (attempt){.pattern = "Loop", .subject = ops, .checks_passed = 1, .reason = "new"});
     assert_string_equal(explanation(t, ops),
                         "    = note: Store declined after 6 checks: bounds (s)\n"
                         "    = note: Loop declined after 1 check: new (s)\n"
@@ -114,7 +121,7 @@ TEST(the_summary_lists_the_commonest_reasons) {
         diag_match_begin(t, "P\033", ops, diag_nowhere());
         diag_match_end(t, diag_match_decline(t, sites[i], diag_nowhere(), "n=%d", i / 5));
     }
-    miss(t, "P\033", ops, diag_nowhere(), 0, NULL);
+    miss(t, (attempt){.pattern = "P\033", .subject = ops});
     hit(t, "P\033", ops, diag_nowhere());
     assert_string_equal(summary(t), "pattern       tried   applied  declined\n"
                                     "P<U+001B>         9         1         8\n"
@@ -132,13 +139,14 @@ TEST(nested_reasons_go_under_the_attempt_that_needed_them) {
     diag_tracker *t = diag_tracker_new(engine, NULL);
     diag_match_begin(t, "Outer", ops, diag_nowhere());
     diag_match_decline(t, "o", diag_nowhere(), "its result is illegal");
-    miss(t, "Inner", &ops[1], diag_nowhere(), 0, "old");
-    miss(t, "Inner", &ops[1], diag_nowhere(), 2, "why");
-    miss(t, "Moot", &ops[2], diag_nowhere(), 0, "moot");
+    miss(t, (attempt){.pattern = "Inner", .subject = &ops[1], .reason = "old"});
+    miss(t, (attempt){.pattern = "Inner", .subject = &ops[1], .checks_passed = 2, .reason = "why"});
+    miss(t, (attempt){.pattern = "Moot", .subject = &ops[2], .reason = "moot"});
     hit(t, "Works", &ops[2], diag_nowhere());
-    miss(t, "Helper", ops, diag_nowhere(), 0, "same subject");
-    miss(t, "Far", &ops[3], diag_loc_at(diag_source_named(engine, "f"), 1, 2, DIAG_UNIT_DEFAULT), 0,
-         NULL);
+    miss(t, (attempt){.pattern = "Helper", .subject = ops, .reason = "same subject"});
+    miss(t, (attempt){.pattern = "Far",
+                      .subject = &ops[3],
+                      .loc = diag_loc_at(diag_source_named(engine, "f"), 1, 2, DIAG_UNIT_DEFAULT)});
     assert_string_equal(diag_match_reason(t, "Inner", &ops[1]), "why");
     diag_match_forget(t, &ops[1]);
     diag_match_end(t, false);
@@ -147,7 +155,7 @@ TEST(nested_reasons_go_under_the_attempt_that_needed_them) {
                         "      = note: Inner declined after 2 checks: why (s)\n"
                         "      = note: Helper declined: same subject (s)\n"
                         "f:1:2: note: for Outer, Far declined and gave no reason\n");
-    miss(t, "Outer", ops, diag_nowhere(), 0, "alone");
+    miss(t, (attempt){.pattern = "Outer", .subject = ops, .reason = "alone"});
     assert_string_equal(explanation(t, ops), "    = note: Outer declined: alone (s)\n");
 }
 
@@ -162,7 +170,7 @@ TEST(deep_and_wide_nesting_is_cut_and_counted) {
     assert_int_equal(occurrences(explanation(t, subjects), "Deep declined"), 9);
     diag_match_begin(t, "Wide", ops, diag_nowhere());
     for (size_t i = 0; i < 100; i++)
-        miss(t, "Inner", &subjects[i], diag_nowhere(), 0, NULL);
+        miss(t, (attempt){.pattern = "Inner", .subject = &subjects[i]});
     diag_match_end(t, false);
     assert_contains(explanation(t, ops), "      = note: and 90 more patterns declined\n");
 }
@@ -184,20 +192,21 @@ TEST(it_survives_a_real_driver) {
     assert_true(diag_match_end(t, true));
     assert_false(DIAG_DECLINE(t, "stray %d", 1));
     assert_string_equal(diag_match_reason(t, "(no pattern)", NULL), "stray 1");
-    miss(t, "Earlier", ops, diag_nowhere(), 0, "about the old one");
+    miss(t, (attempt){.pattern = "Earlier", .subject = ops, .reason = "about the old one"});
     diag_match_begin(t, NULL, ops, diag_nowhere());
     diag_match_forget(t, ops);
     diag_match_end(t, DIAG_DECLINE(t, "erased meanwhile"));
     assert_contains(explanation(t, ops), "no pattern was tried");
     assert_int_equal(diag_match_pattern(t, "(unnamed)")->declined, 1);
-    miss(t, "Long", ops, diag_nowhere(), 0, repeated("", "\xC3\xA9", 5000, ""));
+    miss(t, (attempt){
+                .pattern = "Long", .subject = ops, .reason = repeated("", "\xC3\xA9", 5000, "")});
     assert_string_equal(diag_match_reason(t, "Long", ops), repeated("", "\xC3\xA9", 1998, "..."));
 }
 
 TEST(asking_by_line) {
     diag_tracker *t = diag_tracker_new(engine, NULL);
     diag_source *s = diag_source_add(engine, "dir/k.ir", "a b\nc\n", 6);
-    miss(t, "P", &ops[0], at(s, "a"), 0, "first");
+    miss(t, (attempt){.pattern = "P", .subject = &ops[0], .loc = at(s, "a"), .reason = "first"});
     diag_match_begin(t, "P", &ops[1], at(s, "b\nc"));
     diag_match_end(t, diag_match_decline(t, "", at(s, "c"), "second"));
     diag_report *r = diag_remark(engine, at(s, "a"), "why");
@@ -221,13 +230,16 @@ TEST(text_is_kept_for_chosen_patterns_and_lines) {
     assert_true(diag_tracker_keep_pattern(t, "New"));
     assert_true(diag_tracker_keep_lines(t, "t", 2, 2));
     for (int round = 0; round < 2; round++, diag_tracker_reset(t)) {
-        miss(t, "Known", &ops[0], at(s, "a"), 0, "x");
-        miss(t, "Known", &ops[1], at(s, "b"), 0, "y");
-        miss(t, "New", &ops[1], at(s, "b"), 0, "z");
-        miss(t, "Other", &ops[1], at(s, "b"), 0, "w");
+        miss(t,
+             (attempt){.pattern = "Known", .subject = &ops[0], .loc = at(s, "a"), .reason = "x"});
+        miss(t,
+             (attempt){.pattern = "Known", .subject = &ops[1], .loc = at(s, "b"), .reason = "y"});
+        miss(t, (attempt){.pattern = "New", .subject = &ops[1], .loc = at(s, "b"), .reason = "z"});
+        miss(t,
+             (attempt){.pattern = "Other", .subject = &ops[1], .loc = at(s, "b"), .reason = "w"});
         assert_contains(explanation(t, &ops[0]), "only those of chosen patterns or lines");
-        assert_string_equal(explanation(t, &ops[1]),
-                            "    = note: Known declined: y (s)\n    = note: New declined: z (s)\n");
+        assert_string_equal(explanation(t, &ops[1]), "    = note: Known declined: y (s)\n"
+                                                     "    = note: New declined: z (s)\n");
         assert_int_equal(diag_match_pattern(t, "Other")->declined, 1);
         assert_int_equal(diag_match_dropped(t), 0);
     }
@@ -238,11 +250,14 @@ TEST(remarks_for_applied_and_missed_patterns) {
     remake_engine((diag_engine_options){0}, &(diag_style){.format = DIAG_FORMAT_SHORT});
     diag_tracker *t = diag_tracker_new(engine, &options);
     diag_loc loc = at(source_of("a"), "a");
-    miss(t, "P", ops, loc, 1, "no");
-    miss(t, "P", ops, loc, 1, "no");
+    miss(t,
+         (attempt){.pattern = "P", .subject = ops, .loc = loc, .checks_passed = 1, .reason = "no"});
+    miss(t,
+         (attempt){.pattern = "P", .subject = ops, .loc = loc, .checks_passed = 1, .reason = "no"});
     hit(t, "Q", ops, loc);
     options.count_only = true;
-    miss(diag_tracker_new(engine, &options), "R", ops, loc, 0, "unformatted");
+    miss(diag_tracker_new(engine, &options),
+         (attempt){.pattern = "R", .subject = ops, .loc = loc, .reason = "unformatted"});
     assert_string_equal(output->text,
                         "t:1:1: remark: P declined after 1 check: no (s) [pattern-missed]\n"
                         "t:1:1: remark: Q applied [pattern-applied]\n"
@@ -273,7 +288,7 @@ TEST(endless_names_and_reasons_are_pooled) {
     for (int i = 0; i < 20000; i++) {
         char name[16];
         (void)snprintf(name, sizeof name, "P%d", i);
-        miss(t, name, ops, diag_nowhere(), 0, "no");
+        miss(t, (attempt){.pattern = name, .subject = ops, .reason = "no"});
     }
     uint64_t declined = 0;
     const diag_pattern_stats *pattern;
@@ -290,9 +305,14 @@ TEST(the_steady_state_allocates_nothing) {
     for (size_t round = 0; round < 20; round++) {
         calls = round == 4 ? memory.calls : calls;
         for (size_t i = 0; i < sizeof subjects; i++) {
-            miss(t, "P", &subjects[i], diag_nowhere(), 0,
-                 round % 2 ? "short"
-                           : "a reason that is long enough to need a block of the next size up");
+            miss(t,
+                 (attempt){
+                     .pattern = "P",
+                     .subject = &subjects[i],
+                     .reason =
+                         round % 2
+                             ? "short"
+                             : "a reason that is long enough to need a block of the next size up"});
             if ((i + round) % 2 == 0)
                 diag_match_forget(t, &subjects[i]);
         }
@@ -302,27 +322,27 @@ TEST(the_steady_state_allocates_nothing) {
 
 TEST(trackers_of_forks_merge) {
     diag_tracker *all = diag_tracker_new(engine, NULL);
-    miss(all, "P", ops, diag_nowhere(), 0, "early");
+    miss(all, (attempt){.pattern = "P", .subject = ops, .reason = "early"});
     diag_engine *fork = diag_engine_fork(engine);
     diag_tracker *part = diag_tracker_new(fork, NULL);
     diag_match_begin(part, "P", ops, diag_nowhere());
-    miss(part, "Q", &ops[1], diag_nowhere(), 0, "inner");
+    miss(part, (attempt){.pattern = "Q", .subject = &ops[1], .reason = "inner"});
     diag_match_end(part, diag_match_decline(part, "s", diag_nowhere(), "late"));
     diag_engine_join(engine, fork);
     diag_tracker_merge(all, part);
     diag_tracker_merge(all, all);
     diag_tracker_free(part);
-    assert_string_equal(explanation(all, ops),
-                        "    = note: P declined: late (s)\n      = note: Q declined: inner (s)\n");
-    assert_contains(summary(all),
-                    "P               2         0         2\n    2 x e.g. early (s)\n");
+    assert_string_equal(explanation(all, ops), "    = note: P declined: late (s)\n"
+                                               "      = note: Q declined: inner (s)\n");
+    assert_contains(summary(all), "P               2         0         2\n"
+                                  "    2 x e.g. early (s)\n");
 }
 
 TEST(an_address_is_used_again_inside_an_attempt) {
     diag_tracker *t = diag_tracker_new(engine, NULL);
     diag_match_begin(t, "Old", ops, diag_nowhere());
     diag_match_forget(t, ops);
-    miss(t, "New", ops, diag_nowhere(), 0, "why");
+    miss(t, (attempt){.pattern = "New", .subject = ops, .reason = "why"});
     assert_int_equal(diag_match_depth(t), 1);
     diag_match_end(t, true);
     assert_int_equal(diag_match_depth(t) + diag_match_depth(NULL), 0);
@@ -343,12 +363,12 @@ TEST(a_crowded_line_and_a_long_list_are_cut) {
     diag_loc loc = at(source_of("a"), "a");
     for (int i = 0; i < 12; i++) {
         const char name[] = {(char)('A' + i), '\0'};
-        miss(t, "A", &subjects[i], loc, 0, NULL);
+        miss(t, (attempt){.pattern = "A", .subject = &subjects[i], .loc = loc});
         diag_match_begin(t, name, ops, diag_nowhere());
         diag_match_end(t, host_decline(t, "%d", i));
     }
-    assert_contains(explanation(t, ops),
-                    "J declined: 9 (s)\n    = note: and 2 more patterns declined\n");
+    assert_contains(explanation(t, ops), "J declined: 9 (s)\n"
+                                         "    = note: and 2 more patterns declined\n");
     diag_report *r = diag_remark(engine, diag_nowhere(), "why");
     assert_int_equal(diag_match_explain_line(t, NULL, 1, r), 12);
     assert_contains(drawn(r, NULL), "note: and 2 more on this line\n");
