@@ -51,7 +51,8 @@ DIAG_API const char *diag_version(void);
 
 /* `resize` allocates (`block` NULL), resizes, or frees (`new_size` 0). It returns memory aligned
  * as malloc's, or NULL and leaves the block alone. Forks share it, so with threads it must be
- * thread-safe. */
+ * thread-safe. It may not call the engine. If it throws, that counts as a failed allocation, and
+ * the object that was being made may leak. */
 typedef struct diag_allocator {
     void *(*resize)(void *context, void *block, size_t old_size, size_t new_size);
     void *context;
@@ -61,7 +62,8 @@ typedef struct diag_allocator {
  * Not thread-safe. In a buffer that is too small every allocation fails. */
 DIAG_API diag_allocator diag_fixed_allocator(void *buffer, size_t size);
 
-/* Both functions return false on failure, and neither may call the engine that is writing. */
+/* Both functions return false on failure, and neither may call the engine that is writing. To
+ * longjmp or throw out of one counts as a failure. */
 typedef struct diag_writer {
     bool (*write)(void *context, const char *bytes, size_t size);
     bool (*flush)(void *context); /* optional; after each report and at finish */

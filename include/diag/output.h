@@ -56,8 +56,9 @@ DIAG_API bool diag_output_add_text(diag_engine *engine, diag_writer writer,
                                    const diag_style *style);
 
 /* `handle` reads each report with <diag/inspect.h>; the report is valid during the call. It may
- * emit reports of its own, but not finish, reset or free the engine. If it longjmps, the later
- * outputs get the report at finish. */
+ * begin and emit reports of its own, which follow this one in every output, but not finish, reset
+ * or free the engine. If it longjmps or throws, the later outputs get the report with the next one,
+ * or at finish. */
 DIAG_API bool diag_output_add_handler(diag_engine *engine,
                                       void (*handle)(void *context, const diag_report *report),
                                       void *context);

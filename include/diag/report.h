@@ -89,7 +89,7 @@ DIAG_API void diag_help_n(diag_report *report, const char *text, size_t size);
  * would close a cycle is refused, and nothing is consumed. */
 DIAG_API void diag_cause(diag_report *report, diag_report *cause);
 
-/* Adds strerror(error) as a cause. Beginning a report leaves errno as it was. */
+/* Adds strerror(error) as a cause. Beginning, building and emitting leave errno as it was. */
 DIAG_API void diag_cause_errno(diag_report *report, int error);
 
 /* Two values, one above the other, with the part that differs marked. */

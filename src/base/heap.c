@@ -33,10 +33,11 @@ static void *call_allocator(const diag_heap *heap, void *block, size_t old_size,
 void *diag_resize(diag_heap *heap, void *block, size_t old_size, size_t new_size) {
     if (new_size > DIAG_LARGEST_SPARE)
         diag_heap_trim(heap);
+    bool had_failed = heap->failed;
+    heap->failed = true; /* and it stays so if the allocator throws */
     void *resized =
         new_size <= PTRDIFF_MAX ? call_allocator(heap, block, old_size, new_size) : NULL;
-    if (!resized)
-        heap->failed = true;
+    heap->failed = had_failed || !resized;
     return resized;
 }
 

@@ -26,19 +26,19 @@ typedef struct diag_origin {
 } diag_origin;
 
 struct diag_source {
-    diag_link link;
-    diag_origin origin;
+    diag_link link;     /* among its engine's sources */
+    diag_origin origin; /* what a plain location in it points to */
     diag_slice name, text;
-    bool has_text;    /* if not, a location's start is its line and its end its column */
-    bool has_lone_cr; /* before the last block */
-    uint32_t bom_size;
-    uint32_t line_count;
-    uint32_t *breaks_before; /* for each block of the text: see lines.c */
-    diag_array milestones;   /* along the long lines */
-    diag_array mappings;     /* by offset */
+    bool has_text;           /* if not, a location's start is its line and its end its column */
+    bool has_lone_cr;        /* some line before the last block ends in CR alone */
+    uint32_t bom_size;       /* 3 or 0; no span starts before it */
+    uint32_t line_count;     /* one more than the line endings */
+    uint32_t *breaks_before; /* the line table: how many line endings precede each block */
+    diag_array milestones;   /* of diag_milestone, along the long lines */
+    diag_array mappings;     /* of diag_mapping, by offset */
     diag_arena arena;        /* holds this struct too */
     char *loaded;            /* the text, if it was read from a file */
-    size_t loaded_capacity;
+    size_t loaded_capacity;  /* the size of that block */
 };
 
 static inline const diag_source *diag_source_of(diag_loc loc) {

@@ -11,49 +11,55 @@ typedef struct diag_tree diag_tree;
 /* What introduces a cause, in every output. */
 #define DIAG_CAUSED_BY "caused by"
 
+/* A node: the report itself, or a note, help or cause anywhere below it. */
 struct diag_report {
-    diag_tree *tree;
+    diag_tree *tree; /* the one it was made in; diag_tree_of gives the one that has it now */
     diag_report *parent, *first_child, *next_sibling;
-    diag_report *last_added; /* the next child goes after it; context frames stay behind */
-    const diag_rule *rule;
+    diag_report *last_added; /* the next child goes after it, so that context frames stay last */
+    const diag_rule *rule;   /* or NULL */
     diag_loc loc;
-    diag_slice message;
-    diag_array labels; /* of diag_label_info */
-    diag_fix *first_fix, *last_fix;
-    size_t omitted_frames;
-    size_t value_offset; /* in a mismatch: where the value starts, after "name: " */
+    diag_slice message;             /* ends in a NUL */
+    diag_array labels;              /* of diag_label_info */
+    diag_fix *first_fix, *last_fix; /* a list, in the order added */
+    size_t omitted_frames;          /* context frames past DIAG_MAX_STEPS, which have no node */
+    size_t value_offset;            /* in a mismatch: where the value starts, after "name: " */
     diag_role role;
     diag_severity severity;
 };
 
+/* engine/engine.h has the table of who owns a report in each state, and what moves it on. */
 typedef enum diag_tree_state {
-    DIAG_TREE_INERT,
-    DIAG_TREE_OPEN,    /* the host is building it */
-    DIAG_TREE_EMITTED, /* in a capture, in a fork, or on its way out */
-    DIAG_TREE_WRITTEN, /* written by a fatal report, and still in its capture */
-    DIAG_TREE_ENDED    /* it became a cause, or was freed */
+    DIAG_TREE_INERT, /* a stand-in for a report that is not kept: it never changes */
+    DIAG_TREE_OPEN,
+    DIAG_TREE_HELD,
+    DIAG_TREE_PENDING,
+    DIAG_TREE_WRITTEN,
+    DIAG_TREE_ENDED /* it became a cause, or was freed */
 } diag_tree_state;
 
+/* A whole report: its root, the memory of all its nodes, and where it is on its way out. */
 struct diag_tree {
-    diag_link link;
-    diag_arena arena; /* holds this struct too */
+    diag_link link;           /* in the engine's list for its state */
+    diag_tree *next_captured; /* in its capture */
+    diag_arena arena;         /* holds this struct too */
     diag_engine *engine;
-    diag_tree *merged_into; /* once it is a cause */
-    diag_link *next_output; /* while it is being written: where to go on if a handler longjmps */
+    diag_tree *merged_into; /* the tree that took it as a cause, or NULL */
+    size_t readers;         /* handlers that were called with it and have not returned */
     diag_tree_state state;
-    bool began_as_error;
-    bool is_promoted;
+    bool is_captured;    /* a capture has it: it is held, or a fatal report wrote it from there */
+    bool began_as_error; /* so diag_emit returns false */
+    bool is_promoted;    /* the policy made it an error */
     diag_report root;
 };
 
 struct diag_fix {
     diag_fix *next;
-    diag_report *report;
+    diag_report *report; /* the node that it was added to */
     diag_slice title;
     diag_confidence confidence;
     diag_array edits; /* of diag_numbered_edit */
-    bool is_dropped;
-    bool is_settled; /* the edits are sorted and checked */
+    bool is_dropped;  /* an edit was refused, so no reader sees the fix */
+    bool is_settled;  /* the edits are sorted and checked */
 };
 
 typedef struct diag_numbered_edit {

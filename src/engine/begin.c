@@ -1,22 +1,5 @@
 /* Beginning a report: the policy decides before anything is formatted. */
-#include "diag/lines.h"
 #include "engine/engine.h"
-
-DIAG_NOINLINE void diag_write_unkept(diag_engine *engine, diag_severity severity,
-                                     const diag_rule *rule, diag_loc loc, diag_message message) {
-    char text[256];
-    size_t size = diag_min(diag_message_print(message, text, sizeof text), sizeof text - 1);
-    diag_tree tree = engine->inert[true];
-    tree.state = DIAG_TREE_EMITTED;
-    tree.root.tree = &tree;
-    tree.root.role = DIAG_ROLE_REPORT;
-    tree.root.severity = severity;
-    tree.root.rule = rule;
-    tree.root.loc = loc;
-    tree.root.message = (diag_slice){text, size};
-    engine->run.counts[severity]++;
-    diag_write_report(engine, &tree.root);
-}
 
 diag_tree *diag_open_tree(diag_engine *engine, diag_severity severity, const diag_rule *rule,
                           diag_loc loc, diag_message message) {
@@ -25,7 +8,7 @@ diag_tree *diag_open_tree(diag_engine *engine, diag_severity severity, const dia
         return NULL;
     tree->engine = engine;
     tree->root.rule = rule;
-    diag_list_append(&engine->run.trees, &tree->link);
+    diag_list_append(&engine->run.open, &tree->link);
     if (engine->frames.count > 0)
         diag_add_frames(engine, &tree->root);
     return tree;
@@ -43,15 +26,14 @@ static diag_report *begin_report(diag_engine *engine, diag_severity severity, co
     bool is_error = severity == DIAG_ERROR;
     if (!engine)
         return diag_inert_report(is_error);
-    diag_verdict verdict = is_error ? (diag_verdict){true, NULL}
-                                    : diag_policy_judge(&engine->policy, severity, rule, loc);
+    diag_verdict verdict = diag_policy_judge(&engine->policy, severity, rule, loc);
     if (!verdict.is_shown)
         return &engine->inert[false].root;
     diag_severity given = verdict.promoted_by ? DIAG_ERROR : severity;
     diag_tree *tree = diag_open_tree(engine, given, rule, loc, message);
     if (!tree) {
         if (given == DIAG_ERROR)
-            diag_write_unkept(engine, given, rule, loc, message);
+            diag_write_now(diag_open_bare(engine, given, rule, loc, message));
         return &engine->inert[is_error].root;
     }
     tree->began_as_error = is_error;

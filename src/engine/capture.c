@@ -1,3 +1,4 @@
+/* Captures. Their reports are linked, so to hold one or to hand all on needs no memory. */
 #include "engine/engine.h"
 
 diag_capture *diag_capture_begin(diag_engine *engine) {
@@ -15,60 +16,81 @@ diag_capture *diag_capture_begin(diag_engine *engine) {
 }
 
 size_t diag_capture_count(const diag_capture *capture) {
-    return capture ? capture->trees.count - capture->taken : 0;
+    size_t count = 0;
+    for (size_t severity = 0; capture && severity <= DIAG_FATAL; severity++)
+        count += capture->counts[severity];
+    return count;
 }
 
-static diag_tree *held_tree(const diag_capture *capture, size_t index) {
+/* The index is filled as far as it is asked for. With no memory the rest is found by walking. */
+const diag_report *diag_capture_at(const diag_capture *capture, size_t index) {
     if (index >= diag_capture_count(capture))
         return NULL;
-    return ((diag_tree **)capture->trees.items)[capture->taken + index];
-}
-
-const diag_report *diag_capture_at(const diag_capture *capture, size_t index) {
-    const diag_tree *tree = held_tree(capture, index);
-    return tree ? &tree->root : NULL;
-}
-
-bool diag_capture_hold(diag_capture *capture, diag_tree *tree) {
-    diag_tree **slot =
-        diag_array_push(&capture->engine->heap, &capture->trees, sizeof(diag_tree *));
-    if (slot)
-        *slot = tree;
-    return slot != NULL;
-}
-
-static diag_tree *take_tree(diag_capture *capture) {
-    diag_tree *tree = held_tree(capture, 0);
-    capture->taken += tree != NULL;
-    return tree;
-}
-
-/* Empties a stopped capture. Errors go to `report` as causes, if it can take them. */
-static void pass_all_on(diag_capture *capture, diag_report *report) {
-    for (diag_tree *tree; (tree = take_tree(capture)) != NULL;) {
-        if (tree->state == DIAG_TREE_WRITTEN) {
-            diag_write_from(tree, tree->next_output);
-            diag_free_tree(tree);
-        } else if (tree->root.severity != DIAG_ERROR || !diag_try_cause(report, tree)) {
-            diag_pass_on(tree);
-        }
+    diag_array *known = &((diag_capture *)capture)->index;
+    diag_tree **trees = known->items;
+    if (index < known->count)
+        return &trees[index]->root;
+    diag_tree *tree = known->count > 0 ? trees[known->count - 1]->next_captured : capture->first;
+    for (size_t at = known->count;; at++, tree = tree->next_captured) {
+        diag_tree **slot = at == known->count
+                               ? diag_array_push(&capture->engine->heap, known, sizeof(diag_tree *))
+                               : NULL;
+        if (slot)
+            *slot = tree;
+        if (at == index)
+            return &tree->root;
     }
 }
 
-static void stop_innermost(diag_engine *engine) {
-    diag_capture *capture = engine->run.capture;
-    engine->run.capture = capture->outer;
-    capture->is_running = false;
-    for (size_t i = 0; i < diag_capture_count(capture); i++)
-        engine->run.counts[diag_capture_at(capture, i)->severity]--;
+static void forget_reports(diag_capture *capture) {
+    capture->first = capture->last = NULL;
+    memset(capture->counts, 0, sizeof capture->counts);
+    diag_array_free(&capture->engine->heap, &capture->index, sizeof(diag_tree *));
+}
+
+void diag_capture_release(diag_capture *capture, diag_list *reports) {
+    for (diag_tree *tree = capture->first, *next; tree; tree = next) {
+        next = tree->next_captured;
+        tree->is_captured = false;
+        if (tree->state == DIAG_TREE_HELD)
+            diag_list_append(reports, &tree->link);
+        else
+            diag_free_if_unused(tree);
+    }
+    forget_reports(capture);
+}
+
+void diag_capture_lend(diag_capture *capture, diag_list *reports) {
+    DIAG_EACH_CAPTURED (tree, capture)
+        if (tree->state == DIAG_TREE_HELD)
+            diag_list_append(reports, &tree->link);
+    capture->has_written = true;
+}
+
+/* Takes one step however many reports there are, so nested captures cost no more than one. */
+static void move_to_running_capture(diag_capture *from) {
+    diag_capture *into = from->engine->run.capture;
+    if (!from->first)
+        return;
+    *(into->last ? &into->last->next_captured : &into->first) = from->first;
+    into->last = from->last;
+    for (size_t severity = 0; severity <= DIAG_FATAL; severity++) {
+        into->counts[severity] += from->counts[severity];
+        into->engine->run.counts[severity] += from->counts[severity];
+    }
+    forget_reports(from);
 }
 
 void diag_capture_stop(diag_capture *capture) {
     while (capture && capture->is_running) {
-        diag_capture *innermost = capture->engine->run.capture;
-        stop_innermost(capture->engine);
+        diag_run *run = &capture->engine->run;
+        diag_capture *innermost = run->capture;
+        run->capture = innermost->outer;
+        innermost->is_running = false;
+        for (size_t severity = 0; severity <= DIAG_FATAL; severity++)
+            run->counts[severity] -= innermost->counts[severity];
         if (innermost != capture)
-            pass_all_on(innermost, NULL);
+            move_to_running_capture(innermost);
     }
 }
 
@@ -80,38 +102,48 @@ diag_capture *diag_stop_captures(diag_engine *engine) {
     return outermost;
 }
 
-void diag_commit_captures(diag_engine *engine) {
-    diag_stop_captures(engine);
-    DIAG_EACH (diag_capture, capture, engine->run.captures)
-        pass_all_on(capture, NULL);
-}
-
-void diag_capture_destroy(diag_capture *capture) {
+/* Frees the capture, and returns the reports that it held. */
+static diag_list consume_capture(diag_capture *capture) {
     diag_engine *engine = capture->engine;
-    for (diag_tree *tree; (tree = take_tree(capture)) != NULL;)
-        diag_free_tree(tree);
+    diag_list reports = {0};
+    diag_capture_stop(capture);
+    diag_capture_release(capture, &reports);
+    if (engine->run.keeper == capture)
+        engine->run.keeper = NULL;
     diag_list_remove(&engine->run.captures, &capture->link);
-    diag_array_free(&engine->heap, &capture->trees, sizeof(diag_tree *));
     diag_text_free(&capture->text);
     diag_arena_free(capture->scratch);
     diag_release(&engine->heap, capture, sizeof *capture);
+    return reports;
+}
+
+void diag_capture_commit(diag_capture *capture) {
+    if (!capture)
+        return;
+    diag_engine *engine = capture->engine;
+    diag_capture_stop(capture);
+    if (engine->run.capture && !capture->has_written)
+        move_to_running_capture(capture);
+    diag_submit(engine, consume_capture(capture));
 }
 
 void diag_capture_as_causes(diag_capture *capture, diag_report *report) {
     if (!capture)
         return;
-    diag_capture_stop(capture);
-    pass_all_on(capture, report);
-    diag_capture_destroy(capture);
-}
-
-void diag_capture_commit(diag_capture *capture) {
-    diag_capture_as_causes(capture, NULL);
+    diag_engine *engine = capture->engine;
+    diag_list reports = consume_capture(capture);
+    diag_list rest = {0};
+    for (diag_tree *tree; (tree = diag_list_take(&reports)) != NULL;) {
+        if (tree->root.severity == DIAG_ERROR && diag_can_take_cause(report, tree))
+            diag_attach_cause(report, tree);
+        else
+            diag_list_append(&rest, &tree->link);
+    }
+    diag_submit(engine, rest);
 }
 
 void diag_capture_drop(diag_capture *capture) {
-    if (!capture)
-        return;
-    diag_capture_stop(capture);
-    diag_capture_destroy(capture);
+    diag_list reports = capture ? consume_capture(capture) : (diag_list){0};
+    while (reports.first)
+        diag_tree_destroy(diag_list_take(&reports));
 }

@@ -1,8 +1,23 @@
 /* Finds duplicates by a 64-bit fingerprint of the whole report. */
+#include "diag/lines.h"
 #include "engine/engine.h"
 
 /* 1 MiB of table. When it is full it starts again, so a late repeat may be shown twice. */
 enum { MAX_FINGERPRINTS = 32768 };
+/* How many bytes of a span are compared, and how many of its line on each side. */
+enum { COMPARED_BYTES = 64 };
+
+/* Two inputs of one name and size may have the same word at the same place. */
+static uint64_t hash_surroundings(uint64_t hash, diag_loc loc) {
+    const diag_source *source = diag_text_source_of(loc);
+    if (!source)
+        return hash;
+    loc = diag_loc_repair(loc);
+    size_t before = diag_min(loc.start - diag_line_at(source, loc.start).start, COMPARED_BYTES);
+    size_t after = diag_min(diag_line_at(source, loc.end).end - loc.end, COMPARED_BYTES);
+    hash = diag_hash_slice(hash, diag_source_slice(source, loc.start - before, loc.start));
+    return diag_hash_slice(hash, diag_source_slice(source, loc.end, loc.end + after));
+}
 
 /* By position and text, not by address: two tasks may each load the same header. */
 static uint64_t hash_loc(uint64_t hash, diag_loc loc) {
@@ -10,7 +25,8 @@ static uint64_t hash_loc(uint64_t hash, diag_loc loc) {
     diag_slice text = diag_loc_text(loc);
     hash = diag_hash_number(diag_hash_slice(hash, diag_string(start.file)), text.size);
     hash = diag_hash_number(hash, diag_source_size(diag_source_of(loc)));
-    hash = diag_hash_slice(hash, (diag_slice){text.bytes, diag_min(text.size, 64)});
+    hash = diag_hash_slice(hash, (diag_slice){text.bytes, diag_min(text.size, COMPARED_BYTES)});
+    hash = hash_surroundings(hash, loc);
     return diag_hash_number(hash, (uint64_t)start.line << 32 | start.column);
 }
 

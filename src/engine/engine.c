@@ -1,4 +1,4 @@
-/* The engine's life: made, finished, reset and freed. */
+/* The engine's life: made, reset and destroyed. finish.c ends its runs. */
 #include "engine/engine.h"
 
 /* False if there is no memory. An empty string is no string. */
@@ -17,7 +17,7 @@ diag_engine *diag_engine_new(const diag_engine_options *options) {
     engine->options = given;
     engine->heap = heap;
     engine->has_news = true;
-    engine->lasting.heap = engine->run_arena.heap = &engine->heap;
+    engine->lasting.heap = engine->run_arena.heap = engine->policy.local.arena.heap = &engine->heap;
     engine->frame_text.heap = engine->printing.heap = &engine->heap;
     engine->out = diag_text_make(engine->out_buffer, sizeof engine->out_buffer, &engine->heap,
                                  (diag_writer){0});
@@ -34,22 +34,6 @@ diag_engine *diag_engine_new(const diag_engine_options *options) {
     return NULL;
 }
 
-void diag_settle(diag_engine *engine) {
-    while (engine->run.forks.first)
-        diag_engine_join(engine, diag_list_first(&engine->run.forks));
-    diag_commit_captures(engine);
-    diag_emit_forgotten(engine);
-}
-
-bool diag_engine_finish(diag_engine *engine) {
-    if (!engine)
-        return false;
-    diag_settle(engine);
-    diag_close_outputs(engine);
-    return engine->run.counts[DIAG_ERROR] == 0 && engine->run.counts[DIAG_FATAL] == 0 &&
-           !engine->run.has_failed_write && !engine->heap.failed;
-}
-
 static void destroy_trees(diag_list *trees) {
     while (trees->first)
         diag_tree_destroy(diag_list_take(trees));
@@ -59,21 +43,25 @@ static void forget_run(diag_engine *engine) {
     while (engine->run.forks.first)
         diag_engine_destroy(diag_list_take(&engine->run.forks));
     while (engine->run.captures.first)
-        diag_capture_destroy(diag_list_first(&engine->run.captures));
+        diag_capture_drop(diag_list_first(&engine->run.captures));
     while (engine->run.sources.first)
         diag_source_destroy(diag_list_take(&engine->run.sources));
-    destroy_trees(&engine->run.trees);
-    destroy_trees(&engine->run.queue);
+    destroy_trees(&engine->run.open);
+    destroy_trees(&engine->run.backlog);
+    destroy_trees(&engine->run.outgoing);
+    destroy_trees(&engine->run.written);
     diag_table_free(&engine->heap, &engine->run.seen);
-    diag_table_free(&engine->heap, &engine->policy.ranges);
+    diag_forget_local_policy(&engine->policy.local);
     diag_arena_clear(&engine->run_arena);
     memset(&engine->run, 0, sizeof engine->run);
 }
 
 static void reset_plugins(const diag_list *plugins) {
-    DIAG_EACH (diag_plugin, plugin, *plugins)
+    DIAG_EACH (diag_plugin, plugin, *plugins) {
+        plugin->is_closed = false;
         if (plugin->methods->reset)
             plugin->methods->reset(plugin);
+    }
 }
 
 void diag_engine_reset(diag_engine *engine) {
@@ -82,7 +70,7 @@ void diag_engine_reset(diag_engine *engine) {
     reset_plugins(&engine->outputs);
     reset_plugins(&engine->plugins);
     forget_run(engine);
-    diag_heap_trim(&engine->heap); /* what forks allocated, the parent would never use up */
+    diag_heap_trim(&engine->heap);
     diag_context_leave(engine, 0);
     engine->printing.size = 0;
     engine->heap.failed = false;
@@ -101,18 +89,6 @@ void diag_engine_destroy(diag_engine *engine) {
     diag_heap_trim(&engine->heap);
     diag_heap heap = engine->heap;
     diag_release(&heap, engine, sizeof *engine);
-}
-
-/* A reset alone starts no run: finish, reset and free must not write a second, empty document. */
-void diag_engine_free(diag_engine *engine) {
-    if (!engine)
-        return;
-    diag_settle(engine);
-    if (engine->parent)
-        return;
-    if (engine->has_news)
-        diag_close_outputs(engine);
-    diag_engine_destroy(engine);
 }
 
 size_t diag_count(const diag_engine *engine, diag_severity severity) {

@@ -1,4 +1,22 @@
-/* The engine's insides, for its own files and the layers that plug into it. */
+/* The engine's insides, for its own files and the layers that plug into it.
+ *
+ * The life of a report:
+ *
+ *   State    Who has it                  What moves it on
+ *   -------  -------------------------- -----------------------------------------------------------
+ *   open     the host; it is listed in   Emitting it, which finish and a fatal report do for the
+ *            run.open                    host: it is then held if a capture runs, and else pending.
+ *   held     a capture                   A commit: the capture outside holds it, or it is pending.
+ *                                        Finish and a fatal report make all that is held pending.
+ *   pending  the engine: in run.backlog  drain.c counts it, and gives it to one output at a time.
+ *            and, once it is counted,    A fork does not drain its backlog: the join submits that
+ *            in run.outgoing             to the parent.
+ *   written  whoever still reads it; it  It is freed when the last handler returns, or its capture
+ *            is listed in run.written    ends. Most reports are freed at once.
+ *
+ * Only the loop in drain.c and the closing of outputs call a handler or an output's writer. They
+ * store their progress in the engine before each call. So the callback may emit, which enters the
+ * loop again, or jump out: whoever drains next goes on from there. */
 #ifndef DIAG_ENGINE_ENGINE_H
 #define DIAG_ENGINE_ENGINE_H
 
@@ -12,91 +30,102 @@
 /* Something of a later layer that the engine owns without knowing what it is: an output or a
  * tracker. It is the first member of a block of `size` bytes. */
 typedef struct diag_plugin {
-    diag_link link;
+    diag_link link; /* in the engine's `outputs` or `plugins` */
     const struct diag_plugin_class *methods;
     diag_engine *engine;
     size_t size;
-    diag_writer writer; /* of an output */
+    diag_writer writer; /* of an output; a handler has none */
+    bool is_closed;     /* by a finish or a fatal report, until the next run */
 } diag_plugin;
 
 /* Only an output has `report`; the rest are optional. */
 typedef struct diag_plugin_class {
     void (*report)(diag_plugin *output, const diag_report *report);
-    void (*notice)(diag_plugin *output, const char *text); /* for people, not machines */
+    void (*notice)(diag_plugin *output, const char *text); /* a line for people, as the summary */
     void (*close)(diag_plugin *output); /* it then gets no report until the next run */
     void (*reset)(diag_plugin *plugin);
     void (*destroy)(diag_plugin *plugin); /* frees what it holds, but not itself */
 } diag_plugin_class;
 
+/* A number of reports for each severity. */
+typedef size_t diag_counts[DIAG_FATAL + 1];
+
 struct diag_capture {
-    diag_link link;
+    diag_link link; /* among the engine's captures */
     diag_engine *engine;
-    diag_capture *outer; /* while it runs */
+    diag_capture *outer;     /* while it runs: the one that ran before it, or NULL */
+    diag_tree *first, *last; /* what it has, linked by next_captured */
+    diag_counts counts;      /* of those */
+    diag_array index;        /* of diag_tree *: as many of them as diag_capture_at has needed */
     bool is_running;
-    diag_array trees; /* of diag_tree * */
-    size_t taken;     /* trees before this are gone: a handler may longjmp out of a commit */
-    const diag_link *last_older_source;
-    diag_text text;
-    diag_arena scratch; /* for whoever checks it */
+    bool has_written;                   /* a fatal report sent what it has to the outputs */
+    const diag_link *last_older_source; /* the sources after this were added since it began */
+    diag_text text;                     /* the result of diag_capture_text */
+    diag_arena scratch; /* for those who read it; it is here so that a jump leaks nothing */
 };
+
+/* Unlike diag_capture_at, this needs no memory. */
+#define DIAG_EACH_CAPTURED(tree, capture) \
+    for (diag_tree *tree = (capture)->first; tree; tree = tree->next_captured)
 
 /* Scratch memory is no part of what a capture holds, so a reader of a const one may use it. */
 static inline diag_arena *diag_capture_scratch(const diag_capture *capture) {
     return &((diag_capture *)capture)->scratch;
 }
 
-enum { DIAG_SHOW_SLOTS = 64 + 1 };
+/* A report that needs no memory: it has a short message and no parts. It stands in for an error
+ * that could not be allocated. With a severity of 0 it is a notice. */
+typedef struct diag_bare_report {
+    diag_tree tree;
+    char message[256];
+} diag_bare_report;
 
-typedef struct diag_show_slot {
-    char *bytes;
-    size_t capacity;
-} diag_show_slot;
+enum { DIAG_BARE_REPORTS = 2 };
 
-typedef size_t diag_counts[DIAG_FATAL + 1];
+/* What a reset forgets. */
+typedef struct diag_run {
+    diag_list sources, captures, forks; /* each in the order made */
+    diag_capture *capture;              /* the innermost that runs, or NULL */
+    diag_capture *keeper; /* during a fatal report: the capture that keeps what is written */
+
+    diag_list open, backlog, outgoing, written; /* of diag_tree: see the table above */
+    diag_link *last_output; /* the last to be given the first outgoing report, or NULL */
+    diag_bare_report bare[DIAG_BARE_REPORTS];
+
+    diag_counts counts; /* what diag_count returns */
+    diag_counts shown;  /* what went to the outputs, for the error limit and the summary */
+    diag_table seen;    /* the fingerprints of reports, to find duplicates */
+    size_t lost_writes; /* those that failed, and those that began and have not returned */
+    bool is_stopped;    /* by a fatal report; or a fork's parent had stopped */
+    bool is_cut_off;    /* this fork had a fatal report, so it writes to stderr */
+    bool is_summarized; /* the summary was made, and is not made twice */
+} diag_run;
 
 struct diag_engine {
-    diag_link link; /* among its parent's forks */
-    diag_engine *parent;
+    diag_link link;      /* among its parent's forks */
+    diag_engine *parent; /* NULL unless it is a fork */
     diag_engine_options options;
     diag_heap heap;
-    diag_arena lasting; /* until the engine is freed */
-    diag_policy policy;
-    diag_list outputs, plugins;
-    diag_tree inert[2]; /* by began_as_error */
+    diag_arena lasting;         /* holds options and settings, until the engine is freed */
+    diag_arena run_arena;       /* holds chains of locations, until a reset */
+    diag_policy policy;         /* decides what becomes of warnings and remarks */
+    diag_list outputs, plugins; /* of diag_plugin: the outputs, and all others */
+    diag_tree inert[2];         /* returned for a report that is not kept; by began_as_error */
+    diag_run run;
+    bool has_news; /* a source or a report came since the outputs were last closed */
 
-    /* Until a reset. */
-    struct {
-        diag_list sources, captures, forks;
-        diag_list trees;       /* every report that is not queued, in the order begun */
-        diag_list queue;       /* what a fork has emitted */
-        diag_capture *capture; /* the innermost that runs */
-        diag_counts counts;
-        diag_counts written; /* to the outputs, or by a fork to stderr */
-        diag_table seen;     /* the fingerprints of reports, to find duplicates */
-        bool has_failed_write, is_closed;
-        bool is_stopped; /* by a fatal report, or before it was forked */
-        bool is_cut_off; /* a fork after a fatal report: it writes to stderr */
-    } run;
-    diag_arena run_arena;
-    bool has_news; /* since the outputs were last closed */
+    diag_array frames;    /* the context frames, outermost first: see context.c */
+    diag_text frame_text; /* their texts, end to end */
 
-    diag_array frames; /* see context.c */
-    diag_text frame_text;
+    diag_text printing; /* what the printers of diag_show are writing */
+    diag_array shows;   /* a ring of its latest results: see show.c */
+    size_t next_show;   /* the slot to fill next */
 
-    diag_text printing; /* by diag_show */
-    diag_show_slot shows[DIAG_SHOW_SLOTS];
-    size_t next_show;
-
-    diag_text out; /* what an output is writing */
-    char out_buffer[512];
+    diag_text out;        /* the piece that an output is writing */
+    char out_buffer[512]; /* where `out` starts, so that it needs no memory */
 };
 
-/* ---- engine.c ---- */
-
-/* Joins the forks, commits the captures and emits the forgotten reports. */
-void diag_settle(diag_engine *engine);
-/* Frees the engine without finishing it. */
-void diag_engine_destroy(diag_engine *engine);
+/* Each file below calls only those that come before it. */
 
 /* ---- outputs.c ---- */
 
@@ -109,60 +138,82 @@ void diag_plugin_free(diag_plugin *plugin);
 /* Between these two an output writes one piece, which reaches its writer in one call. */
 diag_text *diag_output_begin(diag_plugin *output);
 void diag_output_end(diag_plugin *output);
-/* To every output, past captures and limits. The caller has counted it. */
-void diag_write_report(diag_engine *engine, const diag_report *report);
-/* To the outputs from this one on. False if none took it. */
-bool diag_write_from(diag_tree *tree, diag_link *first_output);
-void diag_write_notice(diag_engine *engine, const char *text);
-/* The last resort: writes the report, or else the notice, in the default style. */
-void diag_write_to_stderr(diag_engine *engine, const diag_report *report, const char *notice);
+/* Calls the output with a report, or with a notice if it takes those. */
+void diag_output_write(diag_plugin *output, const diag_report *report);
+/* The last resort: writes a report or a notice in the default style. */
+void diag_write_to_stderr(diag_engine *engine, const diag_report *report);
+/* Closes and flushes each output that is not closed yet. */
 void diag_close_outputs(diag_engine *engine);
-
-/* ---- emit.c ---- */
-
-/* An error that is told at once, past captures and limits. */
-void diag_emit_now(diag_report *report);
-/* Counts the report and gives it to the running capture, the fork's queue, or the outputs. */
-void diag_pass_on(diag_tree *tree);
-/* Counts and writes it, unless it is a duplicate or past the limit. Does not free it. */
-void diag_deliver(diag_tree *tree);
-/* Also completes the reports that a handler's longjmp cut short. */
-void diag_emit_forgotten(diag_engine *engine);
-void diag_free_tree(diag_tree *tree);
-/* Makes `cause` a cause of `report`, if that can take it. */
-bool diag_try_cause(diag_report *report, diag_tree *cause);
-
-/* ---- begin.c ---- */
-
-/* A report with the context frames, whatever the policy; or NULL. */
-diag_tree *diag_open_tree(diag_engine *engine, diag_severity severity, const diag_rule *rule,
-                          diag_loc loc, diag_message message);
-/* Counts and writes a report for which there is no memory: its header and 255 bytes of message. */
-void diag_write_unkept(diag_engine *engine, diag_severity severity, const diag_rule *rule,
-                       diag_loc loc, diag_message message);
 
 /* ---- duplicates.c ---- */
 
 /* Remembers the report, and says whether it was seen before. */
 bool diag_is_duplicate(diag_engine *engine, const diag_report *report);
 
+/* ---- drain.c ---- */
+
+/* An open report that takes no memory. If too many are in use it is counted and written to stderr
+ * instead, and the result is NULL. */
+diag_tree *diag_open_bare(diag_engine *engine, diag_severity severity, const diag_rule *rule,
+                          diag_loc loc, diag_message message);
+/* Counts an open report and writes it, whatever the captures and the limit. Takes NULL. */
+void diag_write_now(diag_tree *tree);
+/* Makes `reports` pending, and writes them unless the engine is a fork. */
+void diag_send(diag_engine *engine, diag_list reports);
+/* Writes all that is pending. */
+void diag_drain_all(diag_engine *engine);
+/* Frees a written report unless a handler or a capture still has it. */
+void diag_free_if_unused(diag_tree *tree);
+
+/* ---- emit.c ---- */
+
+/* Gives `reports` to the running capture, or else sends them. */
+void diag_submit(diag_engine *engine, diag_list reports);
+/* As diag_emit, but whatever the captures and the limit. */
+void diag_emit_now(diag_report *report);
+/* Whether `report` is open and could free the memory of `cause`. */
+bool diag_can_take_cause(const diag_report *report, const diag_tree *cause);
+
 /* ---- capture.c ---- */
 
-/* False if there is no memory. */
-bool diag_capture_hold(diag_capture *capture, diag_tree *tree);
 /* Stops all that run, into the outermost, and returns that one or NULL. */
 diag_capture *diag_stop_captures(diag_engine *engine);
-void diag_commit_captures(diag_engine *engine);
-void diag_capture_destroy(diag_capture *capture);
+/* Both add the held reports of a stopped capture to `reports`. The first empties the capture. The
+ * second leaves them in it as well, for a test to read after a fatal report. */
+void diag_capture_release(diag_capture *capture, diag_list *reports);
+void diag_capture_lend(diag_capture *capture, diag_list *reports);
 
 /* ---- context.c ---- */
 
+/* Adds a node to the report for each context frame. */
 void diag_add_frames(const diag_engine *engine, diag_report *root);
 void diag_copy_frames(diag_engine *into, const diag_engine *from);
 void diag_free_frames(diag_engine *engine);
 
+/* ---- begin.c ---- */
+
+/* An open report with the context frames, whatever the policy; or NULL. */
+diag_tree *diag_open_tree(diag_engine *engine, diag_severity severity, const diag_rule *rule,
+                          diag_loc loc, diag_message message);
+
 /* ---- show.c ---- */
 
 void diag_free_shows(diag_engine *engine);
+
+/* ---- engine.c ---- */
+
+/* Frees the engine without finishing it. */
+void diag_engine_destroy(diag_engine *engine);
+
+/* ---- fork.c ---- */
+
+/* Moves all that a finished fork has to its parent, frees it, and submits its reports there. */
+void diag_absorb_fork(diag_engine *parent, diag_engine *fork);
+
+/* ---- finish.c ---- */
+
+/* Writes all that is held or open, and closes the outputs. A fatal report leaves the forks alone,
+ * since their threads may be running. */
+void diag_end_run(diag_engine *engine, bool is_fatal);
 
 #endif

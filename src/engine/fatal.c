@@ -3,62 +3,50 @@
 
 #include <stdlib.h>
 
-/* A fork may not touch its parent's outputs, and has none of its own: it writes to stderr. */
+/* A fork may not touch its parent's outputs, and has none of its own, so from here on it drains to
+ * stderr. Its backlog will be counted as it goes. */
 static void cut_off_fork(diag_engine *fork) {
     fork->run.is_cut_off = true;
-    while (fork->run.queue.first) {
-        diag_tree *tree = diag_list_take(&fork->run.queue);
-        diag_write_report(fork, &tree->root);
-        diag_tree_destroy(tree);
-    }
+    memcpy(fork->run.counts, fork->run.shown, sizeof fork->run.counts);
+    diag_table_free(&fork->heap, &fork->run.seen);
 }
 
-/* The captures keep what is written, for a test whose on_fatal longjmps. */
-static void write_captures(diag_engine *engine) {
-    DIAG_EACH (diag_capture, capture, engine->run.captures) {
-        for (size_t i = 0; i < diag_capture_count(capture); i++) {
-            diag_tree *tree = diag_capture_at(capture, i)->tree;
-            if (tree->state != DIAG_TREE_WRITTEN) {
-                tree->state = DIAG_TREE_WRITTEN;
-                diag_deliver(tree);
-            }
-        }
-    }
-}
-
-/* It stays open, as the last report begun: if a handler longjmps, finish still writes it. */
+/* The fatal report stays open, as the last one begun. So it is written after all the others, and by
+ * finish if a handler jumps out before that. An inert report has no message, and gets a stand-in.
+ */
 static void make_fatal(diag_engine *engine, diag_tree *tree) {
+    diag_message stand_in = diag_plain_message(diag_string("cannot continue"));
+    if (tree->state != DIAG_TREE_OPEN)
+        tree = diag_open_tree(engine, DIAG_FATAL, NULL, diag_nowhere(), stand_in);
+    if (!tree)
+        tree = diag_open_bare(engine, DIAG_FATAL, NULL, diag_nowhere(), stand_in);
+    if (!tree)
+        return;
     tree->root.severity = DIAG_FATAL;
-    engine->run.counts[DIAG_FATAL]++;
-    diag_list_remove(&engine->run.trees, &tree->link);
-    diag_list_append(&engine->run.trees, &tree->link);
+    diag_list_remove(&engine->run.open, &tree->link);
+    diag_list_append(&engine->run.open, &tree->link);
 }
 
-/* An inert report has no words, so it gets these. */
-static void end_run(diag_engine *engine, diag_tree *fatal) {
-    diag_message stand_in = {diag_string("cannot continue"), NULL};
-    if (fatal->state != DIAG_TREE_OPEN)
-        fatal = diag_open_tree(engine, DIAG_ERROR, NULL, diag_nowhere(), stand_in);
-    if (fatal)
-        make_fatal(engine, fatal);
-    engine->run.is_stopped = true;
+/* The outermost capture keeps what is written, for a test whose on_fatal jumps out. */
+static void end_fatally(diag_engine *engine, diag_tree *tree) {
     diag_capture *outermost = diag_stop_captures(engine);
-    if (engine->parent)
+    if (outermost) {
+        outermost->has_written = true;
+        engine->run.keeper = outermost;
+    }
+    if (engine->parent && !engine->run.is_cut_off)
         cut_off_fork(engine);
-    write_captures(engine);
-    diag_emit_forgotten(engine);
-    if (!fatal)
-        diag_write_unkept(engine, DIAG_FATAL, NULL, diag_nowhere(), stand_in);
-    else if (outermost)
-        diag_capture_hold(outermost, fatal);
-    diag_close_outputs(engine);
+    engine->run.is_stopped = true;
+    make_fatal(engine, tree);
+    diag_end_run(engine, true);
+    engine->run.keeper = NULL;
 }
 
 void diag_emit_fatal(diag_report *report) {
     diag_tree *tree = diag_tree_of(report);
     diag_engine *engine = tree ? tree->engine : NULL;
     if (engine) {
-        end_run(engine, tree);
+        end_fatally(engine, tree);
         if (engine->options.on_fatal)
             engine->options.on_fatal(engine->options.on_fatal_context);
     } else {

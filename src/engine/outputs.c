@@ -35,13 +35,39 @@ void diag_plugin_free(diag_plugin *plugin) {
 diag_text *diag_output_begin(diag_plugin *output) {
     diag_text *out = &output->engine->out;
     out->size = 0;
+    out->failed = false;
     out->drain = output->writer;
     return out;
 }
 
 void diag_output_end(diag_plugin *output) {
     if (!diag_text_flush(&output->engine->out))
-        output->engine->run.has_failed_write = true;
+        output->engine->run.lost_writes++;
+}
+
+/* A write counts as lost until it returns, since the writer may jump out. */
+void diag_output_write(diag_plugin *output, const diag_report *report) {
+    size_t writes = output->writer.write ? 1 : 0;
+    output->engine->run.lost_writes += writes;
+    if (report->severity != 0)
+        output->methods->report(output, report);
+    else if (output->methods->notice)
+        output->methods->notice(output, report->message.bytes);
+    output->engine->run.lost_writes -= writes;
+}
+
+void diag_close_outputs(diag_engine *engine) {
+    DIAG_EACH (diag_plugin, output, engine->outputs) {
+        if (output->is_closed)
+            continue;
+        output->is_closed = true;
+        engine->run.lost_writes++;
+        if (output->methods->close)
+            output->methods->close(output);
+        if (!output->writer.flush || output->writer.flush(output->writer.context))
+            engine->run.lost_writes--;
+    }
+    engine->has_news = false;
 }
 
 /* ---- Text ---- */
@@ -62,23 +88,22 @@ static void write_text_notice(diag_plugin *output, const char *text) {
     diag_output_end(output);
 }
 
+static const diag_plugin_class text_methods = {.report = write_text_report,
+                                               .notice = write_text_notice};
+
 bool diag_output_add_text(diag_engine *engine, diag_writer writer, const diag_style *style) {
-    static const diag_plugin_class methods = {.report = write_text_report,
-                                              .notice = write_text_notice};
-    text_output *output = diag_output_add(engine, &methods, sizeof *output, writer);
+    text_output *output = diag_output_add(engine, &text_methods, sizeof *output, writer);
     if (output)
         diag_theme_init(&output->theme, style);
     return output != NULL;
 }
 
-DIAG_NOINLINE void diag_write_to_stderr(diag_engine *engine, const diag_report *report,
-                                        const char *notice) {
-    text_output output = {.plugin = {.engine = engine, .writer = diag_file_writer(stderr)}};
+/* Not inlined, or every report would carry this theme on the stack. */
+DIAG_NOINLINE void diag_write_to_stderr(diag_engine *engine, const diag_report *report) {
+    text_output output = {
+        .plugin = {.methods = &text_methods, .engine = engine, .writer = diag_file_writer(stderr)}};
     diag_theme_init(&output.theme, NULL);
-    if (report)
-        write_text_report(&output.plugin, report);
-    else
-        write_text_notice(&output.plugin, notice);
+    diag_output_write(&output.plugin, report);
 }
 
 /* ---- Handlers ---- */
@@ -104,63 +129,4 @@ bool diag_output_add_handler(diag_engine *engine,
         output->context = context;
     }
     return output != NULL;
-}
-
-/* ---- All of them ---- */
-
-bool diag_write_from(diag_tree *tree, diag_link *first_output) {
-    bool is_written = false;
-    for (tree->next_output = first_output; tree->next_output;) {
-        diag_plugin *output = (diag_plugin *)tree->next_output;
-        tree->next_output = output->link.next;
-        if (!tree->engine->run.is_closed || !output->methods->close) {
-            output->methods->report(output, &tree->root);
-            is_written = true;
-        }
-    }
-    return is_written;
-}
-
-void diag_write_report(diag_engine *engine, const diag_report *report) {
-    engine->has_news = true;
-    engine->run.written[report->severity]++;
-    if (!diag_write_from(report->tree, engine->outputs.first))
-        diag_write_to_stderr(engine, report, NULL);
-}
-
-void diag_write_notice(diag_engine *engine, const char *text) {
-    DIAG_EACH (diag_plugin, output, engine->outputs)
-        if (output->methods->notice)
-            output->methods->notice(output, text);
-    if (!engine->outputs.first)
-        diag_write_to_stderr(engine, NULL, text);
-}
-
-static void write_summary(diag_engine *engine) {
-    size_t errors = engine->run.written[DIAG_ERROR] + engine->run.written[DIAG_FATAL];
-    size_t warnings = engine->run.written[DIAG_WARNING];
-    char buffer[80];
-    diag_text line = diag_text_make(buffer, sizeof buffer, NULL, (diag_writer){0});
-    if (errors > 0)
-        diag_text_printf(&line, "%zu error%s%s", errors, diag_plural(errors),
-                         warnings > 0 ? ", " : "");
-    if (warnings > 0)
-        diag_text_printf(&line, "%zu warning%s", warnings, diag_plural(warnings));
-    if (line.size > 0)
-        diag_write_notice(engine, diag_text_string(&line));
-}
-
-void diag_close_outputs(diag_engine *engine) {
-    if (engine->run.is_closed || engine->parent)
-        return;
-    engine->run.is_closed = true;
-    engine->has_news = false;
-    if (engine->options.summarize)
-        write_summary(engine);
-    DIAG_EACH (diag_plugin, output, engine->outputs) {
-        if (output->methods->close)
-            output->methods->close(output);
-        if (output->writer.flush && !output->writer.flush(output->writer.context))
-            engine->run.has_failed_write = true;
-    }
 }

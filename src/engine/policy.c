@@ -30,7 +30,7 @@ diag_verdict diag_policy_judge(const diag_policy *policy, diag_severity severity
         if (settings[i] && (!latest || settings[i]->promoted.set_at > latest->promoted.set_at))
             latest = settings[i];
     }
-    return (diag_verdict){shown.is_on && !diag_is_suppressed(policy, rule, loc),
+    return (diag_verdict){shown.is_on && !diag_is_suppressed(&policy->local, rule, loc),
                           latest && latest->promoted.is_on ? latest : NULL};
 }
 
@@ -102,8 +102,8 @@ void diag_policy_copy(diag_engine *into, const diag_engine *from) {
     into->policy.warnings = policy->warnings;
     into->policy.clock = policy->clock;
     into->policy.accepts = policy->accepts;
-    /* Shared: the parent only appends, and with no spare capacity the fork copies before it does.
-     */
+    /* The rules are shared. The parent only appends to them, and since the fork's array is full,
+     * the fork moves it before it appends. */
     into->policy.rules =
         (diag_array){policy->rules.items, policy->rules.count, policy->rules.count};
     const diag_setting *setting;
@@ -112,5 +112,4 @@ void diag_policy_copy(diag_engine *into, const diag_engine *from) {
         if (copy)
             *copy = (diag_setting){copy->name, setting->shown, setting->promoted};
     }
-    diag_copy_ranges(into, from);
 }

@@ -2,6 +2,7 @@
 #ifndef DIAG_ENGINE_POLICY_H
 #define DIAG_ENGINE_POLICY_H
 
+#include "base/map.h"
 #include "base/names.h"
 #include "diag/locations.h"
 
@@ -17,14 +18,22 @@ typedef struct diag_setting {
     diag_switch shown, promoted;
 } diag_setting;
 
+/* The part of the policy that depends on the location. It lasts for one run. */
+typedef struct diag_local_policy {
+    diag_map map;       /* the suppressed ranges: see suppress.c */
+    diag_arena arena;   /* holds the nodes that this engine made for `map`, and `changes` */
+    size_t inherited;   /* in a fork: how many of the map's nodes are its parent's */
+    diag_array changes; /* in a fork: what it added, to be added to its parent at the join */
+} diag_local_policy;
+
 typedef struct diag_policy {
     diag_setting warnings; /* all of them */
     diag_names settings;   /* by rule id or group */
-    size_t clock;
-    diag_array rules; /* of const diag_rule *, as registered */
+    size_t clock;          /* how many options were given */
+    diag_array rules;      /* of const diag_rule *, as registered */
     /* Set by whoever registers rules: whether an option may name this. */
     bool (*accepts)(diag_engine *engine, const char *option, const char *name, bool is_off);
-    diag_table ranges; /* see suppress.c; these last for one run */
+    diag_local_policy local;
 } diag_policy;
 
 typedef struct diag_verdict {
@@ -42,7 +51,11 @@ void diag_policy_copy(diag_engine *into, const diag_engine *from);
 
 /* ---- suppress.c ---- */
 
-bool diag_is_suppressed(const diag_policy *policy, const diag_rule *rule, diag_loc loc);
-void diag_copy_ranges(diag_engine *into, const diag_engine *from);
+bool diag_is_suppressed(const diag_local_policy *local, const diag_rule *rule, diag_loc loc);
+/* Gives a new fork a snapshot of its parent's, with no copying. */
+void diag_share_local_policy(diag_engine *fork, diag_engine *parent);
+/* Adds what the fork added. The fork is no longer among the parent's. */
+void diag_adopt_local_policy(diag_engine *parent, const diag_engine *fork);
+void diag_forget_local_policy(diag_local_policy *local);
 
 #endif

@@ -1,100 +1,71 @@
-/* Suppression over source ranges: for each name and source, sorted ranges that do not touch. */
-#include "base/search.h"
+/* Suppression over source ranges. For each name and source, the map has ranges that do not touch:
+ * the key is a range's start, and the value its end. */
 #include "engine/engine.h"
 
 #include <diag/policy.h>
 
-typedef struct byte_range {
-    uint32_t start, end; /* `start` first, for diag_count_up_to */
-} byte_range;
-
-typedef struct range_set {
-    diag_slice name; /* empty: every rule */
-    const diag_source *source;
-    diag_array ranges;
-} range_set;
-
-static uint64_t hash_range_set(const range_set *set) {
-    return diag_hash_slice((uintptr_t)set->source, set->name);
+/* An empty name stands for every rule. */
+static uint64_t group_of_ranges(const char *name, diag_loc loc) {
+    return diag_hash_slice((uintptr_t)diag_source_of(loc), diag_string(name));
 }
 
-static bool is_range_set(const void *item, const void *key) {
-    const range_set *a = item;
-    const range_set *b = key;
-    return a->source == b->source && diag_slice_equals(a->name, b->name);
+static bool is_in_ranges(const diag_map *map, const char *name, diag_loc loc) {
+    const diag_map_entry *range =
+        diag_map_floor(map, (diag_map_key){group_of_ranges(name, loc), loc.start});
+    /* The very end of a source belongs to its last line. */
+    return range && (loc.start < range->number || range->number == diag_source_of(loc)->text.size);
 }
 
-static range_set *find_range_set(const diag_policy *policy, range_set key) {
-    return diag_table_find(&policy->ranges, hash_range_set(&key), is_range_set, &key);
-}
-
-static size_t ranges_up_to(const range_set *set, uint32_t offset) {
-    return diag_count_up_to(set->ranges.items, set->ranges.count, sizeof(byte_range), offset);
-}
-
-static bool is_in_ranges(const diag_policy *policy, const char *name, diag_loc loc) {
-    const range_set *set =
-        find_range_set(policy, (range_set){diag_string(name), diag_source_of(loc), {0}});
-    size_t count = set ? ranges_up_to(set, loc.start) : 0;
-    if (count == 0)
-        return false;
-    uint32_t end = ((const byte_range *)set->ranges.items)[count - 1].end;
-    return loc.start < end || end == set->source->text.size; /* the very end is in the last line */
-}
-
-bool diag_is_suppressed(const diag_policy *policy, const diag_rule *rule, diag_loc loc) {
-    if (policy->ranges.count == 0)
+bool diag_is_suppressed(const diag_local_policy *local, const diag_rule *rule, diag_loc loc) {
+    const diag_map *map = &local->map;
+    if (!map->root || !diag_text_source_of(loc))
         return false;
     loc = diag_loc_repair(loc);
-    return is_in_ranges(policy, NULL, loc) || (rule && (is_in_ranges(policy, rule->id, loc) ||
-                                                        is_in_ranges(policy, rule->group, loc)));
+    return is_in_ranges(map, NULL, loc) ||
+           (rule && (is_in_ranges(map, rule->id, loc) || is_in_ranges(map, rule->group, loc)));
 }
 
-static range_set *find_or_add_range_set(diag_engine *engine, range_set key) {
-    range_set *set = find_range_set(&engine->policy, key);
-    if (set)
-        return set;
-    set = diag_arena_array(&engine->run_arena, 1, sizeof *set);
-    if (!set || !diag_arena_copy(&engine->run_arena, key.name, &set->name))
-        return NULL;
-    set->source = key.source;
-    return diag_table_add(&engine->heap, &engine->policy.ranges, hash_range_set(set), set) ? set
-                                                                                           : NULL;
-}
-
-/* The ranges that it touches, from `first` up to `after`, become one. */
-static bool add_range(diag_engine *engine, range_set *set, byte_range range) {
-    size_t first = ranges_up_to(set, range.start);
-    size_t after = ranges_up_to(set, range.end);
-    size_t count = set->ranges.count;
-    if (!diag_arena_push(&engine->run_arena, &set->ranges, sizeof range))
-        return false;
-    byte_range *all = set->ranges.items;
-    if (first > 0 && all[first - 1].end >= range.start)
-        range.start = all[--first].start;
-    if (after > first)
-        range.end = (uint32_t)diag_max(range.end, all[after - 1].end);
-    if (after != first + 1)
-        memmove(all + first + 1, all + after, (count - after) * sizeof range);
-    all[first] = range;
-    set->ranges.count = first + 1 + count - after;
-    return true;
+/* It and the ranges that it touches become one. */
+static bool add_range(diag_engine *engine, diag_map_entry range) {
+    diag_local_policy *local = &engine->policy.local;
+    if (engine->parent) {
+        diag_map_entry *change = diag_arena_push(&local->arena, &local->changes, sizeof range);
+        if (!change)
+            return false;
+        *change = range;
+    }
+    const diag_map_entry *first = diag_map_floor(&local->map, range.key);
+    const diag_map_entry *last =
+        diag_map_floor(&local->map, (diag_map_key){range.key.group, range.number});
+    if (first && first->number >= range.key.position)
+        range.key = first->key;
+    if (last && last->number > range.number)
+        range.number = last->number;
+    return diag_map_put(&local->arena, &local->map, range, range.number);
 }
 
 bool diag_suppress(diag_engine *engine, const char *name, diag_loc range) {
-    const diag_source *source = diag_text_source_of(range);
-    if (!engine || !source)
+    if (!engine || !diag_text_source_of(range))
         return false;
     range = diag_loc_repair(range);
-    range_set *set = find_or_add_range_set(engine, (range_set){diag_string(name), source, {0}});
-    return set && add_range(engine, set, (byte_range){range.start, range.end});
+    diag_map_key start = {group_of_ranges(name, range), range.start};
+    return add_range(engine, (diag_map_entry){start, .number = range.end});
 }
 
-void diag_copy_ranges(diag_engine *into, const diag_engine *from) {
-    for (size_t slot = 0; slot < from->policy.ranges.capacity; slot++) {
-        const range_set *set = from->policy.ranges.slots[slot].item;
-        range_set *copy = set ? find_or_add_range_set(into, *set) : NULL;
-        for (size_t i = 0; copy && i < set->ranges.count; i++)
-            add_range(into, copy, ((const byte_range *)set->ranges.items)[i]);
-    }
+void diag_share_local_policy(diag_engine *fork, diag_engine *parent) {
+    diag_map_freeze(&parent->policy.local.map);
+    fork->policy.local.map = parent->policy.local.map;
+    fork->policy.local.inherited = parent->policy.local.map.made;
+}
+
+void diag_adopt_local_policy(diag_engine *parent, const diag_engine *fork) {
+    if (parent->run.forks.count == 0) /* no one shares the parent's own nodes any more */
+        parent->policy.local.map.frozen = parent->policy.local.inherited;
+    DIAG_ITEMS (const diag_map_entry, range, fork->policy.local.changes)
+        add_range(parent, *range);
+}
+
+void diag_forget_local_policy(diag_local_policy *local) {
+    diag_arena_clear(&local->arena);
+    *local = (diag_local_policy){.arena = local->arena};
 }

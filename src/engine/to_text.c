@@ -39,7 +39,7 @@ const char *diag_capture_text(diag_capture *capture, const diag_style *style) {
     if (!capture)
         return "";
     capture->text.size = 0;
-    for (size_t i = 0; i < diag_capture_count(capture); i++)
-        render_with_style(&capture->text, diag_capture_at(capture, i), style);
+    DIAG_EACH_CAPTURED (tree, capture)
+        render_with_style(&capture->text, &tree->root, style);
     return diag_text_string(&capture->text);
 }

@@ -56,8 +56,8 @@ static int compare_offered_edits(const void *left, const void *right) {
 static bool gather_fixes(fix_choice *choice, const diag_capture *capture,
                          diag_confidence at_least) {
     diag_array offers = {0};
-    const diag_report *root;
-    for (size_t i = 0; (root = diag_capture_at(capture, i)) != NULL; i++) {
+    DIAG_EACH_CAPTURED (tree, capture) {
+        const diag_report *root = &tree->root;
         for (const diag_report *node = root; node; node = diag_report_next(root, node)) {
             bool is_owner = node == root || node->role == DIAG_ROLE_CAUSE;
             const diag_fix *fix = is_owner ? first_confident_fix(node, at_least) : NULL;
@@ -197,11 +197,12 @@ size_t diag_write_fixed(const diag_capture *capture, const diag_source *source,
         char buffer[1024];
         diag_text text = diag_text_make(buffer, sizeof buffer, NULL, out);
         diag_heap heap = diag_arena_heap(choice.arena);
+        capture->engine->run.lost_writes++; /* until it returns, since the writer may jump out */
         write(&text, &list, &heap);
-        if (diag_text_flush(&text))
+        if (diag_text_flush(&text)) {
+            capture->engine->run.lost_writes--;
             count = count_applied(&choice, source);
-        else
-            capture->engine->run.has_failed_write = true;
+        }
     }
     diag_arena_rewind(choice.arena, choice.mark);
     return count;

@@ -183,7 +183,7 @@ static void collect_diagnostic(diag_plugin *output, const diag_report *report) {
     const char *name = diag_loc_start(diag_anchor_of(report), DIAG_UNIT_BYTE).file;
     lsp_file *file = name ? file_named(lsp, diag_string(name)) : &lsp->nowhere;
     if (!file || !add_diagnostic(&file->diagnostics, report, lsp->unit))
-        diag_write_to_stderr(engine, report, NULL);
+        diag_write_to_stderr(engine, report);
 }
 
 /* The reports that are nowhere go to the top of the first file that is published. */

@@ -134,8 +134,8 @@ bool diag_capture_expect_report(diag_capture *capture, const diag_expectation *e
         return false;
     const diag_report *nearest = NULL;
     unsigned best = 0;
-    const diag_report *root;
-    for (size_t i = 0; (root = diag_capture_at(capture, i)) != NULL; i++) {
+    DIAG_EACH_CAPTURED (tree, capture) {
+        const diag_report *root = &tree->root;
         for (const diag_report *node = root; node; node = diag_report_next(root, node)) {
             comparison c = compare_node(node, expected, NULL);
             if (!c.differs)

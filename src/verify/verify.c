@@ -63,9 +63,9 @@ static bool add_actual(diag_verifier *v, const diag_report *node) {
 }
 
 static bool gather_actuals(diag_verifier *v, const diag_capture *capture) {
-    const diag_report *root;
-    for (size_t i = 0; (root = diag_capture_at(capture, i)) != NULL; i++)
-        for (const diag_report *node = root; node; node = diag_report_next(root, node))
+    DIAG_EACH_CAPTURED (tree, capture)
+        for (const diag_report *node = &tree->root; node;
+             node = diag_report_next(&tree->root, node))
             if (!add_actual(v, node))
                 return false;
     return true;
@@ -128,7 +128,10 @@ bool diag_verify(diag_capture *capture, diag_loc range, const diag_verify_option
         diag_capture_commit(capture); /* unchecked errors are not lost */
         return false;
     }
+    /* All the differences are made before any is written, in case a handler jumps out. */
+    diag_capture *held = diag_capture_begin(v.engine);
     size_t differences = diag_report_differences(&v);
     diag_capture_drop(capture);
+    diag_capture_commit(held);
     return differences == 0 && !v.engine->heap.failed;
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Checks one rule of the architecture, and prints each breach."""
 import argparse
+import graphlib
 import re
 import subprocess
 import sys
@@ -22,6 +23,10 @@ MAY_USE["verify"].append("suggest")
 
 ISO_HEADERS = set("""assert.h ctype.h errno.h float.h inttypes.h limits.h stdalign.h stdarg.h
     stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h""".split())
+# Their macros, such as noreturn, I, complex and not, must not change what ours say.
+STANDARD_HEADERS = """assert complex ctype errno fenv float inttypes iso646 limits locale math
+    setjmp signal stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib stdnoreturn string
+    tgmath time wchar wctype""".split()
 # The part of ISO C that a library may use: it has no exit, getenv, locale, strtok or rand.
 ISO_NAMES = set("""abort bsearch calloc clearerr fclose feof ferror fflush fgetc fopen fprintf fputc
     fputs fread free fseek ftell fwrite getc malloc memchr memcmp memcpy memmove memset qsort realloc
@@ -117,6 +122,21 @@ def check_calls(build: Build) -> Iterator[str]:
                     yield f"{layer} may not call {name}, of {layers[name]}"
 
 
+def check_cycles(build: Build) -> Iterator[str]:
+    """No two files need each other, directly or through others."""
+    members = [re.findall(r"^(diag_\w+) ([A-Z])", member, re.M)
+               for member in run("nm", "--portability", build.static).split(":\n")[1:]]
+    # An archive's names of files are not unique, so a file is known by its first function.
+    exports = [[name for name, kind in member if kind != "U"] for member in members]
+    file_of = {name: own[0] for own in exports for name in own}
+    needs = {own[0]: {file_of[name] for name, kind in member if kind == "U"}
+             for own, member in zip(exports, members) if own}
+    try:
+        graphlib.TopologicalSorter(needs).prepare()
+    except graphlib.CycleError as cycle:
+        yield f"the files that define these need each other: {', '.join(cycle.args[1][1:])}"
+
+
 def check_imports(build: Build) -> Iterator[str]:
     for symbol in symbols(build.static):
         name = re.sub(r"^__(\w+)_chk$|^__isoc\d\d_(\w+)$", r"\1\2", symbol.name)
@@ -164,6 +184,10 @@ def check_headers(build: Build) -> Iterator[str]:
         text = header.read_text("utf-8")
         if re.search(r"^DIAG_API", text, re.M) and 'extern "C" {' not in text:
             yield f'{header} lacks extern "C"'
+    everything = "".join(f"#include <{name}.h>\n" for name in STANDARD_HEADERS)
+    everything += "".join(f"#include <diag/{header.name}>\n" for header in HEADERS)
+    run(build.cc, "-xc", "-std=c11", "-Wall", "-Wextra", "-Werror", "-fsyntax-only",
+        f"-I{ROOT}/include", "-", text=everything)
     whole = (ROOT / "include/diag/diag.h").read_text("utf-8")
     for header in ISO_HEADERS_OF_API:
         if header.name != "diag.h" and f"#include <diag/{header.name}>" not in whole:
@@ -226,9 +250,10 @@ def update_abi(build: Build) -> Iterator[str]:
 
 
 CHECKS: dict[str, Callable[[Build], Iterator[str]]] = {
-    "layers": check_layers, "calls": check_calls, "imports": check_imports,
-    "globals": check_globals, "names": check_names, "optional": check_optional,
-    "headers": check_headers, "abi": check_abi, "update_abi": update_abi,
+    "layers": check_layers, "calls": check_calls, "cycles": check_cycles,
+    "imports": check_imports, "globals": check_globals, "names": check_names,
+    "optional": check_optional, "headers": check_headers, "abi": check_abi,
+    "update_abi": update_abi,
 }
 
 

@@ -8,10 +8,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include <cmocka.h>
 #include <diag/diag.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include <cmocka.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -79,5 +84,9 @@ void check_contains(const char *text, const char *part, bool wanted, const char 
 
 /* From 0 to `bound` - 1. Every test starts from the same seed. */
 size_t random_below(size_t bound);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,0 +1,210 @@
+/* Pending reports: they are counted, and then written to one output after another. */
+#include "engine/engine.h"
+
+void diag_free_if_unused(diag_tree *tree) {
+    if (tree->state == DIAG_TREE_WRITTEN && tree->readers == 0 && !tree->is_captured) {
+        diag_list_remove(&tree->engine->run.written, &tree->link);
+        diag_tree_destroy(tree);
+    }
+}
+
+static void mark_written(diag_tree *tree, diag_list *from) {
+    diag_list_remove(from, &tree->link);
+    diag_list_append(&tree->engine->run.written, &tree->link);
+    tree->state = DIAG_TREE_WRITTEN;
+    diag_free_if_unused(tree);
+}
+
+static void make_outgoing(diag_tree *tree, diag_list *from) {
+    diag_engine *engine = tree->engine;
+    diag_list_remove(from, &tree->link);
+    diag_list_append(&engine->run.outgoing, &tree->link);
+    tree->state = DIAG_TREE_PENDING;
+    engine->run.shown[tree->root.severity]++;
+    engine->has_news = true;
+}
+
+/* ---- Bare reports ---- */
+
+static bool is_bare(const diag_tree *tree) {
+    return tree->arena.heap == NULL;
+}
+
+static diag_tree *copy_bare(diag_bare_report *copy, const diag_bare_report *original) {
+    *copy = *original;
+    copy->tree.root.tree = &copy->tree;
+    copy->tree.root.message.bytes = copy->message;
+    return &copy->tree;
+}
+
+DIAG_NOINLINE diag_tree *diag_open_bare(diag_engine *engine, diag_severity severity,
+                                        const diag_rule *rule, diag_loc loc, diag_message message) {
+    diag_bare_report draft = {.tree = {.engine = engine, .state = DIAG_TREE_OPEN}};
+    size_t size = diag_message_print(message, draft.message, sizeof draft.message);
+    draft.tree.root =
+        (diag_report){.tree = &draft.tree,
+                      .rule = rule,
+                      .loc = loc,
+                      .message = {draft.message, diag_min(size, sizeof draft.message - 1)},
+                      .role = DIAG_ROLE_REPORT,
+                      .severity = severity};
+    for (size_t i = 0; i < DIAG_BARE_REPORTS; i++) {
+        diag_tree_state state = engine->run.bare[i].tree.state;
+        if (state == DIAG_TREE_INERT || state == DIAG_TREE_ENDED) {
+            diag_tree *tree = copy_bare(&engine->run.bare[i], &draft);
+            diag_list_append(&engine->run.open, &tree->link);
+            return tree;
+        }
+    }
+    int error = errno;
+    engine->run.counts[severity]++;
+    engine->run.shown[severity]++;
+    diag_write_to_stderr(engine, &draft.tree.root);
+    errno = error;
+    return NULL;
+}
+
+/* The output reads a copy, so that a handler that jumps out does not keep one of the few slots. */
+static DIAG_NOINLINE void write_bare(diag_plugin *output, const diag_tree *tree) {
+    diag_bare_report copy;
+    diag_output_write(output, &copy_bare(&copy, (const diag_bare_report *)tree)->root);
+}
+
+/* ---- Counting ---- */
+
+/* False for a duplicate. */
+static bool count_report(diag_tree *tree) {
+    diag_engine *engine = tree->engine;
+    diag_severity severity = tree->root.severity;
+    if (engine->options.deduplicate && severity != DIAG_FATAL &&
+        diag_is_duplicate(engine, &tree->root))
+        return false;
+    engine->run.counts[severity]++;
+    return true;
+}
+
+static bool is_at_limit(const diag_engine *engine) {
+    size_t limit = engine->options.max_errors;
+    return limit > 0 && engine->run.shown[DIAG_ERROR] >= limit;
+}
+
+static DIAG_NOINLINE void announce_limit(diag_engine *engine) {
+    char line[80];
+    size_t limit = engine->options.max_errors;
+    (void)snprintf(line, sizeof line, "stopping at the limit of %zu error%s", limit,
+                   diag_plural(limit));
+    diag_tree *notice = diag_open_bare(engine, (diag_severity)0, NULL, diag_nowhere(),
+                                       diag_plain_message(diag_string(line)));
+    if (notice)
+        make_outgoing(notice, &engine->run.open);
+}
+
+/* Decides whether the first report of the backlog is shown. Warnings stop at the error limit too:
+ * a serial run would have ended there, and forks must give the same output. */
+static void admit_next(diag_engine *engine) {
+    diag_tree *tree = diag_list_first(&engine->run.backlog);
+    diag_severity severity = tree->root.severity;
+    if (!count_report(tree) || (is_at_limit(engine) && severity != DIAG_FATAL)) {
+        mark_written(tree, &engine->run.backlog);
+        return;
+    }
+    make_outgoing(tree, &engine->run.backlog);
+    if (severity == DIAG_ERROR && is_at_limit(engine))
+        announce_limit(engine);
+}
+
+/* ---- Writing ---- */
+
+/* A document that is closed, such as SARIF's, has no place for another report. */
+static bool takes_reports(const diag_plugin *output) {
+    return !output->is_closed || !output->methods->close;
+}
+
+static bool has_output_for(const diag_engine *engine, const diag_tree *tree) {
+    bool is_notice = tree->root.severity == 0;
+    DIAG_EACH (const diag_plugin, output, engine->outputs)
+        if (is_notice || takes_reports(output))
+            return true;
+    return false;
+}
+
+/* A handler that emits drains this very report, so it is kept until the handler returns. */
+static void write_to_output(diag_plugin *output, diag_tree *tree) {
+    size_t handlers = output->writer.write ? 0 : 1;
+    tree->readers += handlers;
+    diag_output_write(output, &tree->root);
+    tree->readers -= handlers;
+    diag_free_if_unused(tree);
+}
+
+/* Gives the first outgoing report to the next output. After the last, that report is written. */
+static void write_next(diag_engine *engine) {
+    diag_run *run = &engine->run;
+    diag_tree *tree = diag_list_first(&run->outgoing);
+    run->last_output = run->last_output ? run->last_output->next : engine->outputs.first;
+    diag_plugin *output = (diag_plugin *)run->last_output;
+    if (!output) {
+        if (!has_output_for(engine, tree))
+            diag_write_to_stderr(engine, &tree->root);
+        mark_written(tree, &run->outgoing);
+    } else if (takes_reports(output) && is_bare(tree)) {
+        write_bare(output, tree);
+    } else if (takes_reports(output)) {
+        write_to_output(output, tree);
+    }
+}
+
+static bool waits_for_join(const diag_engine *engine) {
+    return engine->parent && !engine->run.is_cut_off;
+}
+
+/* The one loop that writes reports. It leaves the last `left_alone` of the backlog: those belong to
+ * a commit or a join further up the stack, whose handler has emitted a report. That report thus
+ * follows the one that it is about, and the stack does not grow with the size of the commit. */
+static void drain(diag_engine *engine, size_t left_alone) {
+    int error = errno;
+    for (;;) {
+        if (engine->run.outgoing.first)
+            write_next(engine);
+        else if (engine->run.backlog.count > left_alone && !waits_for_join(engine))
+            admit_next(engine);
+        else
+            break;
+    }
+    errno = error;
+}
+
+void diag_drain_all(diag_engine *engine) {
+    drain(engine, 0);
+}
+
+void diag_write_now(diag_tree *tree) {
+    if (!tree)
+        return;
+    diag_engine *engine = tree->engine;
+    engine->run.counts[tree->root.severity]++;
+    make_outgoing(tree, &engine->run.open);
+    drain(engine, engine->run.backlog.count);
+}
+
+/* A fork keeps its duplicates, uncounted: a capture in its parent would see them in a serial run.
+ */
+static void keep_for_join(diag_engine *fork, diag_list reports) {
+    for (diag_tree *tree; (tree = diag_list_take(&reports)) != NULL;) {
+        diag_list_append(&fork->run.backlog, &tree->link);
+        count_report(tree);
+    }
+}
+
+void diag_send(diag_engine *engine, diag_list reports) {
+    DIAG_EACH (diag_tree, tree, reports)
+        tree->state = DIAG_TREE_PENDING;
+    if (waits_for_join(engine)) {
+        keep_for_join(engine, reports);
+    } else if (reports.first) {
+        size_t older = engine->run.backlog.count;
+        diag_list_prepend_all(&engine->run.backlog, reports);
+        admit_next(engine); /* it is counted even if an earlier report's handler jumps first */
+        drain(engine, older);
+    }
+}

@@ -1,0 +1,104 @@
+/* Ending a run, or a fork's task: what the host left unfinished is written. */
+#include "engine/engine.h"
+
+/* Handlers may leave new reports open in each round. One that always does must not hang finish. */
+enum { MAX_ROUNDS = 100 };
+
+/* Returns false if there was nothing to write. */
+static bool write_held_and_open(diag_engine *engine, bool is_fatal) {
+    diag_run *run = &engine->run;
+    diag_list held = {0};
+    diag_stop_captures(engine);
+    DIAG_EACH (diag_capture, capture, run->captures) {
+        if (is_fatal)
+            diag_capture_lend(capture, &held);
+        else
+            diag_capture_release(capture, &held);
+    }
+    diag_submit(engine, held);
+    size_t open = run->open.count;
+    /* The first is looked up each time, since a handler may end any of them. */
+    for (size_t i = 0; i < open && run->open.first; i++)
+        diag_emit(&((diag_tree *)run->open.first)->root);
+    return held.count > 0 || open > 0;
+}
+
+static void write_leftovers(diag_engine *engine, bool is_fatal) {
+    for (size_t round = 0; round < MAX_ROUNDS; round++) {
+        diag_drain_all(engine);
+        size_t forks = is_fatal ? 0 : engine->run.forks.count;
+        for (size_t i = 0; i < forks && engine->run.forks.first; i++)
+            diag_engine_join(engine, diag_list_first(&engine->run.forks));
+        if (!write_held_and_open(engine, is_fatal) && forks == 0)
+            return;
+    }
+    engine->run.lost_writes++;
+}
+
+static void write_summary(diag_engine *engine) {
+    size_t errors = engine->run.shown[DIAG_ERROR] + engine->run.shown[DIAG_FATAL];
+    size_t warnings = engine->run.shown[DIAG_WARNING];
+    char buffer[80];
+    diag_text line = diag_text_make(buffer, sizeof buffer, NULL, (diag_writer){0});
+    if (errors > 0)
+        diag_text_printf(&line, "%zu error%s%s", errors, diag_plural(errors),
+                         warnings > 0 ? ", " : "");
+    if (warnings > 0)
+        diag_text_printf(&line, "%zu warning%s", warnings, diag_plural(warnings));
+    if (line.size > 0)
+        diag_write_now(diag_open_bare(engine, (diag_severity)0, NULL, diag_nowhere(),
+                                      diag_plain_message(diag_text_slice(&line))));
+}
+
+static void summarize_and_close(diag_engine *engine) {
+    int error = errno;
+    bool needs_summary = engine->options.summarize && !engine->run.is_summarized && !engine->parent;
+    engine->run.is_summarized = true;
+    if (needs_summary)
+        write_summary(engine);
+    diag_close_outputs(engine);
+    errno = error;
+}
+
+void diag_end_run(diag_engine *engine, bool is_fatal) {
+    write_leftovers(engine, is_fatal);
+    summarize_and_close(engine);
+}
+
+/* No handler may call finish, so one that has not returned by then has jumped out. */
+static void free_abandoned_reports(diag_engine *engine) {
+    for (diag_link *link = engine->run.written.first, *next; link; link = next) {
+        next = link->next;
+        ((diag_tree *)link)->readers = 0;
+        diag_free_if_unused((diag_tree *)link);
+    }
+}
+
+bool diag_engine_finish(diag_engine *engine) {
+    if (!engine)
+        return false;
+    engine->run.keeper = NULL; /* in case a handler jumped out of a fatal report */
+    diag_end_run(engine, false);
+    free_abandoned_reports(engine);
+    return engine->run.counts[DIAG_ERROR] == 0 && engine->run.counts[DIAG_FATAL] == 0 &&
+           engine->run.lost_writes == 0 && !engine->heap.failed;
+}
+
+void diag_engine_join(diag_engine *parent, diag_engine *fork) {
+    if (!parent || !fork || fork->parent != parent)
+        return;
+    write_leftovers(fork, false);
+    diag_absorb_fork(parent, fork);
+}
+
+/* A reset alone starts no run: finish, reset and free must not write a second, empty document. */
+void diag_engine_free(diag_engine *engine) {
+    if (!engine)
+        return;
+    write_leftovers(engine, false);
+    if (engine->parent)
+        return;
+    if (engine->has_news)
+        summarize_and_close(engine);
+    diag_engine_destroy(engine);
+}

@@ -1,0 +1,87 @@
+/* Callbacks that leave by longjmp. */
+#include "jump_sweep.h"
+
+static jmp_buf escape;
+
+static void jump(void) {
+    longjmp(escape, 1);
+}
+
+static bool attempt(void (*step)(void)) {
+    if (setjmp(escape) != 0)
+        return false;
+    step();
+    return true;
+}
+
+static void always_jump(void *context, const diag_report *report) {
+    (void)context;
+    (void)report;
+    jump();
+}
+
+static void add_two_handlers_that_jump_before_the_text(void) {
+    remake_bare_engine((diag_engine_options){0});
+    diag_output_add_handler(engine, always_jump, NULL);
+    diag_output_add_handler(engine, always_jump, NULL);
+    diag_output_add_text(engine, writer_to(output), &(diag_style){.format = DIAG_FORMAT_SHORT});
+}
+
+static void finish_despite_jumps(void) {
+    while (!attempt(finish_step)) {
+    }
+}
+
+static void number_step(void) {
+    diag_fail(engine, diag_nowhere(), "%zu", diag_count(engine, DIAG_ERROR));
+}
+
+TEST(reports_keep_their_order_and_count_when_every_handler_jumps) {
+    add_two_handlers_that_jump_before_the_text();
+    for (int i = 0; i < 4; i++)
+        assert_false(attempt(number_step));
+    finish_despite_jumps();
+    assert_string_equal(output->text, "error: 0\n"
+                                      "error: 1\n"
+                                      "error: 2\n"
+                                      "error: 3\n");
+}
+
+TEST(any_number_of_errors_with_no_memory_survive_a_handler_that_always_jumps) {
+    remake_bare_engine((diag_engine_options){0});
+    diag_output_add_handler(engine, always_jump, NULL);
+    diag_output_add_text(engine, writer_to(output), NULL);
+    memory.fail_from = 1;
+    memory.fail_until = SIZE_MAX;
+    for (int i = 0; i < 50; i++)
+        assert_false(attempt(number_step));
+    finish_despite_jumps();
+    assert_int_equal(occurrences(output->text, "error: "), 50);
+}
+
+static void verify_step(void) {
+    diag_source *test = source_of("// expected-error {{one}}\n// expected-error {{two}}\n");
+    diag_verify(diag_capture_begin(engine), diag_span(test, 0, diag_source_size(test)), NULL);
+}
+
+TEST(the_verifier_loses_no_difference_to_a_jump) {
+    add_two_handlers_that_jump_before_the_text();
+    assert_false(attempt(verify_step));
+    finish_despite_jumps();
+    assert_string_equal(output->text,
+                        "t:1:4: error: the expected error {{one}} was not reported\n"
+                        "t:2:4: error: the expected error {{two}} was not reported\n");
+}
+
+TEST(finish_frees_the_reports_that_handlers_jumped_from) {
+    add_two_handlers_that_jump_before_the_text();
+    for (int i = 0; i < 1000; i++)
+        attempt(number_step);
+    finish_despite_jumps();
+    assert_in_range(memory.live, 1, 32 * 1024);
+}
+
+RUN_TESTS(JUMP_SWEEP_CASES, CASE(reports_keep_their_order_and_count_when_every_handler_jumps),
+          CASE(any_number_of_errors_with_no_memory_survive_a_handler_that_always_jumps),
+          CASE(the_verifier_loses_no_difference_to_a_jump),
+          CASE(finish_frees_the_reports_that_handlers_jumped_from))
