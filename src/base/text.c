@@ -96,24 +96,22 @@ size_t diag_digits(uint64_t number) {
     return digits + (number >= 10) + (number >= 100) + (number >= 1000) + (number >= 10000);
 }
 
-char *diag_write_number(char *to, uint64_t number) {
-    char *end = to + diag_digits(number);
-    for (char *digit = end; digit > to; number /= 10)
-        *--digit = (char)('0' + number % 10);
-    return end;
+void diag_put_padded(diag_text *out, uint64_t number, size_t width) {
+    char spare[20];
+    size_t size = diag_digits(number);
+    diag_put_repeated(out, ' ', width - diag_min(width, size));
+    bool has_room = size < out->capacity - out->size;
+    char *digits = has_room ? out->bytes + out->size : spare;
+    for (size_t i = size; i-- > 0; number /= 10)
+        digits[i] = (char)('0' + number % 10);
+    if (has_room)
+        out->size += size;
+    else
+        diag_text_append(out, spare, size);
 }
 
 void diag_put_number(diag_text *out, uint64_t number) {
-    char spare[20];
-    if (sizeof spare < out->capacity - out->size)
-        out->size = (size_t)(diag_write_number(out->bytes + out->size, number) - out->bytes);
-    else
-        diag_text_append(out, spare, (size_t)(diag_write_number(spare, number) - spare));
-}
-
-void diag_put_padded(diag_text *out, uint64_t number, size_t width) {
-    diag_put_many(out, ' ', width - diag_min(width, diag_digits(number)));
-    diag_put_number(out, number);
+    diag_put_padded(out, number, 0);
 }
 
 void diag_put_hex(diag_text *out, uint32_t number, unsigned digits) {

@@ -42,7 +42,7 @@ static inline void diag_put_char(diag_text *out, char c) {
 
 void diag_put_many(diag_text *out, char c, size_t count);
 
-/* Writing a fixed 64 takes no call and no branch on the count. */
+/* Fills 64 bytes and keeps `count` of them: a fixed size compiles to a few stores, with no call. */
 static inline void diag_put_repeated(diag_text *out, char c, size_t count) {
     if (count <= 64 && out->capacity - out->size > 64) {
         memset(out->bytes + out->size, c, 64);
@@ -60,8 +60,6 @@ void diag_put_padded(diag_text *out, uint64_t number, size_t width);
 /* Upper case, with leading zeroes. */
 void diag_put_hex(diag_text *out, uint32_t number, unsigned digits);
 size_t diag_digits(uint64_t number);
-/* Into a buffer that has room; returns the end. */
-char *diag_write_number(char *to, uint64_t number);
 /* Encodes all but letters, digits and the characters in `kept`. */
 void diag_put_percent_encoded(diag_text *out, diag_slice text, const char *kept);
 /* Something that is a URI already: encodes only the bytes that none may hold. */

@@ -1,7 +1,11 @@
+/* Turns offsets into columns and back, in each unit. A long line has a milestone about every 256
+ * bytes, which holds its column in each unit, so no look-up counts from the start of such a line.
+ */
 #include "base/cells.h"
 #include "diag/lines.h"
 
-/* The next character or cluster: its bytes, and the column after it. */
+/* Steps over one character, or one cluster if the unit is cells. Returns its size and the column
+ * after it. */
 static diag_extent step_in_unit(diag_slice text, size_t column, diag_unit unit) {
     if (unit != DIAG_UNIT_CELL) {
         diag_char c = diag_decode(text);
@@ -16,7 +20,7 @@ static diag_extent step_in_unit(diag_slice text, size_t column, diag_unit unit) 
     return (diag_extent){cluster.size, column + (cluster.is_escaped ? 1U : cluster.width)};
 }
 
-/* Counts on from `column` over as much of `text` as ends by `limit`. */
+/* Counts on from `column`, to the end of `text` or as far as it can without passing `limit`. */
 static diag_extent count_columns(diag_slice text, size_t column, size_t limit, diag_unit unit) {
     size_t at = 0;
     while (at < text.size && column < limit) {
@@ -37,7 +41,7 @@ static uint32_t column_after(diag_slice text, uint32_t column, diag_unit unit) {
     return diag_clamp32(count_columns(text, column, SIZE_MAX, unit).x);
 }
 
-/* The last cluster boundary of `text` at or before `offset`. */
+/* Returns the last cluster boundary of `text` at or before `offset`. */
 static size_t boundary_before(diag_slice text, size_t offset) {
     size_t at = 0;
     while (at < offset) {
@@ -134,6 +138,7 @@ uint32_t diag_offset_at(const diag_source *source, diag_line line, uint32_t colu
 }
 
 uint32_t diag_cluster_start(const diag_source *source, diag_line line, uint32_t offset) {
+    /* Two ASCII characters are never one cluster, and nor are most other pairs. */
     const unsigned char *bytes = (const unsigned char *)source->text.bytes;
     if (offset == line.start || offset == line.end || (bytes[offset - 1] | bytes[offset]) < 0x80)
         return offset;

@@ -1,9 +1,11 @@
-/* The line table keeps one count for each block of text, not an entry for each line: it is quick
- * to build and a 64th of the text's size. A line that covers a whole block gets milestones, so the
- * ends of any other are at most two blocks away.
+/* The line table holds, for each block of 256 bytes, how many line breaks come before it. That is
+ * quick to build, and a 64th of the text's size. A look-up takes the count for its block and scans
+ * the rest. A line that covers a whole block gets milestones (see columns.c), so the ends of any
+ * other line are at most two blocks away.
  *
- * The loops over text have a fixed length and no branch. Compilers turn those into vector code, and
- * they beat a short loop whose end cannot be predicted. */
+ * The scans read 64 or 128 bytes, with no branch and with counters of one byte. Compilers turn such
+ * a loop into a few vector instructions, which beats a loop that stops at the byte it looks for:
+ * the processor cannot predict where that one ends. */
 #include "diag/lines.h"
 
 #include "base/utf8.h"
@@ -12,7 +14,8 @@ static bool is_newline(char c) {
     return c == '\n' || c == '\r';
 }
 
-/* Sets `*has_lone_cr` if it meets one. */
+/* Counts each LF, and each CR that no LF follows, so it reads one byte more than 128. Sets
+ * `*has_lone_cr` if there is such a CR. */
 static uint32_t breaks_in_128(const char *bytes, bool *has_lone_cr) {
     uint8_t feeds = 0;
     uint8_t returns = 0;
@@ -24,15 +27,11 @@ static uint32_t breaks_in_128(const char *bytes, bool *has_lone_cr) {
     return (uint32_t)feeds + returns;
 }
 
-/* Those before `split`, or with `is_after` those from there on. */
-static uint32_t feeds_in_part_of_128(const char *bytes, size_t split, size_t is_after) {
-#define TIMES_4(x) x, x, x, x
-#define TIMES_128(x) TIMES_4(TIMES_4(TIMES_4(x))), TIMES_4(TIMES_4(TIMES_4(x)))
-    static const uint8_t masks[] = {TIMES_128(1), TIMES_128(0), TIMES_128(1)};
-    const uint8_t *mask = masks + 128 * (1 + is_after) - split;
+/* Counts each LF from `start` up to `end` among 128 bytes. */
+static uint32_t feeds_in_part_of_128(const char *bytes, uint8_t start, uint8_t end) {
     uint8_t count = 0;
-    for (size_t i = 0; i < 128; i++)
-        count = (uint8_t)(count + ((bytes[i] == '\n') & mask[i]));
+    for (uint8_t i = 0; i < 128; i++)
+        count = (uint8_t)(count + ((bytes[i] == '\n') & (i >= start) & (i < end)));
     return count;
 }
 
@@ -51,7 +50,9 @@ static uint32_t count_breaks(diag_slice text, size_t at, size_t end, bool *has_l
     return count;
 }
 
-/* Of 64 bytes: how many at the start, or at the end, are printable ASCII. */
+/* Returns how many of 64 bytes are printable ASCII before the first that is not. Each unprintable
+ * byte scores its distance from the end, and the others score 0, so the highest score is the first
+ * one's. A maximum can be taken without a branch. */
 static size_t printable_head(const char *bytes) {
     uint8_t farthest = 0;
     for (uint8_t i = 0, rest = 64; i < 64; i++, rest--) {
@@ -61,6 +62,7 @@ static size_t printable_head(const char *bytes) {
     return 64U - farthest;
 }
 
+/* The same from the other end: how many are printable after the last that is not. */
 static size_t printable_tail(const char *bytes) {
     uint8_t farthest = 0;
     for (uint8_t i = 0, taken = 1; i < 64; i++, taken++) {
@@ -70,7 +72,8 @@ static size_t printable_tail(const char *bytes) {
     return 64U - farthest;
 }
 
-/* Finds the ends of the line round `offset`: by leaps while it is plain, then a byte at a time. */
+/* Finds the ends of the line round `offset`, and whether it is plain. It goes 64 bytes at a time
+ * over printable ASCII, which usually takes it right to the line break, and then byte by byte. */
 static diag_line scan_line_ends(const diag_source *source, uint32_t number, size_t offset) {
     const char *bytes = source->text.bytes;
     size_t start = offset;
@@ -125,7 +128,8 @@ static diag_line line_around(const diag_source *source, uint32_t number, uint32_
     return scan_line_ends(source, number, offset);
 }
 
-/* Counts from the nearer end of the block. */
+/* Counts from the nearer end of the block, so that one scan of half a block is enough. That scan
+ * knows only LF, and needs a whole block with another after it. */
 static uint32_t breaks_before(const diag_source *source, uint32_t offset) {
     _Static_assert(DIAG_BLOCK_SIZE == 2 * 128, "a block has two halves");
     size_t block = offset / DIAG_BLOCK_SIZE;
@@ -133,10 +137,12 @@ static uint32_t breaks_before(const diag_source *source, uint32_t offset) {
     if (has_lone_cr || source->text.size - block * DIAG_BLOCK_SIZE <= DIAG_BLOCK_SIZE)
         return source->breaks_before[block] +
                count_breaks(source->text, block * DIAG_BLOCK_SIZE, offset, &has_lone_cr);
-    uint32_t is_late = offset / 128 % 2;
-    uint32_t count =
-        feeds_in_part_of_128(source->text.bytes + offset - offset % 128, offset % 128, is_late);
-    return source->breaks_before[block + is_late] + count - 2 * count * is_late;
+    uint8_t split = offset % 128;
+    const char *half = source->text.bytes + offset - split;
+    bool is_late = offset % DIAG_BLOCK_SIZE >= 128;
+    uint32_t feeds = feeds_in_part_of_128(half, is_late ? split : 0, is_late ? 128 : split);
+    uint32_t at_edge = source->breaks_before[block + is_late];
+    return is_late ? at_edge - feeds : at_edge + feeds;
 }
 
 diag_line diag_line_at(const diag_source *source, uint32_t offset) {
