@@ -2,6 +2,8 @@
 
 #include "render/rows.h"
 
+enum { LATER_ROW_INDENT = 4 };
+
 void diag_change_highlight(diag_canvas *canvas, diag_highlight highlight) {
     const char *code = canvas->theme->codes[highlight];
     if (canvas->theme->codes[canvas->highlight][0] != '\0')
@@ -34,30 +36,37 @@ void diag_draw_window(diag_canvas *canvas, const diag_window *window) {
         if (i > 0)
             diag_draw_cut(canvas);
         diag_set_highlight(canvas, DIAG_HIGHLIGHT_PLAIN);
-        x = diag_put_expanded(canvas->out, text, x, window->tab_width);
+        if (window->line.is_plain)
+            diag_put(canvas->out, text);
+        else
+            x = diag_put_expanded(canvas->out, text, x, window->tab_width);
     }
 }
 
-void diag_put_position(diag_text *out, diag_position position) {
-    diag_put_escaped(out, diag_string(position.file));
+void diag_draw_position(diag_canvas *canvas, diag_position position) {
+    diag_put_escaped(canvas->out, diag_string(position.file));
     uint32_t numbers[] = {position.line, position.column};
     for (size_t i = 0; i < 2 && numbers[i] > 0; i++) {
-        diag_put_char(out, ':');
-        diag_put_number(out, numbers[i]);
+        diag_put_char(canvas->out, ':');
+        diag_put_number(canvas->out, numbers[i]);
     }
 }
 
-void diag_draw_header(diag_canvas *canvas, diag_position position, diag_severity severity) {
+size_t diag_draw_header(diag_canvas *canvas, diag_position position, diag_severity severity,
+                        bool is_cause) {
     if (!position.file)
         position.file = canvas->tool_name;
     if (position.file) {
         diag_set_highlight(canvas, DIAG_HIGHLIGHT_EMPHASIS);
-        diag_put_position(canvas->out, position);
+        diag_draw_position(canvas, position);
         DIAG_PUT(canvas->out, ": ");
     }
     diag_set_highlight(canvas, diag_highlight_of(severity));
     diag_put(canvas->out, diag_severity_word(severity));
     DIAG_PUT(canvas->out, ": ");
+    if (is_cause)
+        DIAG_PUT(canvas->out, DIAG_CAUSED_BY ": ");
+    return LATER_ROW_INDENT;
 }
 
 size_t diag_begin_footer(diag_canvas *canvas, size_t indent, const char *title,
@@ -73,7 +82,8 @@ size_t diag_begin_footer(diag_canvas *canvas, size_t indent, const char *title,
     return diag_gutter_width(canvas) + indent + strlen(title) + 2;
 }
 
-/* OSC 8. The URL is encoded so that it cannot end the sequence. */
+/* Starts an OSC 8 link, or ends one if the URL is empty. Encoding keeps the URL from ending the
+ * escape sequence early. */
 static void put_link(diag_text *out, const char *url) {
     diag_put_string(out, "\033]8;;");
     diag_put_url(out, diag_string(url));
@@ -92,10 +102,10 @@ static void draw_rule(diag_canvas *canvas, const diag_rule *rule) {
     diag_put_string(canvas->out, "]");
 }
 
-diag_slice diag_say_left_out(diag_count_text *buffer, size_t count, const char *noun) {
-    (void)snprintf(buffer->bytes, sizeof buffer->bytes, "%s%zu more %s%s not shown",
-                   strcmp(noun, "row") == 0 ? DIAG_CUT_MARK " " : "", count, noun,
-                   diag_plural(count));
+diag_slice diag_say_left_out(diag_count_text *buffer, const char *prefix, size_t count,
+                             const char *noun) {
+    (void)snprintf(buffer->bytes, sizeof buffer->bytes, "%s%zu more %s%s not shown", prefix, count,
+                   noun, diag_plural(count));
     return diag_string(buffer->bytes);
 }
 
@@ -104,8 +114,9 @@ static void draw_later_rows(diag_canvas *canvas, diag_slice text, diag_highlight
     for (size_t rows = 1; text.size > 0; rows++) {
         diag_count_text count;
         bool is_over = rows == diag_style_of(canvas)->max_rows;
-        diag_slice row = is_over ? diag_say_left_out(&count, diag_count_rows(text, SIZE_MAX), "row")
-                                 : diag_take_row(&text, SIZE_MAX);
+        diag_slice row =
+            is_over ? diag_say_left_out(&count, "... ", diag_count_rows(text, SIZE_MAX), "row")
+                    : diag_take_row(&text, SIZE_MAX);
         diag_end_row(canvas);
         diag_put_repeated(canvas->out, ' ', row.size > 0 ? indent : 0);
         diag_set_highlight(canvas, is_over ? DIAG_HIGHLIGHT_SECONDARY : highlight);
@@ -117,18 +128,20 @@ static void draw_later_rows(diag_canvas *canvas, diag_slice text, diag_highlight
 
 void diag_draw_message(diag_canvas *canvas, diag_slice text, const diag_rule *rule,
                        diag_highlight highlight, size_t indent) {
-    diag_slice rest = {text.bytes, 0};
     diag_set_highlight(canvas, highlight);
-    if (diag_is_plain(text)) {
-        diag_put(canvas->out, text);
-    } else if (diag_style_of(canvas)->format == DIAG_FORMAT_SHORT) {
-        diag_put_escaped(canvas->out, text);
-    } else {
-        rest = text;
-        diag_put_escaped(canvas->out, diag_take_row(&rest, SIZE_MAX));
-    }
+    diag_put_escaped(canvas->out, canvas->escapes_newlines ? text : diag_take_row(&text, SIZE_MAX));
     if (rule && rule->id)
         draw_rule(canvas, rule);
-    if (rest.size > 0)
-        draw_later_rows(canvas, rest, highlight, indent);
+    if (!canvas->escapes_newlines)
+        draw_later_rows(canvas, text, highlight, indent);
+}
+
+void diag_draw_note(diag_canvas *canvas, diag_slice text, size_t indent) {
+    diag_draw_message(canvas, text, NULL, DIAG_HIGHLIGHT_PLAIN, indent);
+    diag_end_row(canvas);
+}
+
+void diag_draw_elsewhere(diag_canvas *canvas, diag_position position) {
+    diag_draw_note(canvas, diag_string("related code"),
+                   diag_draw_header(canvas, position, DIAG_NOTE, false));
 }

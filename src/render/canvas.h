@@ -1,25 +1,25 @@
-/* Drawing: colour, headers, gutters and messages, for all the text formats. */
+/* What all the text formats draw with: colour, headers, gutters and messages. */
 #ifndef DIAG_RENDER_CANVAS_H
 #define DIAG_RENDER_CANVAS_H
 
 #include "base/cells.h"
-#include "render/render.h"
 #include "render/window.h"
 
 typedef struct diag_canvas {
-    diag_text *out;
-    const diag_theme *theme;
-    const char *tool_name;
-    diag_highlight highlight; /* in effect */
-    diag_highlight primary;   /* of the report that is being drawn */
-    size_t digits;            /* of the gutter's line numbers */
+    diag_text *out;           /* where the text goes */
+    const diag_theme *theme;  /* the style and its colours */
+    const char *tool_name;    /* heads a report that has no location; may be NULL */
+    bool escapes_newlines;    /* in messages, instead of starting a row */
+    diag_highlight highlight; /* the one that the terminal is showing now */
+    diag_highlight primary;   /* for the "^" marks of the node being drawn */
+    size_t digits;            /* the width of the line numbers in the gutter */
 } diag_canvas;
 
 static inline const diag_style *diag_style_of(const diag_canvas *canvas) {
     return &canvas->theme->style;
 }
 
-/* The cells up to a row's text: "  12 | ". */
+/* The gutter is all that stands before a row's source text: "  12 | ". */
 static inline size_t diag_gutter_width(const diag_canvas *canvas) {
     return canvas->digits + 5;
 }
@@ -41,42 +41,47 @@ static inline void diag_end_row(diag_canvas *canvas) {
     diag_put_char(canvas->out, '\n');
 }
 
-/* "  12 ", or blanks for line 0. */
+/* Draws "  12 ", or blanks for line 0. */
 void diag_draw_line_number(diag_canvas *canvas, uint32_t number);
+/* Draws the "..." that stands for text which is left out. */
 void diag_draw_cut(diag_canvas *canvas);
-/* The shown parts of a line. */
+/* Draws the pieces of a line that the window shows. */
 void diag_draw_window(diag_canvas *canvas, const diag_window *window);
+/* Draws "file:line:column", as far as they are known. */
+void diag_draw_position(diag_canvas *canvas, diag_position position);
 
-/* "file:line:column: severity: ", or "tool: severity: " for a position with no file. */
-void diag_draw_header(diag_canvas *canvas, diag_position position, diag_severity severity);
-/* "    = title: ", `indent` cells further in. Returns the cells it took. */
+/* A message follows a header, "file:line:column: severity: ", or a footer, "    = title: ". These
+ * draw one of them, and return the indent for the message's later rows. */
+size_t diag_draw_header(diag_canvas *canvas, diag_position position, diag_severity severity,
+                        bool is_cause);
 size_t diag_begin_footer(diag_canvas *canvas, size_t indent, const char *title,
                          diag_highlight highlight);
-/* A message in `highlight`, with the rule after its first row and later rows `indent` cells in. The
- * last row is left open. */
+/* Draws a message, with the rule's id at the end of its first row. The last row is left open. */
 void diag_draw_message(diag_canvas *canvas, diag_slice text, const diag_rule *rule,
                        diag_highlight highlight, size_t indent);
+/* Draws a plain message, and ends its last row. */
+void diag_draw_note(diag_canvas *canvas, diag_slice text, size_t indent);
+/* Draws the header that stands before code from another file than the report's. */
+void diag_draw_elsewhere(diag_canvas *canvas, diag_position position);
 
-/* "3 more labels not shown". Rows get a cut mark first, to set the count off from the text. */
 typedef struct diag_count_text {
     char bytes[80];
 } diag_count_text;
 
-diag_slice diag_say_left_out(diag_count_text *buffer, size_t count, const char *noun);
-
-/* ---- The parts of the rich format ---- */
+/* Writes `prefix` and, say, "3 more labels not shown" into the buffer. */
+diag_slice diag_say_left_out(diag_count_text *buffer, const char *prefix, size_t count,
+                             const char *noun);
 
 /* excerpt.c */
 void diag_draw_excerpt(diag_canvas *canvas, const diag_excerpt *excerpt);
-/* The header before code from another file than the report's. */
-void diag_draw_elsewhere(diag_canvas *canvas, diag_position position);
 
-/* patch.c */
+/* patch.c. A fix that only swaps the marked word has the new word in its title, and no rows. */
+void diag_draw_fix_title(diag_canvas *canvas, const diag_fix *fix, size_t indent);
 void diag_draw_patch(diag_canvas *canvas, const diag_fix *fix);
-/* No line number in the fix's rows is higher. */
+/* Returns a line number that none in the fix's rows is above. */
 uint32_t diag_patch_last_number(const diag_fix *fix);
 
-/* mismatch.c: `above` and its next sibling are the pair. */
+/* mismatch.c. `above` and its next sibling are the two values. */
 void diag_draw_mismatch(diag_canvas *canvas, const diag_report *above, size_t indent);
 
 #endif

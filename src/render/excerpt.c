@@ -2,7 +2,8 @@
 #include "render/canvas.h"
 #include "render/rows.h"
 
-/* A caption with less room than this moves left rather than wrap in a narrow column. */
+/* A caption moves left until it has WIDE_CAPTION cells to wrap in. It stops short of another
+ * caption's connector if that leaves it NARROW_CAPTION cells. */
 enum { WIDE_CAPTION = 40, NARROW_CAPTION = 12 };
 
 typedef struct glyph_set {
@@ -14,14 +15,14 @@ static const glyph_set glyph_sets[] = {
     {"\xE2\x94\x82", "\xE2\x94\x80", "\xE2\x94\xBC", "\xE2\x95\xAD", "\xE2\x95\xB0"}, /* │─┼╭╰ */
 };
 
-/* Cells count from the one after the gutter's bar. */
+/* An excerpt that is being drawn. Cells count from the one after the gutter's bar. */
 typedef struct drawing {
     diag_canvas *canvas;
     const glyph_set *glyphs;
-    const diag_mark *rails[DIAG_MAX_RAILS]; /* those that are open */
+    const diag_mark *rails[DIAG_MAX_RAILS]; /* the mark on each rail, or NULL while it is free */
     size_t rail_count;
-    size_t origin; /* of the source text */
-    size_t room;   /* from there */
+    size_t origin; /* the cell where the source text starts */
+    size_t room;   /* the cells that the source text may take */
     size_t x;      /* the next cell in this row; blanks are written only when something follows */
 } drawing;
 
@@ -29,21 +30,14 @@ static diag_highlight highlight_of_mark(const drawing *d, const diag_mark *mark)
     return mark->is_primary ? d->canvas->primary : DIAG_HIGHLIGHT_SECONDARY;
 }
 
-static void move_to(drawing *d, size_t x) {
+static inline void move_to(drawing *d, size_t x) {
     if (x > d->x) {
         diag_put_repeated(d->canvas->out, ' ', x - d->x);
         d->x = x;
     }
 }
 
-static inline void put_glyph(drawing *d, const char *glyph) {
-    if (glyph[1] == '\0')
-        diag_put_char(d->canvas->out, glyph[0]);
-    else
-        diag_put_string(d->canvas->out, glyph);
-}
-
-static void put_glyphs(drawing *d, const char *glyph, size_t count) {
+static inline void put_glyphs(drawing *d, const char *glyph, size_t count) {
     if (glyph[1] == '\0')
         diag_put_repeated(d->canvas->out, glyph[0], count);
     else
@@ -54,13 +48,13 @@ static void put_glyphs(drawing *d, const char *glyph, size_t count) {
 static inline void draw_glyph(drawing *d, size_t x, const char *glyph, const diag_mark *mark) {
     move_to(d, x);
     diag_set_highlight(d->canvas, highlight_of_mark(d, mark));
-    put_glyph(d, glyph);
+    put_glyphs(d, glyph, 1);
     d->x++;
 }
 
-/* The bar and the first `count` rails. */
+/* Draws the gutter's bar and the first `count` rails. */
 static inline void draw_margin(drawing *d, size_t count) {
-    put_glyph(d, d->glyphs->upright);
+    put_glyphs(d, d->glyphs->upright, 1);
     d->x = 0;
     for (size_t rail = 0; rail < count; rail++)
         if (d->rails[rail])
@@ -82,7 +76,8 @@ static void draw_gap(drawing *d) {
 
 /* ---- Captions ---- */
 
-/* The segments whose connectors still hang down to their captions. */
+/* A caption that is not beside its underline hangs below it, on a connector ("|"). These are the
+ * segments whose captions are still to be drawn. */
 typedef struct hanging {
     const diag_segment *segments;
     size_t count;
@@ -99,6 +94,7 @@ static hanging trim_hanging(const diag_segment *segments, size_t count) {
     return (hanging){segments, count};
 }
 
+/* Starts a row with the connectors that stand left of cell `before`. */
 static void begin_caption_row(drawing *d, hanging left, size_t before) {
     begin_row(d, 0);
     for (size_t i = 0; i < left.count; i++) {
@@ -109,15 +105,15 @@ static void begin_caption_row(drawing *d, hanging left, size_t before) {
     }
 }
 
-/* Draws rows at `x` and ends each; the first continues the current row if `is_beside`. */
+/* Draws the caption's rows from cell `x`. With `is_beside`, the first goes on in the open row. */
 static void draw_caption(drawing *d, const diag_mark *mark, size_t x, hanging left,
                          bool is_beside) {
     diag_count_text count;
     diag_slice text = mark->caption;
     for (size_t rows = 0; text.size > 0; rows++) {
         if (rows == diag_style_of(d->canvas)->max_rows)
-            text = diag_say_left_out(&count, diag_count_rows(text, d->room - x), "row");
-        diag_slice row = diag_take_row(&text, d->room - x);
+            text = diag_say_left_out(&count, "... ", diag_count_rows(text, d->room - x), "row");
+        diag_slice row = diag_take_row(&text, rows == 0 && is_beside ? SIZE_MAX : d->room - x);
         if (rows > 0 || !is_beside)
             begin_caption_row(d, left, x);
         move_to(d, row.size > 0 ? d->origin + x : 0);
@@ -127,33 +123,22 @@ static void draw_caption(drawing *d, const diag_mark *mark, size_t x, hanging le
     }
 }
 
-/* The caption is empty, or fits beside the segment. */
-static inline void end_row_with_caption(drawing *d, const diag_segment *segment, hanging left) {
-    const diag_mark *mark = segment->mark;
-    if (!mark->has_plain_caption) {
-        draw_caption(d, mark, segment->x_end + 1, left, true);
-        return;
-    }
-    if (mark->caption.size > 0) {
-        diag_put_char(d->canvas->out, ' ');
-        diag_put(d->canvas->out, mark->caption);
-    }
-    diag_end_row(d->canvas);
-}
-
-static size_t caption_width(const diag_mark *mark, size_t limit) {
-    return mark->has_plain_caption ? mark->caption.size : diag_widest_row(mark->caption, limit);
+/* The caption must be empty, or fit beside the segment. */
+static void end_row_with_caption(drawing *d, const diag_segment *segment, hanging left) {
+    if (segment->mark->caption.size > 0)
+        draw_caption(d, segment->mark, segment->x_end + 1, left, true);
+    else
+        diag_end_row(d->canvas);
 }
 
 static bool fits_beside(const drawing *d, const diag_segment *segment) {
     size_t room = d->room - diag_min(d->room, segment->x_end + 1);
-    return room > 0 && caption_width(segment->mark, room) <= room;
+    return room > 0 && diag_widest_row(segment->mark->caption, room) <= room;
 }
 
-/* Under its segment if there is room; else further left, clear of the other connectors if it can
- * be. */
+/* A caption starts under its segment if there is room, and else further left. */
 static size_t caption_cell(const drawing *d, const diag_segment *segment, hanging left) {
-    size_t widest = diag_max(caption_width(segment->mark, d->room), 1);
+    size_t widest = diag_max(diag_widest_row(segment->mark->caption, d->room), 1);
     size_t x = diag_min(segment->x, d->room - diag_min(diag_min(widest, WIDE_CAPTION), d->room));
     while (left.count > 0 && left.segments[left.count - 1].x == segment->x)
         left = trim_hanging(left.segments, left.count - 1);
@@ -165,7 +150,8 @@ static size_t caption_cell(const drawing *d, const diag_segment *segment, hangin
 
 /* ---- Marks on one line ---- */
 
-/* The segment that owns cell `x`, if any, and where that may next change. The primary wins. */
+/* Finds the segment that underlines cell `x`, if any; the primary one wins. `*until` gets the next
+ * cell where that may change, or SIZE_MAX after the last underline. */
 static const diag_segment *owner_of(const diag_segment *segments, size_t count, size_t x,
                                     size_t *until) {
     const diag_segment *owner = NULL;
@@ -187,7 +173,7 @@ static void draw_underline(drawing *d, const diag_mark *mark, size_t x, size_t e
     d->x += end - x;
 }
 
-/* False if no segment has an underline; else leaves the row open. */
+/* Leaves the row open. Draws nothing, and is false, if no segment has an underline. */
 static bool draw_underlines(drawing *d, const diag_segment *segments, size_t count) {
     bool is_begun = false;
     for (size_t x = segments->x, until;; x = until) {
@@ -204,7 +190,7 @@ static bool draw_underlines(drawing *d, const diag_segment *segments, size_t cou
 }
 
 /* A caption goes beside its underline only where it cannot be taken for another's: no other
- * reaches it, and none of the same mark touches it. */
+ * underline overlaps this one, or touches it with the same character. */
 static bool stands_alone(const diag_segment *last, const diag_segment *segments, size_t count) {
     for (const diag_segment *segment = segments; segment < segments + count; segment++)
         if (segment != last && segment->kind == DIAG_SEGMENT_WHOLE &&
@@ -215,7 +201,7 @@ static bool stands_alone(const diag_segment *last, const diag_segment *segments,
 
 /* Captions go from right to left, so that none crosses a connector. */
 static void draw_whole_marks(drawing *d, const diag_segment *segments, size_t count) {
-    if (!draw_underlines(d, segments, count))
+    if (count == 0 || !draw_underlines(d, segments, count))
         return;
     hanging left = trim_hanging(segments, count);
     const diag_segment *last = left.count > 0 ? &segments[left.count - 1] : NULL;
@@ -238,7 +224,7 @@ static void draw_whole_marks(drawing *d, const diag_segment *segments, size_t co
 
 /* ---- Marks over several lines ---- */
 
-/* From the rail to the segment. Leaves the row open. */
+/* Draws the line across from the rail to the segment, and leaves the row open. */
 static void draw_arm(drawing *d, const diag_segment *segment, const char *corner) {
     const diag_mark *mark = segment->mark;
     diag_draw_line_number(d->canvas, 0);
@@ -282,13 +268,6 @@ static void draw_rail_marks(drawing *d, const diag_segment *segments, size_t cou
 
 /* ---- Lines ---- */
 
-static void draw_marks(drawing *d, const diag_segment *segments, size_t count) {
-    if (count > 0) {
-        draw_whole_marks(d, segments, count);
-        draw_rail_marks(d, segments, count);
-    }
-}
-
 /* A segment at the end of the line, or on something invisible, needs a cell that no text has. */
 static bool may_overhang(const diag_window *window, const diag_segment *segments, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -298,43 +277,29 @@ static bool may_overhang(const diag_window *window, const diag_segment *segments
     return false;
 }
 
-/* A line whose segments do not fit in one window is drawn again for the rest. */
-static void draw_windows(drawing *d, const diag_mark *first, diag_line line, diag_segment *segments,
-                         size_t count) {
+/* A line whose segments do not fit in one window is drawn again for the rest. Most lines are
+ * printable ASCII, where a byte is a cell: the window copies those in one run, unmeasured. */
+static void draw_line(drawing *d, const diag_excerpt *excerpt, diag_line line) {
+    diag_segment all[DIAG_MAX_LABELS];
+    diag_segment *segments = all;
+    size_t count = diag_plan_segments(excerpt, line.number, segments);
     diag_window window;
-    window.source = first->source;
-    window.line = line;
-    window.tab_width = diag_style_of(d->canvas)->tab_width;
-    window.room = d->room - may_overhang(&window, segments, count);
+    diag_window_init(&window, excerpt->marks->source, line, diag_style_of(d->canvas)->tab_width);
+    size_t room = d->room - may_overhang(&window, segments, count);
     do {
-        size_t shown = diag_window_choose(&window, segments, count);
-        begin_row(d, diag_mapped_line(first->mapping, line.number));
+        size_t shown = diag_window_choose(&window, room, segments, count);
+        begin_row(d, diag_mapped_line(excerpt->marks->mapping, line.number));
         move_to(d, line.end > line.start ? d->origin : 0);
         diag_draw_window(d->canvas, &window);
         diag_end_row(d->canvas);
-        draw_marks(d, segments, shown);
+        draw_whole_marks(d, segments, shown);
+        draw_rail_marks(d, segments, shown);
         segments += shown;
         count -= shown;
     } while (count > 0);
 }
 
-/* In a plain line that fits, the segments have their cells already. */
-static void draw_line(drawing *d, const diag_excerpt *excerpt, diag_line line) {
-    diag_segment segments[DIAG_MAX_LABELS];
-    size_t count = diag_plan_segments(excerpt, line.number, segments);
-    diag_slice text = diag_source_slice(excerpt->marks->source, line.start, line.end);
-    if (!line.is_plain || text.size == 0 || text.size >= d->room) {
-        draw_windows(d, excerpt->marks, line, segments, count);
-        return;
-    }
-    begin_row(d, diag_mapped_line(excerpt->marks->mapping, line.number));
-    move_to(d, d->origin);
-    diag_set_highlight(d->canvas, DIAG_HIGHLIGHT_PLAIN);
-    diag_put(d->canvas->out, text);
-    diag_end_row(d->canvas);
-    draw_marks(d, segments, count);
-}
-
+/* The marks know their own lines already, so only the others are looked up. */
 static diag_line line_to_show(const diag_excerpt *excerpt, diag_line previous, uint32_t number) {
     const diag_mark *marks = excerpt->marks;
     for (size_t i = 0; i < excerpt->count; i++)
@@ -363,11 +328,4 @@ void diag_draw_excerpt(diag_canvas *canvas, const diag_excerpt *excerpt) {
             draw_line(&d, excerpt, line);
         }
     }
-}
-
-void diag_draw_elsewhere(diag_canvas *canvas, diag_position position) {
-    diag_draw_header(canvas, position, DIAG_NOTE);
-    diag_set_highlight(canvas, DIAG_HIGHLIGHT_PLAIN);
-    diag_put_string(canvas->out, "related code");
-    diag_end_row(canvas);
 }

@@ -15,7 +15,7 @@ static mismatch_side side_of(const diag_report *node) {
                            diag_slice_from(node->message, node->value_offset)};
 }
 
-/* In bytes of whole clusters. */
+/* Returns the size of the whole clusters that both start with. */
 static size_t common_prefix(diag_slice a, diag_slice b) {
     size_t at = 0;
     while (at < a.size && at < b.size) {
@@ -28,7 +28,7 @@ static size_t common_prefix(diag_slice a, diag_slice b) {
     return at;
 }
 
-/* The clusters of `text` before the ending that it shares with `other`. */
+/* Returns the clusters of `text` before the ending that it shares with `other`. */
 static diag_slice before_common_suffix(diag_slice text, diag_slice other) {
     size_t shared = 0;
     while (shared < diag_min(text.size, other.size) &&
@@ -42,7 +42,7 @@ static diag_slice before_common_suffix(diag_slice text, diag_slice other) {
 
 typedef struct mismatch_layout {
     size_t indent, name_width;
-    size_t room;    /* for a value */
+    size_t room;    /* the cells that a value may take */
     size_t skipped; /* bytes that are cut from the start of both */
 } mismatch_layout;
 
@@ -85,7 +85,7 @@ void diag_draw_mismatch(diag_canvas *canvas, const diag_report *above, size_t in
                (layout.skipped > 0 ? DIAG_CUT_WIDTH : 0);
     size_t end = diag_fit(differing, x, layout.room, (diag_tabs){0}).x;
     diag_put_repeated(canvas->out, ' ', origin + x);
-    diag_set_highlight(canvas, canvas->primary);
+    diag_set_highlight(canvas, diag_highlight_of(above->parent->severity));
     diag_put_repeated(canvas->out, '^', diag_max(end - x, 1));
     diag_end_row(canvas);
 }

@@ -12,27 +12,23 @@ typedef struct patch_hunk {
     size_t first_edit, edit_count;
     const diag_source *source;
     const diag_mapping *mapping;
-    diag_line first, last;
-    uint32_t start;  /* of what is shown: after first.start if the line is cut */
-    bool ends_clean; /* the last line is not shown: it is untouched, or the void after the text */
+    diag_line first, last; /* the lines where the edits start and end */
+    uint32_t start;        /* the first offset shown; after first.start if the line is cut */
+    bool omits_last_line;  /* it is untouched, or is the empty line after a last newline */
 } patch_hunk;
 
 /* Writes the rows of one side of a hunk. */
 typedef struct patch_side {
     diag_canvas *canvas;
-    char sign;
-    uint32_t number; /* of the next row */
-    size_t x, rows;
-    bool is_open, is_cut;
+    char sign;            /* '-' or '+' */
+    uint32_t number;      /* the line number of this row */
+    size_t x, rows;       /* the next cell in this row, and the rows before it */
+    bool is_open, is_cut; /* this row has been begun; it has run out of room */
 } patch_side;
 
-/* Less a cut mark, which may turn out to be needed. */
+/* A row keeps room for a cut mark, since it is written before its length is known. */
 static size_t patch_room(const diag_canvas *canvas) {
     return diag_room_after(canvas, diag_gutter_width(canvas)) - DIAG_CUT_WIDTH;
-}
-
-static diag_highlight highlight_of_side(const patch_side *side) {
-    return side->sign == '-' ? DIAG_HIGHLIGHT_REMOVED : DIAG_HIGHLIGHT_ADDED;
 }
 
 static bool is_side_full(const patch_side *side) {
@@ -42,7 +38,8 @@ static bool is_side_full(const patch_side *side) {
 static void open_side_row(patch_side *side) {
     if (!side->is_open && !is_side_full(side)) {
         diag_draw_line_number(side->canvas, side->number);
-        diag_set_highlight(side->canvas, highlight_of_side(side));
+        diag_set_highlight(side->canvas,
+                           side->sign == '-' ? DIAG_HIGHLIGHT_REMOVED : DIAG_HIGHLIGHT_ADDED);
         diag_put_char(side->canvas->out, side->sign);
     }
     side->is_open = true;
@@ -69,15 +66,16 @@ static void end_side_row(patch_side *side) {
     open_side_row(side);
     if (!is_side_full(side))
         diag_end_row(side->canvas);
-    *side =
-        (patch_side){side->canvas, side->sign, side->number + (side->number > 0), 0, side->rows + 1,
-                     false,        false};
+    side->number += side->number > 0;
+    side->rows++;
+    side->x = 0;
+    side->is_open = side->is_cut = false;
 }
 
-static void draw_left_out(diag_canvas *canvas, size_t count, const char *noun) {
+static void draw_left_out(diag_canvas *canvas, const char *prefix, size_t count, const char *noun) {
     diag_count_text text;
     diag_begin_footer(canvas, 0, NULL, DIAG_HIGHLIGHT_SECONDARY);
-    diag_put(canvas->out, diag_say_left_out(&text, count, noun));
+    diag_put(canvas->out, diag_say_left_out(&text, prefix, count, noun));
     diag_end_row(canvas);
 }
 
@@ -91,19 +89,19 @@ static patch_side begin_side(diag_canvas *canvas, const patch_hunk *hunk, char s
     return side;
 }
 
-/* Returns its rows, shown or not. */
+/* Returns how many rows the side has, shown or not. */
 static size_t end_side(patch_side *side) {
     size_t most = diag_style_of(side->canvas)->max_rows;
     if (side->is_open)
         end_side_row(side);
     if (side->rows > most)
-        draw_left_out(side->canvas, side->rows - most, "row");
+        draw_left_out(side->canvas, "... ", side->rows - most, "row");
     return side->rows;
 }
 
 static size_t draw_old_side(diag_canvas *canvas, const patch_hunk *hunk) {
     patch_side side = begin_side(canvas, hunk, '-', 0);
-    size_t rows = hunk->last.number - hunk->first.number + !hunk->ends_clean;
+    size_t rows = hunk->last.number - hunk->first.number + !hunk->omits_last_line;
     for (diag_line line = hunk->first; side.rows < rows && !is_side_full(&side);) {
         if (side.rows > 0)
             line = diag_line_after(hunk->source, line);
@@ -133,7 +131,7 @@ static size_t draw_new_side(diag_canvas *canvas, const patch_hunk *hunk, int64_t
         add_inserted_text(&side, (diag_slice){edit->text, edit->size});
         kept = edit->loc.end;
     }
-    if (!hunk->ends_clean) {
+    if (!hunk->omits_last_line) {
         add_to_side(&side, diag_source_slice(hunk->source, kept, hunk->last.end));
         if (hunk->last.end < hunk->source->text.size)
             end_side_row(&side);
@@ -169,7 +167,8 @@ static uint32_t first_shown_offset(const diag_canvas *canvas, const patch_hunk *
                            diag_style_of(canvas)->tab_width);
 }
 
-/* Whether the new text is between two lines after `edit`, given that it was or not at `kept`. */
+/* Whether the new text is at the start of a line after `edit`. `was_between` says whether it was
+ * at `kept`, the end of the edit before. */
 static bool is_between_lines(const diag_edit *edit, uint32_t kept, bool was_between) {
     if (edit->size > 0)
         return edit->text[edit->size - 1] == '\n';
@@ -191,15 +190,48 @@ static patch_hunk plan_hunk(const diag_canvas *canvas, const diag_fix *fix, size
         kept = edit->loc.end;
         hunk.last = diag_line_at(hunk.source, edit->loc.end);
     } while (continues_hunk(canvas, &hunk, diag_fix_edit(fix, index + hunk.edit_count)));
-    hunk.ends_clean = kept == hunk.last.start && (is_between || kept == hunk.source->text.size);
+    hunk.omits_last_line =
+        kept == hunk.last.start && (is_between || kept == hunk.source->text.size);
     return hunk;
 }
 
+static bool is_word(diag_slice text) {
+    for (size_t i = 0; i < text.size; i++) {
+        char c = text.bytes[i];
+        if (!diag_is_letter(c) && !diag_is_digit(c) && (unsigned char)c < 0x80 &&
+            (c == '\0' || !strchr("_-.$%@", c)))
+            return false;
+    }
+    return text.size > 0;
+}
+
+/* Returns the new word if the fix only swaps the marked one, and else an empty slice. */
+static diag_slice swapped_word(const diag_fix *fix) {
+    const diag_edit *edit = diag_fix_edit(fix, 0);
+    diag_slice word = {edit->text, edit->size};
+    bool is_swap = fix->edits.count == 1 && diag_loc_equals(edit->loc, fix->report->loc) &&
+                   is_word(word) && is_word(diag_loc_text(edit->loc));
+    return is_swap ? word : diag_string("");
+}
+
+void diag_draw_fix_title(diag_canvas *canvas, const diag_fix *fix, size_t indent) {
+    diag_slice word = swapped_word(fix);
+    diag_draw_message(canvas, fix->title, NULL, DIAG_HIGHLIGHT_PLAIN, indent);
+    if (diag_slice_find(fix->title, word) == DIAG_NONE) {
+        DIAG_PUT(canvas->out, ": '");
+        diag_put_escaped(canvas->out, word);
+        DIAG_PUT(canvas->out, "'");
+    }
+    diag_end_row(canvas);
+}
+
 void diag_draw_patch(diag_canvas *canvas, const diag_fix *fix) {
+    if (swapped_word(fix).size > 0)
+        return;
     const diag_style *style = diag_style_of(canvas);
     const diag_source *source = diag_source_of(fix->report->loc);
     const char *file = diag_loc_start(fix->report->loc, DIAG_UNIT_BYTE).file;
-    int64_t shift = 0;
+    int64_t shift = 0; /* the lines that earlier hunks have added to this file */
     size_t index = 0;
     for (size_t hunks = 0; index < fix->edits.count && hunks < style->max_labels; hunks++) {
         patch_hunk hunk = plan_hunk(canvas, fix, index);
@@ -215,7 +247,7 @@ void diag_draw_patch(diag_canvas *canvas, const diag_fix *fix) {
         index += hunk.edit_count;
     }
     if (index < fix->edits.count)
-        draw_left_out(canvas, fix->edits.count - index, "edit");
+        draw_left_out(canvas, "", fix->edits.count - index, "edit");
 }
 
 uint32_t diag_patch_last_number(const diag_fix *fix) {

@@ -5,9 +5,9 @@
 /* A span of more lines than this shows only its first and last few. */
 enum { WHOLE_SPAN_LINES = 8, HEAD_LINES = 3, TAIL_LINES = 2 };
 
-/* A total order, so that the order of the calls cannot change the drawing. */
+/* This order is total, so the order in which labels were added cannot change the drawing. */
 static int compare_places(const diag_mark *a, const diag_mark *b) {
-    int order = b->is_at_home - a->is_at_home;
+    int order = b->is_in_main_excerpt - a->is_in_main_excerpt;
     if (order == 0 && a->source != b->source)
         order = diag_source_compare(a->source, b->source);
     if (order == 0)
@@ -19,13 +19,14 @@ static int compare_places(const diag_mark *a, const diag_mark *b) {
     return order != 0 ? order : diag_slice_compare(b->caption, a->caption);
 }
 
-static int compare_worth(const diag_mark *a, const diag_mark *b) {
+/* The budget keeps the first marks in this order. */
+static int compare_priority(const diag_mark *a, const diag_mark *b) {
     return a->is_primary != b->is_primary ? b->is_primary - a->is_primary : compare_places(a, b);
 }
 
-/* Moves mark `index` back to its place among those before it. */
-static inline void settle_mark(diag_mark *marks, size_t index,
-                               int (*compare)(const diag_mark *, const diag_mark *)) {
+/* One step of an insertion sort: moves mark `index` back to its place. */
+static void sort_in_mark(diag_mark *marks, size_t index,
+                         int (*compare)(const diag_mark *, const diag_mark *)) {
     for (; index > 0 && compare(&marks[index], &marks[index - 1]) < 0; index--) {
         diag_mark earlier = marks[index];
         marks[index] = marks[index - 1];
@@ -33,51 +34,50 @@ static inline void settle_mark(diag_mark *marks, size_t index,
     }
 }
 
-static inline void init_mark(diag_mark *mark, diag_loc loc, diag_slice caption) {
+static void init_mark(diag_mark *mark, diag_loc loc, diag_slice caption) {
     mark->source = diag_source_of(loc);
     mark->loc = mark->source ? diag_loc_repair(loc) : diag_nowhere();
     mark->mapping = mark->source ? diag_mapping_at(mark->source, mark->loc.start) : NULL;
     mark->caption = caption;
-    mark->has_plain_caption = caption.size == 0 || diag_is_plain(caption);
-    mark->first = mark->last = (diag_line){0};
-    mark->is_primary = mark->is_at_home = false;
+    bool has_text = mark->source && mark->source->has_text;
+    mark->first = has_text ? diag_line_at(mark->source, mark->loc.start) : (diag_line){0};
+    mark->last = mark->first;
+    mark->is_primary = mark->is_in_main_excerpt = false;
     mark->rail = DIAG_NO_RAIL;
 }
 
-/* Keeps the `most` worthiest. The report's own mark is in the plan, until a label captions it. */
+/* Adds labels to the plan, up to `most` marks. The first label with the node's own span gives its
+ * caption to the node's own mark. */
 static void choose_labels(diag_plan *plan, const diag_report *report, size_t most) {
     const diag_label_info *labels = report->labels.items;
-    diag_mark *own = plan->count > 0 ? plan->marks : NULL; /* a primary one stays first for now */
+    diag_mark *own = plan->count > 0 ? plan->marks : NULL; /* primary marks sort first */
     bool is_captioned = false;
     for (size_t i = 0; i < report->labels.count; i++) {
-        diag_mark *mark = &plan->marks[plan->count];
-        init_mark(mark, labels[i].loc, (diag_slice){labels[i].text, labels[i].size});
-        mark->is_at_home = own && mark->source == own->source && mark->mapping == own->mapping;
-        mark->is_primary =
-            mark->is_at_home && mark->loc.start == own->loc.start && mark->loc.end == own->loc.end;
-        if (mark->is_primary && !is_captioned) {
-            own->caption = mark->caption;
-            own->has_plain_caption = mark->has_plain_caption;
+        diag_slice caption = {labels[i].text, labels[i].size};
+        bool is_primary = own && diag_loc_equals(labels[i].loc, report->loc);
+        if (is_primary && !is_captioned) {
+            own->caption = caption;
             is_captioned = true;
             continue;
         }
-        settle_mark(plan->marks, plan->count, compare_worth);
+        diag_mark *mark = &plan->marks[plan->count];
+        init_mark(mark, labels[i].loc, caption);
+        mark->is_primary = is_primary;
+        mark->is_in_main_excerpt =
+            own && mark->source == own->source && mark->mapping == own->mapping;
+        sort_in_mark(plan->marks, plan->count, compare_priority);
         if (plan->count < most)
             plan->count++;
         else
             plan->left_out++;
     }
     for (size_t i = 1; i < plan->count; i++)
-        settle_mark(plan->marks, i, compare_places);
+        sort_in_mark(plan->marks, i, compare_places);
 }
 
-static void find_lines(diag_mark *mark, const diag_mark *before) {
-    bool shares_line = before && before->source == mark->source &&
-                       mark->loc.start >= before->first.start &&
-                       mark->loc.start <= before->first.end;
-    mark->first = mark->last =
-        shares_line ? before->first : diag_line_at(mark->source, mark->loc.start);
-    if (mark->loc.end <= mark->first.end)
+/* A span that ends with a line break is shortened, so that the next line is not drawn. */
+static void find_last_line(diag_mark *mark) {
+    if (mark->first.number == 0 || mark->loc.end <= mark->first.end)
         return;
     mark->last = diag_line_at(mark->source, mark->loc.end);
     if (mark->loc.end == mark->last.start) {
@@ -94,12 +94,11 @@ void diag_plan_marks(diag_plan *plan, const diag_report *report, size_t max_labe
         return;
     diag_mark *own = &plan->marks[0];
     init_mark(own, report->loc, diag_slice_of("", 0));
-    own->is_primary = own->is_at_home = true;
+    own->is_primary = own->is_in_main_excerpt = true;
     if (report->labels.count > 0)
         choose_labels(plan, report, max_labels);
     for (diag_mark *mark = plan->marks; mark < plan->marks + plan->count; mark++) {
-        if (mark->source && mark->source->has_text)
-            find_lines(mark, mark > plan->marks ? mark - 1 : NULL);
+        find_last_line(mark);
         if (mark->is_primary)
             plan->primary = mark;
     }
@@ -113,6 +112,8 @@ diag_position diag_mark_position(const diag_mark *mark, diag_unit unit) {
 
 /* Context stops at the edges of the mapping, and before the empty line after a last newline. */
 static uint32_t last_context_line(const diag_mark *mark, uint32_t context_lines) {
+    if (context_lines == 0)
+        return mark->last.number;
     const diag_source *source = mark->source;
     const diag_mapping *mappings = source->mappings.items;
     size_t next = mark->mapping ? (size_t)(mark->mapping - mappings) + 1 : 0;
@@ -124,13 +125,7 @@ static uint32_t last_context_line(const diag_mark *mark, uint32_t context_lines)
     return (uint32_t)diag_max(mark->last.number, diag_min(wanted, limit));
 }
 
-static uint32_t last_line_of(const diag_mark *mark, uint32_t context_lines) {
-    return context_lines == 0 ? mark->last.number : last_context_line(mark, context_lines);
-}
-
 static uint32_t first_context_line(const diag_mark *mark, uint32_t context_lines) {
-    if (context_lines == 0)
-        return mark->first.number;
     uint32_t limit = mark->mapping ? mark->mapping->stored_line : 1;
     return mark->first.number - (uint32_t)diag_min(context_lines, mark->first.number - limit);
 }
@@ -139,8 +134,8 @@ uint32_t diag_plan_last_number(const diag_plan *plan, uint32_t context_lines) {
     size_t highest = 0;
     for (const diag_mark *mark = plan->marks; mark < plan->marks + plan->count; mark++)
         if (mark->first.number > 0)
-            highest = diag_max(highest,
-                               diag_mapped_line(mark->mapping, last_line_of(mark, context_lines)));
+            highest = diag_max(
+                highest, diag_mapped_line(mark->mapping, last_context_line(mark, context_lines)));
     return (uint32_t)highest;
 }
 
@@ -154,10 +149,10 @@ static void assign_rails(diag_excerpt *excerpt, size_t max_rails, const diag_mar
             continue;
         while (open > 0 && ends[open - 1] <= mark->loc.start)
             open--;
-        bool is_saved = primary && mark < primary &&
-                        primary->first.number != primary->last.number &&
-                        mark->loc.end > primary->loc.start;
-        if (open + is_saved < max_rails) {
+        bool leaves_one_free = primary && mark < primary &&
+                               primary->first.number != primary->last.number &&
+                               mark->loc.end > primary->loc.start;
+        if (open + leaves_one_free < max_rails) {
             mark->rail = (uint8_t)open;
             ends[open++] = mark->loc.end;
             excerpt->rail_count = diag_max(excerpt->rail_count, open);
@@ -174,14 +169,14 @@ diag_excerpt diag_plan_excerpt(diag_plan *plan, size_t index, size_t max_rails) 
            excerpt.marks[excerpt.count].source == excerpt.marks->source &&
            excerpt.marks[excerpt.count].mapping == excerpt.marks->mapping)
         excerpt.count++;
-    assign_rails(&excerpt, max_rails, excerpt.marks->is_at_home ? plan->primary : NULL);
+    assign_rails(&excerpt, max_rails, excerpt.marks->is_in_main_excerpt ? plan->primary : NULL);
     return excerpt;
 }
 
-/* The first lines after `number` that this mark wants shown. */
+/* Finds the first lines after `number` that are shown for this mark. */
 static diag_line_run next_run_of(const diag_mark *mark, uint32_t number, uint32_t context_lines) {
     diag_line_run run = {(uint32_t)diag_max(number + 1, first_context_line(mark, context_lines)),
-                         last_line_of(mark, context_lines)};
+                         last_context_line(mark, context_lines)};
     if (mark->last.number - mark->first.number < WHOLE_SPAN_LINES)
         return run;
     if (run.first < mark->first.number + HEAD_LINES)
@@ -198,14 +193,15 @@ diag_line_run diag_next_shown_lines(const diag_excerpt *excerpt, uint32_t number
         diag_line_run run = next_run_of(&excerpt->marks[i], number, context_lines);
         if (run.last <= number)
             continue;
-        /* A gap of one line takes as much room as the line. */
+        /* A gap of one line would take as much room as the line, so runs that near are joined. */
         if (next.first == 0 || run.last + 2ULL < next.first)
             next = run;
         else if (run.first <= next.last + 2ULL)
             next = (diag_line_run){(uint32_t)diag_min(next.first, run.first),
                                    (uint32_t)diag_max(next.last, run.last)};
     }
-    next.first -= number > 0 && next.first > number && next.first - number == 2;
+    if (number > 0 && next.first == number + 2ULL)
+        next.first--;
     return next;
 }
 

@@ -1,4 +1,13 @@
-/* Planning an excerpt: which labels, lines and rails it has. It knows no colour and no I/O. */
+/* Chooses which labels and lines an excerpt shows, and draws nothing. These are its parts:
+ *
+ *   3 |       let s = match x {
+ *     |  _____________-               the start segment of a mark, and the arm to its rail
+ *   4 | |         0 => a,
+ *     | |              - a tensor     a whole mark: its underline and its caption
+ *   ... |                             a gap
+ *   9 | |     };
+ *     | |_____- in this match         the rail comes down to the end segment
+ */
 #ifndef DIAG_RENDER_PLAN_H
 #define DIAG_RENDER_PLAN_H
 
@@ -6,76 +15,67 @@
 #include "diag/reports.h"
 #include "render/theme.h"
 
-/*   3 |       let s = match x {       a line with a segment: the start of a mark
- *     |  _____________-
- *   4 | |         0 => a,             a line with a segment: a whole mark
- *     | |              - a tensor     its underline and caption
- *   ... |                             a gap
- *   9 | |     };
- *     | |_____- in this match         the end of the mark, on its rail
- */
-
 enum { DIAG_MAX_RAILS = 8, DIAG_NO_RAIL = DIAG_MAX_RAILS };
 
-/* A label, or the bare primary span. */
+/* A span to underline: a label, or the node's own span. */
 typedef struct diag_mark {
-    diag_loc loc; /* repaired; it does not end with a line break */
-    const diag_source *source;
-    const diag_mapping *mapping;
-    diag_slice caption;
-    diag_line first, last; /* if the source has text */
-    bool has_plain_caption;
-    bool is_primary;
-    bool is_at_home; /* in the same excerpt as the primary span */
-    uint8_t rail;
+    diag_loc loc;                /* repaired; it does not end with a line break */
+    const diag_source *source;   /* NULL if the mark is nowhere */
+    const diag_mapping *mapping; /* the file and line that it claims, if the source is remapped */
+    diag_slice caption;          /* may be empty */
+    diag_line first, last;       /* the lines of its ends; numbered 0 if there is no text */
+    bool is_primary;             /* it has the node's own span, and is drawn with "^" */
+    bool is_in_main_excerpt;     /* it has the source and mapping of the node's own span */
+    uint8_t rail;                /* counted from the left; DIAG_NO_RAIL for a mark on one line */
 } diag_mark;
 
-/* The marks of one excerpt have the same source and mapping, and are adjacent and in order. The
- * primary's come first. */
+/* The marks of one node, by place. Those of the main excerpt come first. */
 typedef struct diag_plan {
-    diag_mark marks[DIAG_MAX_LABELS + 1];
+    diag_mark marks[DIAG_MAX_LABELS + 1]; /* the spare one holds a label while it is ranked */
     size_t count;
-    size_t left_out;
-    const diag_mark *primary; /* NULL if the report is nowhere */
+    size_t left_out;          /* labels that were past the budget */
+    const diag_mark *primary; /* NULL if the node has no location */
 } diag_plan;
 
 void diag_plan_marks(diag_plan *plan, const diag_report *report, size_t max_labels);
 diag_position diag_mark_position(const diag_mark *mark, diag_unit unit);
-/* The highest line number that the plan shows. */
+/* Returns the highest line number that the plan shows. */
 uint32_t diag_plan_last_number(const diag_plan *plan, uint32_t context_lines);
 
+/* The marks that share a source and a mapping, and so are drawn under one header. */
 typedef struct diag_excerpt {
     diag_mark *marks;
     size_t count;
-    size_t rail_count;
+    size_t rail_count; /* the most rails that are open at once */
 } diag_excerpt;
 
-/* The excerpt that starts with mark `index`. A span that finds no rail is cut to its first line. */
+/* Starts with mark `index`. A span that finds no free rail is cut to its first line. */
 diag_excerpt diag_plan_excerpt(diag_plan *plan, size_t index, size_t max_rails);
 
 typedef struct diag_line_run {
     uint32_t first, last;
 } diag_line_run;
 
-/* The next stored lines after `number` to show; `first` is 0 if there are none. */
+/* Finds the next lines to show after line `number`; `first` is 0 if there are none. */
 diag_line_run diag_next_shown_lines(const diag_excerpt *excerpt, uint32_t number,
                                     uint32_t context_lines);
 
+/* Segments that start at one place are drawn in this order. */
 typedef enum diag_segment_kind {
     DIAG_SEGMENT_END,
     DIAG_SEGMENT_WHOLE,
     DIAG_SEGMENT_START
 } diag_segment_kind;
 
-/* What a mark puts on one line. */
+/* The part of a mark that is on one line: all of it, or the point where it starts or ends. */
 typedef struct diag_segment {
     const diag_mark *mark;
     diag_segment_kind kind;
-    uint32_t start, end; /* whole clusters */
-    uint32_t x, x_end;   /* cells, never empty: as in a plain line, until a window sets them */
+    uint32_t start, end; /* offsets in the source, between clusters */
+    uint32_t x, x_end;   /* its cells, at least one; a byte is a cell until a window sets them */
 } diag_segment;
 
-/* As much of the mark as is on its first line. */
+/* Returns as much of the mark as is on its first line. */
 diag_segment diag_whole_segment(const diag_mark *mark);
 /* Fills `segments` from left to right, and returns how many there are. */
 size_t diag_plan_segments(const diag_excerpt *excerpt, uint32_t number, diag_segment *segments);

@@ -14,10 +14,11 @@ static diag_slice wrap_row(diag_slice *text, size_t fitting) {
 }
 
 diag_slice diag_take_row(diag_slice *text, size_t width) {
-    size_t fitting =
-        width == SIZE_MAX ? text->size : diag_fit(*text, 0, width, (diag_tabs){0}).size;
+    diag_slice row = *text;
+    size_t fitting = width == SIZE_MAX ? row.size : diag_fit(row, 0, width, (diag_tabs){0}).size;
+    /* A CR LF may follow the last byte that fits. */
     const char *newline = memchr(text->bytes, '\n', diag_min(text->size, fitting + 2));
-    diag_slice row = {text->bytes, newline ? (size_t)(newline - text->bytes) : text->size};
+    row.size = newline ? (size_t)(newline - row.bytes) : row.size;
     size_t taken = row.size + (newline != NULL);
     if (newline && row.size > 0 && newline[-1] == '\r')
         row.size--;
@@ -35,6 +36,8 @@ size_t diag_count_rows(diag_slice text, size_t width) {
 }
 
 size_t diag_widest_row(diag_slice text, size_t limit) {
+    if (text.size <= limit && diag_is_plain(text))
+        return text.size;
     size_t widest = 0;
     while (text.size > 0) {
         diag_slice row = diag_take_row(&text, SIZE_MAX);

@@ -1,4 +1,4 @@
-/* Planning text: its rows, broken at newlines and wrapped to a width. */
+/* Breaks a message or a caption into rows, at its newlines and to fit a width. */
 #ifndef DIAG_RENDER_ROWS_H
 #define DIAG_RENDER_ROWS_H
 
@@ -7,7 +7,7 @@
 /* Takes the first row off `*text`. With a `width` of SIZE_MAX nothing is wrapped. */
 diag_slice diag_take_row(diag_slice *text, size_t width);
 size_t diag_count_rows(diag_slice text, size_t width);
-/* The cells of the widest row, or more than `limit`. */
+/* Returns the cells of the widest row, or `limit` + 1 if one is wider than `limit`. */
 size_t diag_widest_row(diag_slice text, size_t limit);
 
 #endif

@@ -12,7 +12,7 @@ static void set_code(diag_theme *theme, diag_highlight highlight, const char *co
     memcpy(theme->codes[highlight], code, strlen(code) + 1);
 }
 
-/* No yellow, white or black: each vanishes on some background. */
+/* The defaults avoid yellow, white and black, since each vanishes on some background. */
 static void set_codes(diag_theme *theme, diag_palette palette) {
     set_code(theme, DIAG_HIGHLIGHT_PLAIN, NULL, "");
     set_code(theme, DIAG_HIGHLIGHT_ERROR, palette.error, "1;31");
@@ -40,16 +40,10 @@ void diag_theme_init(diag_theme *theme, const diag_style *given) {
 }
 
 diag_highlight diag_highlight_of(diag_severity severity) {
-    switch (severity) {
-    case DIAG_NOTE:
-        return DIAG_HIGHLIGHT_NOTE;
-    case DIAG_HELP:
-        return DIAG_HIGHLIGHT_HELP;
-    case DIAG_REMARK:
-        return DIAG_HIGHLIGHT_REMARK;
-    case DIAG_WARNING:
-        return DIAG_HIGHLIGHT_WARNING;
-    default:
-        return DIAG_HIGHLIGHT_ERROR;
-    }
+    static const diag_highlight highlights[] = {[DIAG_NOTE] = DIAG_HIGHLIGHT_NOTE,
+                                                [DIAG_HELP] = DIAG_HIGHLIGHT_HELP,
+                                                [DIAG_REMARK] = DIAG_HIGHLIGHT_REMARK,
+                                                [DIAG_WARNING] = DIAG_HIGHLIGHT_WARNING};
+    bool is_listed = severity >= DIAG_NOTE && severity <= DIAG_WARNING;
+    return is_listed ? highlights[severity] : DIAG_HIGHLIGHT_ERROR;
 }

@@ -8,6 +8,7 @@
 
 enum { DIAG_MAX_LABELS = 128, DIAG_MAX_DEPTH = 64 };
 
+/* What a piece of text is, which decides its colour. */
 typedef enum diag_highlight {
     DIAG_HIGHLIGHT_PLAIN,
     DIAG_HIGHLIGHT_ERROR,
@@ -23,10 +24,11 @@ typedef enum diag_highlight {
 } diag_highlight;
 
 typedef struct diag_theme {
-    diag_style style;
-    char codes[DIAG_HIGHLIGHT_COUNT][40]; /* SGR parameters; set only with colour */
+    diag_style style;                     /* no setting is 0, and `palette` is not used */
+    char codes[DIAG_HIGHLIGHT_COUNT][40]; /* as "1;31", by highlight; set only with colour */
 } diag_theme;
 
+/* `given` may be NULL. */
 void diag_theme_init(diag_theme *theme, const diag_style *given);
 diag_highlight diag_highlight_of(diag_severity severity);
 

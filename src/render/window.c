@@ -2,7 +2,7 @@
 
 #include "base/cells.h"
 
-/* Cells of context that each cut should leave room for. */
+/* A further segment is shown only if each cut still has this many cells for context. */
 enum { CUT_CONTEXT = 6 };
 
 static diag_extent fit_between(const diag_window *window, uint32_t start, uint32_t end,
@@ -23,7 +23,7 @@ static size_t spare_cells(const diag_window *window) {
 }
 
 /* Joins piece `index` to the next, if what lies between takes at most `cells` more than a cut. */
-static bool bridge(diag_window *window, size_t index, size_t cells) {
+static bool close_gap(diag_window *window, size_t index, size_t cells) {
     diag_piece *left = &window->pieces[index];
     diag_piece *right = left + 1;
     if (diag_is_surely_wider(right->start - left->end, cells + DIAG_CUT_WIDTH))
@@ -53,8 +53,8 @@ static void show_cluster(diag_window *window, uint32_t offset) {
     memmove(piece + 1, piece, (window->count++ - index - 1) * sizeof *piece);
     *piece = (diag_piece){offset, offset + cluster.size,
                           rest.bytes[0] == '\t' ? window->tab_width : cluster.width, true};
-    bridge(window, index + 1, 0);
-    bridge(window, index, 0);
+    close_gap(window, index + 1, 0);
+    close_gap(window, index, 0);
 }
 
 static void show_both_ends(diag_window *window, const diag_segment *segment) {
@@ -96,7 +96,7 @@ uint32_t diag_reach_back(const diag_source *source, diag_line line, uint32_t flo
 static void widen_into_gap(diag_window *window, size_t index, size_t cells) {
     diag_piece *left = &window->pieces[index];
     diag_piece *right = left + 1;
-    if (bridge(window, index, cells * (size_t)(left->has_segment + right->has_segment)))
+    if (close_gap(window, index, cells * (size_t)(left->has_segment + right->has_segment)))
         return;
     if (left->has_segment) {
         diag_extent more = fit_between(window, left->end, right->start, cells);
@@ -110,16 +110,16 @@ static void widen_into_gap(diag_window *window, size_t index, size_t cells) {
         right->start = start;
     }
     if (left->end == right->start)
-        bridge(window, index, 0);
+        close_gap(window, index, 0);
 }
 
-/* The text between segments comes first. What is left is shared out, and once more for the shares
- * that an end of the line did not need. */
+/* Spare cells go first to the text between segments, and then in equal shares to each side of
+ * each cut. A second round hands out what a side near an end of the line could not use. */
 static void add_context(diag_window *window) {
     for (size_t i = window->count - 1; i-- > 0;) {
         size_t spare = spare_cells(window);
         if (window->pieces[i].has_segment && window->pieces[i + 1].has_segment)
-            bridge(window, i, spare - diag_min(spare, (window->count - 2) * CUT_CONTEXT));
+            close_gap(window, i, spare - diag_min(spare, (window->count - 2) * CUT_CONTEXT));
     }
     for (int round = 0; round < 2; round++) {
         size_t sides = 0;
@@ -131,7 +131,7 @@ static void add_context(diag_window *window) {
     }
 }
 
-/* An offset that is cut away stands after its cut mark. */
+/* An offset that is not shown gets the cell after its cut mark. */
 static uint32_t cell_of(const diag_window *window, uint32_t offset) {
     size_t x = 0;
     const diag_piece *piece = window->pieces;
@@ -155,11 +155,15 @@ static size_t cut_line(diag_window *window, const diag_segment *segments, size_t
     return count;
 }
 
-size_t diag_window_choose(diag_window *window, diag_segment *segments, size_t count) {
+size_t diag_window_choose(diag_window *window, size_t room, diag_segment *segments, size_t count) {
     diag_line line = window->line;
+    window->room = room;
     window->count = 1;
     window->pieces[0] = (diag_piece){line.start, line.end, 0, true};
-    if (!diag_fits(diag_source_slice(window->source, line.start, line.end), window->room,
+    /* In a plain line a byte is a cell, so nothing has to be measured unless the line is cut. */
+    if (line.is_plain && line.end - line.start <= room)
+        return count;
+    if (!diag_fits(diag_source_slice(window->source, line.start, line.end), room,
                    (diag_tabs){window->tab_width, false}))
         count = cut_line(window, segments, count);
     for (diag_segment *segment = segments; segment < segments + count; segment++) {

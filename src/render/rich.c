@@ -1,0 +1,59 @@
+/* The rich format: excerpts with a gutter, and footers ("= note: ...") under them. */
+#include "render/format.h"
+
+static size_t begin_rich_note(diag_canvas *canvas, const diag_outline *at, diag_severity severity,
+                              bool is_cause) {
+    const char *title = is_cause ? DIAG_CAUSED_BY : diag_severity_name(severity);
+    return diag_begin_footer(canvas, at->indent, title, diag_highlight_of(severity));
+}
+
+/* One gutter serves the node's excerpts, its fixes and the footers below them. */
+static void size_gutter(diag_canvas *canvas, const diag_plan *plan, const diag_report *node) {
+    size_t highest = diag_plan_last_number(plan, diag_style_of(canvas)->context_lines);
+    for (const diag_fix *fix = NULL; (fix = diag_report_next_fix(node, fix)) != NULL;)
+        highest = diag_max(highest, diag_patch_last_number(fix));
+    if (highest > 0)
+        canvas->digits = diag_digits(highest);
+}
+
+/* A mark with no source text to underline becomes a note. */
+static void draw_bare_mark(diag_canvas *canvas, const diag_outline *at, const diag_mark *mark) {
+    diag_position position = diag_mark_position(mark, DIAG_UNIT_DEFAULT);
+    if (mark->source && !mark->is_primary)
+        diag_draw_note(canvas, mark->caption, diag_draw_header(canvas, position, DIAG_NOTE, false));
+    else if (mark->caption.size > 0)
+        diag_draw_note(canvas, mark->caption, begin_rich_note(canvas, at, DIAG_NOTE, false));
+}
+
+static void draw_rich_marks(diag_canvas *canvas, const diag_outline *at, diag_plan *plan) {
+    /* Rails may take the cells that the text can spare, less one to set them off and one for a
+     * mark after the end of a line. */
+    size_t spare = diag_room_after(canvas, diag_gutter_width(canvas)) - DIAG_MIN_ROOM;
+    size_t max_rails = diag_min(diag_max(spare, 3) - 2, DIAG_MAX_RAILS);
+    for (size_t index = 0; index < plan->count;) {
+        const diag_mark *mark = &plan->marks[index];
+        if (mark->first.number == 0) {
+            draw_bare_mark(canvas, at, mark);
+            index++;
+            continue;
+        }
+        if (!mark->is_in_main_excerpt)
+            diag_draw_elsewhere(canvas,
+                                diag_mark_position(mark, diag_style_of(canvas)->column_unit));
+        diag_excerpt excerpt = diag_plan_excerpt(plan, index, max_rails);
+        diag_draw_excerpt(canvas, &excerpt);
+        index += excerpt.count;
+    }
+}
+
+static void draw_rich_fix(diag_canvas *canvas, const diag_outline *at, const diag_fix *fix) {
+    if (diag_has_own_title(fix))
+        diag_draw_fix_title(canvas, fix, begin_rich_note(canvas, at, DIAG_HELP, false));
+    diag_draw_patch(canvas, fix);
+}
+
+const diag_text_format diag_rich_format = {.begin_note = begin_rich_note,
+                                           .size_gutter = size_gutter,
+                                           .draw_marks = draw_rich_marks,
+                                           .draw_fix = draw_rich_fix,
+                                           .draw_mismatch = diag_draw_mismatch};
