@@ -1,8 +1,10 @@
 /* hlocheck: a checker for a small tensor language, one statement to a line.
  *
  *     include "common.hlo"
+ *     pragma "-Wno-unused"
+ *     define MATRIX tensor<4x8xf32>
  *     bench matmul from "kernels/matmul.hlo"
- *     %a = parameter() : tensor<4x8xf32>
+ *     %a = parameter() : MATRIX
  *     %r = add(%a, %a), sharding={replicated} : tensor<4x8xf32>
  */
 #ifndef CHECKER_H
@@ -23,14 +25,41 @@ typedef struct Token {
     const char *text;
     int size;
     diag_loc loc;
+    bool is_from_macro;
 } Token;
+
+enum { MAX_MACROS = 256, MAX_MACRO_DEPTH = 16 };
+
+/* A place in a source, and where the text to be read there ends. */
+typedef struct Cursor {
+    const diag_source *source;
+    size_t at, end;
+} Cursor;
+
+typedef struct Macro {
+    Token name;
+    Cursor body;
+} Macro;
+
+typedef struct Macros {
+    Macro all[MAX_MACROS];
+    size_t count;
+} Macros;
+
+typedef struct Expansion {
+    const Macro *macro;
+    Cursor cursor;
+    diag_loc use;
+} Expansion;
 
 typedef struct Lexer {
     diag_engine *engine;
-    const diag_source *source;
-    diag_loc included_from;
-    size_t at, end;
-    Token token; /* the next one */
+    Cursor cursor;
+    const Macros *macros; /* NULL while a definition is read */
+    Expansion expansions[MAX_MACRO_DEPTH];
+    size_t depth;    /* how many of those are being read */
+    size_t position; /* how many tokens were read */
+    Token token;     /* the next one */
 } Lexer;
 
 void next_token(Lexer *lexer);
@@ -87,6 +116,7 @@ typedef struct Module {
     const char *files[MAX_FILES]; /* the input, and what it has included */
     size_t file_count;
     size_t unknown_values;
+    Macros macros;
 } Module;
 
 extern const diag_rule unknown_operation, unknown_attribute, unknown_value, unknown_type,
@@ -102,7 +132,7 @@ void clear_ops(Module *module);
 /* ---- parser.c ---- */
 
 /* Reports every line that is wrong; false if there was one. */
-bool parse(Module *module, diag_loc range, diag_loc included_from);
+bool parse(Module *module, diag_loc range);
 
 /* ---- lower.c ---- */
 

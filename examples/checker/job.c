@@ -37,15 +37,19 @@ static void compile(const Job *job, Module *module, diag_loc range) {
     jmp_buf here;
     module->files[0] = diag_source_name(diag_loc_source(range));
     module->file_count = 1;
-    module->unknown_values = 0;
+    module->unknown_values = module->macros.count = 0;
     escape = &here;
-    if (setjmp(here) == 0 && parse(module, range, diag_nowhere())) {
+    if (is_testing) /* the pragmas of one section must not reach the next */
+        diag_configure_push(job->engine, range);
+    if (setjmp(here) == 0 && parse(module, range)) {
         warn_about_style(module);
         lower(module, job->tracker);
         if (job->options->why_line > 0)
             explain_line(job, diag_loc_source(range));
     }
     escape = NULL;
+    while (is_testing && diag_configure_pop(job->engine, diag_loc_after(range))) {
+    }
     for (const Op *op = module->first; op; op = op->next)
         diag_match_forget(job->tracker, op);
     clear_ops(module);

@@ -34,38 +34,77 @@ static TokenKind scan(const char *text, size_t *size) {
 }
 
 /* "// nolint" silences the warnings on its line. */
-static void read_comment(const Lexer *lexer, const char *text) {
-    if (strncmp(text + lexer->at, "// nolint", 9) != 0)
+static void read_comment(diag_engine *engine, const Cursor *cursor) {
+    const char *text = diag_source_text(cursor->source);
+    if (strncmp(text + cursor->at, "// nolint", 9) != 0)
         return;
-    size_t start = lexer->at;
+    size_t start = cursor->at;
     while (start > 0 && text[start - 1] != '\n' && text[start - 1] != '\r')
         start--;
-    diag_suppress(lexer->engine, NULL, diag_span(lexer->source, start, lexer->at));
+    diag_suppress(engine, NULL, diag_span(cursor->source, start, cursor->at));
+}
+
+static Token read_token(diag_engine *engine, Cursor *cursor) {
+    size_t previous_end = cursor->at;
+    cursor->at += strspn(diag_source_text(cursor->source) + cursor->at, " \t");
+    const char *start = diag_source_text(cursor->source) + cursor->at;
+    size_t size = 0;
+    TokenKind kind = END_OF_LINE;
+    if (cursor->at < cursor->end && !strchr("\r\n", *start) && strncmp(start, "//", 2) != 0)
+        kind = scan(start, &size);
+    else
+        read_comment(engine, cursor);
+    /* What is missing at the end of a line is missing right after its last token. */
+    size_t offset = kind == END_OF_LINE ? previous_end : cursor->at;
+    cursor->at += size;
+    return (Token){kind, start, size > 1000 ? 1000 : (int)size,
+                   diag_span(cursor->source, offset, offset + size), false};
+}
+
+/* From the innermost macro that has a token left, or else from the file. */
+static Token read_expanded_token(Lexer *lexer) {
+    for (; lexer->depth > 0; lexer->depth--) {
+        Expansion *from = &lexer->expansions[lexer->depth - 1];
+        Token token = read_token(lexer->engine, &from->cursor);
+        if (token.kind != END_OF_LINE) {
+            token.loc = diag_loc_expanded(lexer->engine, token.loc, from->use,
+                                          from->macro->name.text, (size_t)from->macro->name.size);
+            token.is_from_macro = true;
+            return token;
+        }
+    }
+    return read_token(lexer->engine, &lexer->cursor);
+}
+
+/* The latest definition. A macro's body uses only those defined before it, so none recurses. */
+static const Macro *find_macro(const Lexer *lexer, Token word) {
+    if (!lexer->macros || word.kind != WORD || lexer->depth == MAX_MACRO_DEPTH)
+        return NULL;
+    const Macro *macro = lexer->depth > 0 ? lexer->expansions[lexer->depth - 1].macro
+                                          : lexer->macros->all + lexer->macros->count;
+    while (macro != lexer->macros->all) {
+        macro--;
+        if (macro->name.size == word.size &&
+            memcmp(macro->name.text, word.text, (size_t)word.size) == 0)
+            return macro;
+    }
+    return NULL;
 }
 
 void next_token(Lexer *lexer) {
-    const char *text = diag_source_text(lexer->source);
-    size_t previous_end = lexer->at;
-    lexer->at += strspn(text + lexer->at, " \t");
-    const char *start = text + lexer->at;
-    size_t size = 0;
-    TokenKind kind = END_OF_LINE;
-    if (lexer->at < lexer->end && !strchr("\r\n", *start) && strncmp(start, "//", 2) != 0)
-        kind = scan(start, &size);
-    else
-        read_comment(lexer, text);
-    /* What is missing at the end of a line is missing right after its last token. */
-    size_t offset = kind == END_OF_LINE ? previous_end : lexer->at;
-    diag_loc loc = diag_span(lexer->source, offset, offset + size);
-    if (diag_loc_source(lexer->included_from))
-        loc = diag_loc_via(lexer->engine, loc, lexer->included_from, "included from here");
-    lexer->token = (Token){kind, start, size > 1000 ? 1000 : (int)size, loc};
-    lexer->at += size;
+    lexer->position++;
+    lexer->token = read_expanded_token(lexer);
+    for (const Macro *macro; (macro = find_macro(lexer, lexer->token)) != NULL;) {
+        lexer->expansions[lexer->depth++] = (Expansion){macro, macro->body, lexer->token.loc};
+        lexer->token = read_expanded_token(lexer);
+    }
 }
 
 bool next_line(Lexer *lexer) {
-    lexer->at += strcspn(diag_source_text(lexer->source) + lexer->at, "\r\n") + 1;
-    if (lexer->at >= lexer->end)
+    Cursor *cursor = &lexer->cursor;
+    cursor->at += strcspn(diag_source_text(cursor->source) + cursor->at, "\r\n") + 1;
+    lexer->depth = 0;
+    if (cursor->at >= cursor->end)
         return false;
     next_token(lexer);
     return true;

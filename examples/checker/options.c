@@ -157,9 +157,13 @@ diag_engine *configure(int argc, char **argv, Options *options) {
         list_rules(engine);
     /* A second pass, now that there is an engine to take the warning options. */
     optind = 0;
-    for (int option; (option = next_option(argc, argv)) != -1;)
-        if (option == 'W' || option == 'w')
-            diag_configure(engine, option == 'w' ? "no-everything" : optarg);
+    for (int option; (option = next_option(argc, argv)) != -1;) {
+        if (option == 'W' || option == 'w') {
+            char flag[256];
+            (void)snprintf(flag, sizeof flag, "-%c%s", option, option == 'W' ? optarg : "");
+            diag_configure(engine, flag);
+        }
+    }
     options->paths = argv + optind;
     options->path_count = (size_t)(argc - optind);
     return engine;

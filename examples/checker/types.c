@@ -67,9 +67,12 @@ bool parse_type(diag_engine *engine, Token token, Type *type) {
         type->dims[type->rank++] = *at == '?' ? DYNAMIC : strtol(at, NULL, 10);
         at += size + 1;
     }
-    Token element = {WORD, at, token.size - 1 - (int)(at - token.text), token.loc};
-    element.loc.start += (uint32_t)(at - token.text);
-    element.loc.end--;
+    Token element = {WORD, at, token.size - 1 - (int)(at - token.text), token.loc,
+                     token.is_from_macro};
+    if (!token.is_from_macro) { /* or the offsets are those of the macro's use */
+        element.loc.start += (uint32_t)(at - token.text);
+        element.loc.end--;
+    }
     return parse_element(engine, element, type);
 }
 

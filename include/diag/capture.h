@@ -23,6 +23,10 @@ DIAG_API size_t diag_capture_count(const diag_capture *capture);
 /* Valid while the capture holds it; NULL past the last. */
 DIAG_API const diag_report *diag_capture_at(const diag_capture *capture, size_t index);
 
+/* Orders what it holds: reports with no location, then each outermost source by name, in the order
+ * that its text and includes are read. Stable. With no memory the order stays. */
+DIAG_API void diag_capture_sort(diag_capture *capture);
+
 /* All that was captured, rendered. Never NULL; valid until the next call or the capture's end. */
 DIAG_API const char *diag_capture_text(diag_capture *capture, const diag_style *style);
 

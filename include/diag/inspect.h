@@ -15,9 +15,10 @@ typedef enum diag_role {
     DIAG_ROLE_NOTE,
     DIAG_ROLE_HELP,
     DIAG_ROLE_CAUSE,
-    DIAG_ROLE_VIA,     /* a step of its parent's location, or a location fused with it */
-    DIAG_ROLE_CONTEXT, /* a context frame; innermost first */
-    DIAG_ROLE_MISMATCH /* "name: value"; they come in pairs */
+    DIAG_ROLE_VIA,      /* a macro or a step of its parent's location, or one fused with it */
+    DIAG_ROLE_CONTEXT,  /* a context frame; innermost first */
+    DIAG_ROLE_MISMATCH, /* "name: value"; they come in pairs */
+    DIAG_ROLE_INCLUDE   /* "included from ...": how its parent's source was reached */
 } diag_role;
 
 DIAG_API diag_role diag_report_role(const diag_report *report);
@@ -31,7 +32,8 @@ DIAG_API diag_loc diag_report_loc(const diag_report *report);
 /* Never NULL, not escaped, and ended by a NUL. The size also covers any NUL inside it. */
 DIAG_API const char *diag_report_message(const diag_report *report);
 DIAG_API size_t diag_report_message_size(const diag_report *report);
-/* How many of its location steps and context frames were past the limit of 128 each. */
+/* How many of its macros, location steps and context frames have no node. Of each it keeps 128, and
+ * the first and the last are among them. */
 DIAG_API size_t diag_report_omitted(const diag_report *report);
 
 /* The node after `node` in reading order, or NULL at the end of `root`:

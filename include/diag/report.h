@@ -21,14 +21,15 @@ typedef enum diag_severity {
 typedef struct diag_rule {
     const char *id;
     diag_severity severity; /* default: DIAG_ERROR */
-    const char *group;      /* a second name for diag_configure, shared by several rules */
+    const char *group;      /* names that it shares with others, for options: "unused,all" */
     const char *summary;    /* one sentence */
     const char *url;
     const char *help;    /* a longer explanation, for SARIF */
     bool off_by_default; /* ignored for errors */
     bool unnecessary;    /* editors fade the code */
     bool deprecated;     /* editors strike the code through */
-    void *reserved[4];
+    void *reserved[3];
+    bool shown_in_system; /* a warning that stands in a system source too, as #warning does */
 } diag_rule;
 
 /* ---- Beginning ------------------------------------------------------------------------------ */
@@ -62,6 +63,18 @@ DIAG_API bool diag_is_live(const diag_report *report);
 DIAG_API const char *diag_show(diag_engine *engine, diag_printer *print, const void *value);
 
 /* ---- Adding --------------------------------------------------------------------------------- */
+
+/* Adds to the message of a report or note that is not yet emitted. The text is copied, or lost if
+ * there is no memory. Many calls take linear time. */
+DIAG_API void diag_append(diag_report *report, const char *text, size_t size);
+
+/* Of the reports with this key, rule and severity, only the first to be emitted is shown, held or
+ * counted; the rest are discarded. That goes for each outermost includer, and for context frames of
+ * the same text: so one undeclared name is one error in each function. A capture that stops gives
+ * its keys back until it is committed, and a reset forgets them. The key is not kept. With no
+ * memory, a repeat is shown.
+ */
+DIAG_API void diag_once(diag_report *report, const char *key, size_t size);
 
 /* Underlines `loc`, with a caption. A label at the report's own location captions the primary
  * underline. */

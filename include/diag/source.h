@@ -61,6 +61,26 @@ DIAG_API const char *diag_source_name(const diag_source *source);
 DIAG_API const char *diag_source_text(const diag_source *source);
 DIAG_API size_t diag_source_size(const diag_source *source);
 
+/* ---- System headers and includes ------------------------------------------------------------ */
+
+/* These are part of setting a source up: call them before it has a pragma or a report, and before
+ * another thread reads it. */
+
+typedef enum diag_source_kind {
+    DIAG_SOURCE_USER,
+    DIAG_SOURCE_SYSTEM, /* someone else's, as is all it includes: it gets no warning and no fix */
+    DIAG_SOURCE_VIRTUAL /* no file, as "<built-in>": it gets no fix */
+} diag_source_kind;
+
+/* A source starts as the user's. Cannot fail. */
+DIAG_API void diag_source_set_kind(diag_source *source, diag_source_kind kind);
+
+/* Says where the source was included; the source of `directive` must live as long. Reports in it
+ * get the note "included from a.h:1, from main.c:2", and it starts with the pragmas that hold
+ * there. A file that is included twice is two sources. False, and nothing changes, if `directive`
+ * is nowhere, would close a cycle, or is itself 1,000 includes deep. */
+DIAG_API bool diag_source_set_includer(diag_source *source, diag_loc directive);
+
 /* ---- Remapping ------------------------------------------------------------------------------ */
 
 /* These change the positions reported from byte `offset` up to the next remapping; excerpts still
@@ -86,13 +106,27 @@ DIAG_API diag_loc diag_span(const diag_source *source, size_t start, size_t end)
 DIAG_API diag_loc diag_loc_at(const diag_source *source, uint32_t line, uint32_t column,
                               diag_unit unit);
 
-/* The smallest span that holds both. Ignores a "nowhere"; `first` if their sources differ. */
+/* The smallest span that holds both. Ignores a "nowhere"; `first` if their sources differ. It is
+ * expanded from a macro if either is. */
 DIAG_API diag_loc diag_loc_cover(diag_loc first, diag_loc last);
 
 /* The empty span at its end. */
 DIAG_API diag_loc diag_loc_after(diag_loc loc);
 
-/* Stands at `loc`, reached through `from`: "called from", "in expansion of macro '%s'". A report
+/* A token from the body of `macro`: written at `spelling`, and put at `use`, which may itself be
+ * expanded. It stands at the outermost use, whose source and offsets it has, so labels, pragmas and
+ * editors see the user's own text. A report or note there gets "expanded from macro 'NAME'" at each
+ * spelling, outermost first.
+ *
+ * A fix there, or at diag_loc_after of it, is dropped: the token may be in the middle of the macro.
+ * A token from an argument keeps its own location, and a pasted one is spelt at its "##".
+ *
+ * The name is copied. The engine keeps a few words until a reset, however deep the chain is.
+ * Returns `use` if there is no memory, and `spelling` if `use` is nowhere. */
+DIAG_API diag_loc diag_loc_expanded(diag_engine *engine, diag_loc spelling, diag_loc use,
+                                    const char *macro, size_t size);
+
+/* Stands at `loc`, reached through `from`: "called from", "in instantiation of '%s'". A report
  * or note there gets a note for each step. Returns `loc` if there is no memory. */
 DIAG_API diag_loc diag_loc_via(diag_engine *engine, diag_loc loc, diag_loc from, const char *format,
                                ...) DIAG_PRINTF(4, 5);

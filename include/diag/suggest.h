@@ -53,6 +53,26 @@ DIAG_API const char *diag_suggester_best(const diag_suggester *suggester, size_t
 DIAG_API void diag_suggester_report(const diag_suggester *suggester, diag_report *report,
                                     const char *what);
 
+/* What a parser would have accepted at the furthest place that it reached. The host zeroes it, and
+ * may read `position`. It allocates nothing and needs no clean-up. */
+typedef struct diag_wanted {
+    size_t position; /* the furthest so far */
+    size_t count;    /* of `names`; one more if others did not fit */
+    const char *names[64];
+    void *reserved[4];
+} diag_wanted;
+
+/* Call it where a token does not match. `position` is any number that grows as the parser goes on,
+ * such as the token's index. `name` is borrowed, and shown as given: "','", "'while'", "an
+ * expression". Always false, so that a parser can return it. */
+DIAG_API bool diag_want(diag_wanted *wanted, size_t position, const char *name);
+
+/* Begins the error "expected ',', ')' or an operator, found 'x'", with "did you mean" for a quoted
+ * word; or "unexpected 'x'" if nothing was wanted. `loc` and `found` are the token at the furthest
+ * position; a NULL or empty `found` is the end of the input. The result is as diag_error's. */
+DIAG_API diag_report *diag_wanted_error(diag_engine *engine, const diag_wanted *wanted,
+                                        diag_loc loc, const char *found, size_t size);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,6 +1,5 @@
-/* An ordered map that can be shared without copying it. A copy of the struct is a snapshot once the
- * map is frozen: from then on, whoever changes a node first copies the path to it. So one thread
- * may read a snapshot while another changes the original. */
+/* An ordered map that can be shared without copying it. Whoever changes a shared node first copies
+ * the path to it. So one thread may read a snapshot while another changes the original. */
 #ifndef DIAG_BASE_MAP_H
 #define DIAG_BASE_MAP_H
 
@@ -22,12 +21,20 @@ typedef struct diag_map_entry {
 /* All zeroes is empty. */
 typedef struct diag_map {
     struct diag_map_node *root;
-    size_t made;   /* how many nodes were made; each has its serial number */
-    size_t frozen; /* the nodes with a serial number below this may be shared */
+    size_t made;      /* how many nodes were made; each has its serial number */
+    size_t frozen;    /* the nodes with a serial number below this may be shared */
+    size_t inherited; /* in a snapshot: those below this belong to the original */
 } diag_map;
 
-static inline void diag_map_freeze(diag_map *map) {
+/* A map with the same entries. A change to either does not show in the other. */
+static inline diag_map diag_map_snapshot(diag_map *map) {
     map->frozen = map->made;
+    return (diag_map){map->root, map->made, map->made, map->made};
+}
+
+/* Call it when its snapshots are all gone, so that its own nodes change in place again. */
+static inline void diag_map_thaw(diag_map *map) {
+    map->frozen = map->inherited;
 }
 
 /* The last entry of the key's group that is not after it, or NULL. */

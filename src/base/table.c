@@ -46,13 +46,13 @@ bool diag_table_add(diag_heap *heap, diag_table *table, uint64_t hash, void *ite
 void diag_table_remove(diag_table *table, uint64_t hash, const void *item) {
     size_t mask = table->capacity - 1;
     size_t at = (size_t)hash & mask;
-    while (table->slots[at].item != item)
+    while (table->slots[at].item != item || table->slots[at].hash != hash)
         at = (at + 1) & mask;
     for (; table->slots[at].item; at = (at + 1) & mask) {
         diag_slot slot = table->slots[at];
         table->slots[at].item = NULL;
         table->count--;
-        if (slot.item != item)
+        if (slot.item != item || slot.hash != hash)
             place_slot(table, slot);
     }
 }

@@ -19,16 +19,16 @@ static void count_steps(chain_builder *chain, size_t more) {
 }
 
 static void add_step(chain_builder *chain, diag_loc loc, diag_slice text) {
-    if (chain->origin.step_count < DIAG_MAX_STEPS && !chain->failed) {
-        const diag_source *source = diag_source_of(loc);
-        diag_step *step = diag_arena_alloc(chain->arena, sizeof *step);
-        chain->failed = !step;
-        if (!step)
-            return;
-        *step = (diag_step){NULL, {source ? &source->origin : NULL, loc.start, loc.end}, text};
+    diag_step *step = diag_arena_alloc(chain->arena, sizeof *step);
+    chain->failed |= !step;
+    if (!step)
+        return;
+    *step = (diag_step){NULL, diag_bare_loc(loc), text};
+    if (chain->origin.step_count < DIAG_MAX_STEPS) {
         *chain->tail = step;
         chain->tail = &step->next;
     }
+    chain->origin.last_step = step;
     count_steps(chain, 1);
 }
 
@@ -39,6 +39,8 @@ static void add_steps_of(chain_builder *chain, diag_loc loc, bool is_last) {
     if (is_last || from.step_count >= room) {
         if (room > 0)
             *chain->tail = from.steps;
+        if (from.last_step)
+            chain->origin.last_step = from.last_step;
         count_steps(chain, from.step_count);
         return;
     }
@@ -47,7 +49,8 @@ static void add_steps_of(chain_builder *chain, diag_loc loc, bool is_last) {
 }
 
 static void begin_chain(chain_builder *chain, diag_arena *arena, diag_loc loc) {
-    *chain = (chain_builder){arena, {diag_source_of(loc), NULL, 0}, &chain->origin.steps, false};
+    diag_origin origin = {.source = diag_source_of(loc), .expansion = diag_expansion_of(loc)};
+    *chain = (chain_builder){arena, origin, &chain->origin.steps, false};
     add_steps_of(chain, loc, false);
 }
 
@@ -69,6 +72,25 @@ diag_loc diag_chain_via(diag_arena *arena, diag_loc loc, diag_loc from, diag_mes
     add_step(&chain, from, text);
     add_steps_of(&chain, from, true);
     return end_chain(&chain, loc);
+}
+
+diag_loc diag_chain_expand(diag_arena *arena, diag_loc spelling, diag_loc use,
+                           const diag_slice *macro) {
+    struct {
+        diag_origin origin;
+        diag_expansion expansion;
+    } *made = diag_arena_alloc(arena, sizeof *made);
+    if (!made)
+        return use;
+    const diag_expansion *outer = diag_expansion_of(use);
+    made->expansion = (diag_expansion){outer, NULL, 1, macro, diag_bare_loc(spelling)};
+    if (outer) {
+        made->expansion.depth = outer->depth + 1;
+        made->expansion.early = outer->depth == DIAG_MAX_STEPS / 2 ? outer : outer->early;
+    }
+    made->origin = origin_of(use);
+    made->origin.expansion = &made->expansion;
+    return (diag_loc){&made->origin, use.start, use.end};
 }
 
 static bool is_same_loc(diag_loc a, diag_loc b) {

@@ -35,7 +35,7 @@ diag_fix *diag_fix_add_n(diag_report *report, diag_confidence confidence, const 
 
 /* Offset 0 is sound though repair moves it past a BOM: that is how the BOM survives. */
 static bool is_sound(diag_loc loc, diag_loc repaired) {
-    return diag_text_source_of(loc) && loc.start <= loc.end &&
+    return diag_is_editable(loc) && loc.start <= loc.end &&
            (loc.start == repaired.start || loc.start == 0) &&
            (loc.end == repaired.end || loc.end == 0);
 }

@@ -15,6 +15,22 @@ const char *diag_rule_id(const diag_report *report) {
     return report->rule ? report->rule->id : NULL;
 }
 
+bool diag_take_group(diag_slice *groups, diag_slice *group) {
+    for (group->size = 0; group->size == 0 && groups->size > 0;) {
+        size_t size = diag_min(diag_slice_find(*groups, diag_string(",")), groups->size);
+        *group = diag_trim((diag_slice){groups->bytes, size});
+        *groups = diag_slice_from(*groups, diag_min(size + 1, groups->size));
+    }
+    return group->size > 0;
+}
+
+bool diag_lists_group(diag_slice groups, diag_slice name) {
+    for (diag_slice group; diag_take_group(&groups, &group);)
+        if (diag_slice_equals(group, name))
+            return true;
+    return false;
+}
+
 static const diag_report *readable(const diag_report *report) {
     return report ? report : diag_inert_report(false);
 }
@@ -49,7 +65,9 @@ size_t diag_report_message_size(const diag_report *report) {
 
 size_t diag_omitted_steps(const diag_report *report) {
     const diag_origin *origin = report->loc.origin;
-    return origin ? origin->step_count - diag_min(origin->step_count, DIAG_MAX_STEPS) : 0;
+    size_t steps = origin ? origin->step_count : 0;
+    size_t macros = origin && origin->expansion ? origin->expansion->depth : 0;
+    return steps - diag_min(steps, DIAG_MAX_STEPS) + macros - diag_min(macros, DIAG_MAX_STEPS);
 }
 
 size_t diag_report_omitted(const diag_report *report) {

@@ -32,7 +32,9 @@ diag_loc diag_loc_cover(diag_loc first, diag_loc last) {
         return first;
     size_t start = diag_min(diag_min(first.start, first.end), diag_min(last.start, last.end));
     size_t end = diag_max(diag_max(first.start, first.end), diag_max(last.start, last.end));
-    return (diag_loc){first.origin, (uint32_t)start, (uint32_t)end};
+    bool is_last_expanded = diag_expansion_of(last) && !diag_expansion_of(first);
+    return (diag_loc){is_last_expanded ? last.origin : first.origin, (uint32_t)start,
+                      (uint32_t)end};
 }
 
 diag_loc diag_loc_after(diag_loc loc) {

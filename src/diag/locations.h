@@ -8,7 +8,8 @@
 #include <diag/source.h>
 #include <errno.h>
 
-/* A location keeps this many steps of its chain, and a report this many context frames. */
+/* A report has nodes for this many macros, this many steps of its location, and this many context
+ * frames. Of a longer chain it keeps both ends. */
 enum { DIAG_MAX_STEPS = 128 };
 
 /* One step of a chain: "called from" at `loc`. Chains share their tails. */
@@ -21,14 +22,27 @@ typedef struct diag_step {
 /* What diag_loc.origin points to. */
 typedef struct diag_origin {
     const diag_source *source; /* NULL: nowhere, though perhaps reached through somewhere */
-    const diag_step *steps;
-    size_t step_count; /* all of them; the first DIAG_MAX_STEPS are in the list */
+    const struct diag_expansion *expansion; /* the innermost macro that it came from, or NULL */
+    const diag_step *steps;                 /* the first DIAG_MAX_STEPS are in this list */
+    const diag_step *last_step;
+    size_t step_count; /* all of them */
 } diag_origin;
+
+/* One token of a macro's body, at one use of the macro. */
+typedef struct diag_expansion {
+    const struct diag_expansion *outer; /* the one that the use came from, or NULL */
+    const struct diag_expansion *early; /* the one at depth DIAG_MAX_STEPS / 2, in a deeper chain */
+    size_t depth;                       /* 1 for the outermost */
+    const diag_slice *macro;            /* its name */
+    diag_loc spelling;                  /* has no macros or steps of its own */
+} diag_expansion;
 
 struct diag_source {
     diag_link link;     /* among its engine's sources */
     diag_origin origin; /* what a plain location in it points to */
     diag_slice name, text;
+    diag_loc includer; /* the directive that included it, or nowhere */
+    diag_source_kind kind;
     bool has_text;           /* if not, a location's start is its line and its end its column */
     bool has_lone_cr;        /* some line before the last block ends in CR alone */
     uint32_t bom_size;       /* 3 or 0; no span starts before it */
@@ -49,6 +63,16 @@ static inline const diag_source *diag_source_of(diag_loc loc) {
 static inline const diag_source *diag_text_source_of(diag_loc loc) {
     const diag_source *source = diag_source_of(loc);
     return source && source->has_text ? source : NULL;
+}
+
+/* The same place, without the macros and steps that led there. */
+static inline diag_loc diag_bare_loc(diag_loc loc) {
+    const diag_source *source = diag_source_of(loc);
+    return (diag_loc){source ? &source->origin : NULL, loc.start, loc.end};
+}
+
+static inline const diag_expansion *diag_expansion_of(diag_loc loc) {
+    return loc.origin ? ((const diag_origin *)loc.origin)->expansion : NULL;
 }
 
 static inline diag_slice diag_source_slice(const diag_source *source, size_t start, size_t end) {
@@ -82,9 +106,27 @@ diag_slice diag_loc_text(diag_loc loc);
 /* Whether both stand at one span, after repair. */
 bool diag_loc_equals(diag_loc a, diag_loc b);
 
+/* ---- includes.c ---- */
+
+/* How many includers it has above it. */
+size_t diag_include_depth(const diag_source *source);
+/* The source itself if nothing included it. */
+const diag_source *diag_outermost_source(const diag_source *source);
+/* Whether it, or a source that includes it, is a system source. */
+bool diag_is_system(const diag_source *source);
+/* Whether a fix may edit the text here: it is in the user's own file, and came from no macro. */
+bool diag_is_editable(diag_loc loc);
+/* A number below 2^63 that grows as the location's own source is read. */
+uint64_t diag_reading_position(diag_loc loc);
+/* Orders by the name of the outermost source, and then as its text and includes are read. */
+int diag_reading_order(diag_loc a, diag_loc b);
+
 /* ---- chain.c: with no memory these return where the result would have stood ---- */
 
 diag_loc diag_chain_via(diag_arena *arena, diag_loc loc, diag_loc from, diag_message message);
+/* `macro` lives as long as the arena. */
+diag_loc diag_chain_expand(diag_arena *arena, diag_loc spelling, diag_loc use,
+                           const diag_slice *macro);
 diag_loc diag_chain_fuse(diag_arena *arena, const diag_loc *locs, size_t count);
 
 #endif

@@ -1,5 +1,7 @@
 #include "diag/reports.h"
 
+#include <inttypes.h>
+
 static const diag_tree inert_trees[2] = {
     {.root = {.tree = (diag_tree *)&inert_trees[0], .message = {"", 0}}},
     {.began_as_error = true, .root = {.tree = (diag_tree *)&inert_trees[1], .message = {"", 0}}},
@@ -53,6 +55,10 @@ static diag_report **context_link(diag_report *node) {
     return node->last_added ? &node->last_added->next_sibling : &node->first_child;
 }
 
+const diag_report *diag_first_frame(const diag_report *root) {
+    return *context_link((diag_report *)root);
+}
+
 static void link_child(diag_report *parent, diag_report *child) {
     child->next_sibling = *context_link(parent);
     *context_link(parent) = child;
@@ -60,19 +66,105 @@ static void link_child(diag_report *parent, diag_report *child) {
         parent->last_added = child;
 }
 
-static void add_steps_as_notes(diag_report *node) {
-    const diag_origin *origin = node->loc.origin;
-    if (!origin)
+/* The message moves when it outgrows its room, and then gets as much room again. */
+void diag_append(diag_report *report, const char *text, size_t size) {
+    diag_arena *arena = text ? diag_arena_of(report) : NULL;
+    if (!arena)
         return;
-    const diag_step *step = origin->steps;
-    size_t kept = diag_min(origin->step_count, DIAG_MAX_STEPS);
-    for (size_t i = 0; i < kept; i++, step = step->next) {
-        diag_report *note =
-            make_node(node, DIAG_ROLE_VIA, step->loc, diag_plain_message(step->text));
-        if (note)
-            link_child(node, note);
+    diag_slice old = report->message;
+    char *bytes = (char *)old.bytes;
+    if (size > report->message_room) {
+        bytes =
+            diag_arena_alloc(arena, size > PTRDIFF_MAX / 2 ? SIZE_MAX : 2 * old.size + size + 1);
+        if (!bytes)
+            return;
+        memcpy(bytes, old.bytes, old.size);
+        report->message_room = old.size + size;
+    }
+    memmove(bytes + old.size, text, size);
+    bytes[old.size + size] = '\0';
+    report->message = (diag_slice){bytes, old.size + size};
+    report->message_room -= size;
+}
+
+/* ---- The notes that say how a location was reached ---- */
+
+static void append_string(diag_report *node, const char *text) {
+    diag_append(node, text, strlen(text));
+}
+
+/* The chain is linked from the innermost macro outwards, so each note goes before the last. */
+static void add_macro_notes(diag_report *node, const diag_expansion *innermost) {
+    for (const diag_expansion *macro = innermost, *next; macro; macro = next) {
+        bool is_at_gap = macro->early && innermost->depth - macro->depth + 1 == DIAG_MAX_STEPS / 2;
+        next = is_at_gap ? macro->early : macro->outer;
+        diag_report *note = make_node(node, DIAG_ROLE_VIA, macro->spelling,
+                                      diag_plain_message(diag_string("expanded from macro '")));
+        if (!note)
+            return;
+        diag_append(note, macro->macro->bytes, macro->macro->size);
+        append_string(note, "'");
+        note->omitted_before = next ? macro->depth - next->depth - 1 : 0;
+        note->next_sibling = node->first_child;
+        node->first_child = note;
+        node->last_added = node->last_added ? node->last_added : note;
     }
 }
+
+static void add_step_notes(diag_report *node, const diag_origin *origin) {
+    size_t kept = diag_min(origin->step_count, DIAG_MAX_STEPS);
+    const diag_step *step = origin->steps;
+    for (size_t i = 1; i <= kept; i++, step = step->next) {
+        step = i < kept ? step : origin->last_step;
+        diag_report *note =
+            make_node(node, DIAG_ROLE_VIA, step->loc, diag_plain_message(step->text));
+        if (!note)
+            return;
+        note->omitted_before = i < kept ? 0 : origin->step_count - kept;
+        link_child(node, note);
+    }
+}
+
+/* `node` has no children yet. */
+static void add_origin_notes(diag_report *node) {
+    const diag_origin *origin = node->loc.origin;
+    if (origin) {
+        add_macro_notes(node, origin->expansion);
+        add_step_notes(node, origin);
+    }
+}
+
+static void append_includer(diag_report *note, diag_loc directive) {
+    diag_position at = diag_loc_start(directive, DIAG_UNIT_BYTE);
+    char line[16];
+    (void)snprintf(line, sizeof line, ":%" PRIu32, at.line);
+    append_string(note, at.file);
+    append_string(note, at.line > 0 ? line : "");
+}
+
+/* "included from a.h:1, from main.c:2". Of a long chain it names the two ends. */
+static void add_include_note(diag_report *root) {
+    enum { NAMED_AT_EACH_END = 4 };
+    const diag_source *source = diag_source_of(root->loc);
+    size_t depth = diag_include_depth(source);
+    if (depth == 0)
+        return;
+    diag_report *note = diag_add_child(root, DIAG_ROLE_INCLUDE, diag_nowhere(),
+                                       diag_plain_message(diag_string("included from ")));
+    size_t left_out = depth > 2 * NAMED_AT_EACH_END + 1 ? depth - 2 * (size_t)NAMED_AT_EACH_END : 0;
+    for (size_t i = 0; i < depth; i++, source = diag_source_of(source->includer)) {
+        if (i < NAMED_AT_EACH_END || i >= NAMED_AT_EACH_END + left_out) {
+            append_string(note, i > 0 ? ", from " : "");
+            append_includer(note, source->includer);
+        } else if (i == NAMED_AT_EACH_END) {
+            char count[48];
+            (void)snprintf(count, sizeof count, ", through %zu more includes", left_out);
+            append_string(note, count);
+        }
+    }
+}
+
+/* ---- Trees ---- */
 
 diag_tree *diag_tree_make(diag_heap *heap, diag_severity severity, diag_loc loc,
                           diag_message message) {
@@ -91,7 +183,8 @@ diag_tree *diag_tree_make(diag_heap *heap, diag_severity severity, diag_loc loc,
     tree->root.message = text;
     tree->root.role = DIAG_ROLE_REPORT;
     tree->root.severity = severity;
-    add_steps_as_notes(&tree->root);
+    add_origin_notes(&tree->root);
+    add_include_note(&tree->root);
     return tree;
 }
 
@@ -106,14 +199,16 @@ diag_report *diag_add_child(diag_report *parent, diag_role role, diag_loc loc,
     if (!node)
         return diag_inert_report(false);
     link_child(parent, node);
-    add_steps_as_notes(node);
+    add_origin_notes(node);
     return node;
 }
 
-void diag_add_context(diag_report *root, diag_loc loc, diag_slice text) {
+void diag_add_context(diag_report *root, diag_loc loc, diag_slice text, size_t omitted_before) {
     diag_report *node = make_node(root, DIAG_ROLE_CONTEXT, loc, diag_plain_message(text));
-    if (node)
-        link_child(root, node);
+    if (!node)
+        return;
+    node->omitted_before = omitted_before;
+    link_child(root, node);
 }
 
 static size_t count_siblings(const diag_report *node) {

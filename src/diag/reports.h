@@ -19,10 +19,12 @@ struct diag_report {
     const diag_rule *rule;   /* or NULL */
     diag_loc loc;
     diag_slice message;             /* ends in a NUL */
+    size_t message_room;            /* free bytes after that NUL, for diag_append */
     diag_array labels;              /* of diag_label_info */
     diag_fix *first_fix, *last_fix; /* a list, in the order added */
     size_t omitted_frames;          /* context frames past DIAG_MAX_STEPS, which have no node */
-    size_t value_offset;            /* in a mismatch: where the value starts, after "name: " */
+    size_t omitted_before; /* of a macro, step or frame: how many just before it have no node */
+    size_t value_offset;   /* in a mismatch: where the value starts, after "name: " */
     diag_role role;
     diag_severity severity;
 };
@@ -45,6 +47,7 @@ struct diag_tree {
     diag_engine *engine;
     diag_tree *merged_into; /* the tree that took it as a cause, or NULL */
     size_t readers;         /* handlers that were called with it and have not returned */
+    uint64_t once_key;      /* a fingerprint from diag_once; 0 if there is none */
     diag_tree_state state;
     bool is_captured;    /* a capture has it: it is held, or a fatal report wrote it from there */
     bool began_as_error; /* so diag_emit returns false */
@@ -84,7 +87,9 @@ diag_report *diag_inert_report(bool is_error);
 diag_report *diag_add_child(diag_report *parent, diag_role role, diag_loc loc,
                             diag_message message);
 /* Adds a frame inside those that the root has. */
-void diag_add_context(diag_report *root, diag_loc loc, diag_slice text);
+void diag_add_context(diag_report *root, diag_loc loc, diag_slice text, size_t omitted_before);
+/* The innermost context frame, or NULL. The others are its siblings. */
+const diag_report *diag_first_frame(const diag_report *root);
 /* `cause` is another tree; it ends, and its memory moves to the parent's. */
 void diag_attach_cause(diag_report *parent, diag_tree *cause);
 
@@ -96,10 +101,13 @@ diag_slice diag_severity_word(diag_severity severity);
 static inline const char *diag_severity_name(diag_severity severity) {
     return diag_severity_word(severity).bytes;
 }
-/* The steps of its location that have no note. */
+/* The macros and steps of its location that have no node. */
 size_t diag_omitted_steps(const diag_report *report);
 /* The rule's id, or NULL. */
 const char *diag_rule_id(const diag_report *report);
+/* Takes the first group off a list such as "unused,all". False if there is none left. */
+bool diag_take_group(diag_slice *groups, diag_slice *group);
+bool diag_lists_group(diag_slice groups, diag_slice name);
 /* As diag_report_next, but past all that is below `node`. */
 const diag_report *diag_report_after(const diag_report *root, const diag_report *node);
 /* False if a help beside the fix says the same, as after diag_allowed. */

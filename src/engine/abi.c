@@ -20,4 +20,5 @@ PIN_SIZE(diag_style, 8, 24);
 PIN_SIZE(diag_suggester, 0, 2048);
 PIN_SIZE(diag_tracker_options, 10, 0);
 PIN_SIZE(diag_verify_options, 11, 0);
+PIN_SIZE(diag_wanted, 70, 0);
 PIN_SIZE(diag_writer, 3, 0);

@@ -14,10 +14,12 @@ diag_tree *diag_open_tree(diag_engine *engine, diag_severity severity, const dia
     return tree;
 }
 
-static void note_promotion(diag_tree *tree, diag_severity from, diag_slice name) {
+static void note_promotion(diag_tree *tree, diag_severity from, const diag_verdict *verdict) {
+    diag_slice name = verdict->promoted_as;
     tree->is_promoted = true;
-    diag_note(&tree->root, diag_nowhere(), "-Werror%s%s makes this %s an error",
-              name.size > 0 ? "=" : "", name.size > 0 ? name.bytes : "", diag_severity_name(from));
+    diag_note(&tree->root, diag_nowhere(), "-Werror%s%.*s%s makes this %s an error",
+              name.size > 0 ? "=" : "", (int)name.size, name.bytes,
+              verdict->is_by_pragma ? ", from a pragma," : "", diag_severity_name(from));
 }
 
 static diag_report *begin_report(diag_engine *engine, diag_severity severity, const diag_rule *rule,
@@ -29,7 +31,7 @@ static diag_report *begin_report(diag_engine *engine, diag_severity severity, co
     diag_verdict verdict = diag_policy_judge(&engine->policy, severity, rule, loc);
     if (!verdict.is_shown)
         return &engine->inert[false].root;
-    diag_severity given = verdict.promoted_by ? DIAG_ERROR : severity;
+    diag_severity given = verdict.is_promoted ? DIAG_ERROR : severity;
     diag_tree *tree = diag_open_tree(engine, given, rule, loc, message);
     if (!tree) {
         if (given == DIAG_ERROR)
@@ -37,8 +39,8 @@ static diag_report *begin_report(diag_engine *engine, diag_severity severity, co
         return &engine->inert[is_error].root;
     }
     tree->began_as_error = is_error;
-    if (verdict.promoted_by)
-        note_promotion(tree, severity, verdict.promoted_by->name);
+    if (verdict.is_promoted)
+        note_promotion(tree, severity, &verdict);
     return &tree->root;
 }
 

@@ -1,6 +1,8 @@
 /* Captures. Their reports are linked, so to hold one or to hand all on needs no memory. */
 #include "engine/engine.h"
 
+#include <stdlib.h>
+
 diag_capture *diag_capture_begin(diag_engine *engine) {
     diag_capture *capture = engine ? diag_alloc(&engine->heap, sizeof *capture) : NULL;
     if (!capture)
@@ -42,6 +44,40 @@ const diag_report *diag_capture_at(const diag_capture *capture, size_t index) {
     }
 }
 
+typedef struct numbered_tree {
+    diag_tree *tree;
+    size_t number; /* its place before sorting, since qsort is not stable */
+} numbered_tree;
+
+static int compare_numbered_trees(const void *left, const void *right) {
+    const numbered_tree *a = left;
+    const numbered_tree *b = right;
+    int order = diag_reading_order(a->tree->root.loc, b->tree->root.loc);
+    return order != 0 ? order : diag_order(a->number, b->number);
+}
+
+void diag_capture_sort(diag_capture *capture) {
+    if (diag_capture_count(capture) < 2)
+        return;
+    diag_arena mark = capture->scratch;
+    numbered_tree *all =
+        diag_arena_array(&capture->scratch, diag_capture_count(capture), sizeof *all);
+    if (!all)
+        return;
+    size_t count = 0;
+    DIAG_EACH_CAPTURED (tree, capture) {
+        all[count] = (numbered_tree){tree, count};
+        count++;
+    }
+    qsort(all, count, sizeof *all, compare_numbered_trees);
+    for (size_t i = 0; i < count; i++)
+        all[i].tree->next_captured = i + 1 < count ? all[i + 1].tree : NULL;
+    capture->first = all[0].tree;
+    capture->last = all[count - 1].tree;
+    capture->index.count = 0;
+    diag_arena_rewind(&capture->scratch, mark);
+}
+
 static void forget_reports(diag_capture *capture) {
     capture->first = capture->last = NULL;
     memset(capture->counts, 0, sizeof capture->counts);
@@ -74,6 +110,7 @@ static void move_to_running_capture(diag_capture *from) {
         return;
     *(into->last ? &into->last->next_captured : &into->first) = from->first;
     into->last = from->last;
+    into->has_keys |= from->has_keys;
     for (size_t severity = 0; severity <= DIAG_FATAL; severity++) {
         into->counts[severity] += from->counts[severity];
         into->engine->run.counts[severity] += from->counts[severity];
@@ -91,6 +128,9 @@ void diag_capture_stop(diag_capture *capture) {
             run->counts[severity] -= innermost->counts[severity];
         if (innermost != capture)
             move_to_running_capture(innermost);
+        else if (capture->has_keys)
+            DIAG_EACH_CAPTURED (tree, capture)
+                diag_return_key(tree);
     }
 }
 
@@ -122,7 +162,8 @@ void diag_capture_commit(diag_capture *capture) {
         return;
     diag_engine *engine = capture->engine;
     diag_capture_stop(capture);
-    if (engine->run.capture && !capture->has_written)
+    /* Otherwise each report must be looked at. */
+    if (engine->run.capture && !capture->has_written && !capture->has_keys)
         move_to_running_capture(capture);
     diag_submit(engine, consume_capture(capture));
 }

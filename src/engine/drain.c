@@ -8,7 +8,7 @@ void diag_free_if_unused(diag_tree *tree) {
     }
 }
 
-static void mark_written(diag_tree *tree, diag_list *from) {
+void diag_mark_written(diag_tree *tree, diag_list *from) {
     diag_list_remove(from, &tree->link);
     diag_list_append(&tree->engine->run.written, &tree->link);
     tree->state = DIAG_TREE_WRITTEN;
@@ -105,7 +105,7 @@ static void admit_next(diag_engine *engine) {
     diag_tree *tree = diag_list_first(&engine->run.backlog);
     diag_severity severity = tree->root.severity;
     if (!count_report(tree) || (is_at_limit(engine) && severity != DIAG_FATAL)) {
-        mark_written(tree, &engine->run.backlog);
+        diag_mark_written(tree, &engine->run.backlog);
         return;
     }
     make_outgoing(tree, &engine->run.backlog);
@@ -146,7 +146,7 @@ static void write_next(diag_engine *engine) {
     if (!output) {
         if (!has_output_for(engine, tree))
             diag_write_to_stderr(engine, &tree->root);
-        mark_written(tree, &run->outgoing);
+        diag_mark_written(tree, &run->outgoing);
     } else if (takes_reports(output) && is_bare(tree)) {
         write_bare(output, tree);
     } else if (takes_reports(output)) {

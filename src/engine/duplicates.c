@@ -1,4 +1,4 @@
-/* Finds duplicates by a 64-bit fingerprint of the whole report. */
+/* Finds repeats by a 64-bit fingerprint: of the whole report, or of the key given to diag_once. */
 #include "diag/lines.h"
 #include "engine/engine.h"
 
@@ -31,9 +31,7 @@ static uint64_t hash_loc(uint64_t hash, diag_loc loc) {
 }
 
 static uint64_t hash_node(uint64_t hash, const diag_report *node) {
-    hash =
-        diag_hash_number(hash, (uint64_t)node->role << 8 | (uint64_t)node->severity << 2 |
-                                   (node->first_child ? 2U : 0U) | (node->next_sibling ? 1U : 0U));
+    hash = diag_hash_number(diag_hash_number(hash, node->role), node->severity);
     hash = diag_hash_slice(diag_hash_slice(hash, node->message), diag_string(diag_rule_id(node)));
     uint64_t labels = 0; /* a sum, since their order does not show */
     const diag_label_info *label;
@@ -48,10 +46,23 @@ static uint64_t hash_node(uint64_t hash, const diag_report *node) {
     return hash_loc(diag_hash_number(hash, labels), node->loc);
 }
 
-bool diag_is_duplicate(diag_engine *engine, const diag_report *report) {
-    uint64_t hash = 0;
-    for (const diag_report *node = report; node; node = diag_report_next(report, node))
+/* One header gives the same report however it was included, so the include note is left out. */
+static uint64_t hash_report(const diag_report *report) {
+    uint64_t hash = hash_node(0, report);
+    const diag_report *last = report;
+    for (const diag_report *node = report; (node = diag_report_next(report, node)) != NULL;) {
+        if (node->role == DIAG_ROLE_INCLUDE)
+            continue;
+        for (; last != node->parent; last = last->parent) /* the shape of the tree counts too */
+            hash = diag_hash_number(hash, 1);
         hash = hash_node(hash, node);
+        last = node;
+    }
+    return hash;
+}
+
+bool diag_is_duplicate(diag_engine *engine, const diag_report *report) {
+    uint64_t hash = hash_report(report);
     diag_table *seen = &engine->run.seen;
     if (diag_table_find(seen, hash, NULL, NULL))
         return true;
@@ -59,4 +70,33 @@ bool diag_is_duplicate(diag_engine *engine, const diag_report *report) {
         diag_table_free(&engine->heap, seen);
     diag_table_add(&engine->heap, seen, hash, engine);
     return false;
+}
+
+void diag_once(diag_report *report, const char *key, size_t size) {
+    if (!diag_arena_of(report))
+        return;
+    const diag_report *root = &diag_tree_of(report)->root;
+    uint64_t hash = (uintptr_t)diag_outermost_source(diag_source_of(root->loc));
+    hash = diag_hash_number(diag_hash_slice(hash, diag_slice_of(key, size)), root->severity);
+    hash = diag_rule_id(root) ? diag_hash_slice(hash, diag_string(root->rule->id))
+                              : diag_hash_number(hash, (uintptr_t)root->rule);
+    for (const diag_report *frame = diag_first_frame(root); frame; frame = frame->next_sibling)
+        hash = diag_hash_slice(hash, frame->message);
+    root->tree->once_key = hash | 1; /* 0 would mean no key */
+}
+
+bool diag_take_key(diag_tree *tree) {
+    diag_engine *engine = tree->engine;
+    if (tree->once_key == 0 || tree->root.severity == DIAG_FATAL)
+        return true;
+    if (diag_table_find(&engine->run.keys, tree->once_key, NULL, NULL))
+        return false;
+    diag_table_add(&engine->heap, &engine->run.keys, tree->once_key, engine);
+    return true;
+}
+
+void diag_return_key(const diag_tree *tree) {
+    diag_engine *engine = tree->engine;
+    if (diag_table_find(&engine->run.keys, tree->once_key, NULL, NULL))
+        diag_table_remove(&engine->run.keys, tree->once_key, engine);
 }

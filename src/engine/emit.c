@@ -11,14 +11,18 @@ static void add_to_capture(diag_capture *capture, diag_tree *tree) {
     *(capture->last ? &capture->last->next_captured : &capture->first) = tree;
     capture->last = tree;
     capture->counts[tree->root.severity]++;
+    capture->has_keys |= tree->once_key != 0;
     tree->next_captured = NULL;
     tree->is_captured = true;
 }
 
 void diag_submit(diag_engine *engine, diag_list reports) {
     diag_run *run = &engine->run;
-    DIAG_EACH (diag_tree, tree, reports) {
-        if (run->capture) {
+    for (diag_tree *tree = diag_list_first(&reports), *next; tree; tree = next) {
+        next = (diag_tree *)tree->link.next;
+        if (!diag_take_key(tree)) {
+            diag_mark_written(tree, &reports);
+        } else if (run->capture) {
             add_to_capture(run->capture, tree);
             tree->state = DIAG_TREE_HELD;
             run->counts[tree->root.severity]++;

@@ -17,7 +17,7 @@ diag_engine *diag_engine_new(const diag_engine_options *options) {
     engine->options = given;
     engine->heap = heap;
     engine->has_news = true;
-    engine->lasting.heap = engine->run_arena.heap = engine->policy.local.arena.heap = &engine->heap;
+    engine->lasting.heap = engine->run_arena.heap = engine->policy.arena.heap = &engine->heap;
     engine->frame_text.heap = engine->printing.heap = &engine->heap;
     engine->out = diag_text_make(engine->out_buffer, sizeof engine->out_buffer, &engine->heap,
                                  (diag_writer){0});
@@ -51,7 +51,8 @@ static void forget_run(diag_engine *engine) {
     destroy_trees(&engine->run.outgoing);
     destroy_trees(&engine->run.written);
     diag_table_free(&engine->heap, &engine->run.seen);
-    diag_forget_local_policy(&engine->policy.local);
+    diag_table_free(&engine->heap, &engine->run.keys);
+    diag_forget_local_policy(&engine->policy);
     diag_arena_clear(&engine->run_arena);
     memset(&engine->run, 0, sizeof engine->run);
 }
@@ -70,6 +71,7 @@ void diag_engine_reset(diag_engine *engine) {
     reset_plugins(&engine->outputs);
     reset_plugins(&engine->plugins);
     forget_run(engine);
+    diag_map_thaw(&engine->policy.settings.switches);
     diag_heap_trim(&engine->heap);
     diag_context_leave(engine, 0);
     engine->printing.size = 0;

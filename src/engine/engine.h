@@ -20,6 +20,7 @@
 #ifndef DIAG_ENGINE_ENGINE_H
 #define DIAG_ENGINE_ENGINE_H
 
+#include "base/names.h"
 #include "base/text.h"
 #include "diag/reports.h"
 #include "engine/policy.h"
@@ -58,6 +59,7 @@ struct diag_capture {
     diag_counts counts;      /* of those */
     diag_array index;        /* of diag_tree *: as many of them as diag_capture_at has needed */
     bool is_running;
+    bool has_keys;                      /* some of its reports have a key from diag_once */
     bool has_written;                   /* a fatal report sent what it has to the outputs */
     const diag_link *last_older_source; /* the sources after this were added since it began */
     diag_text text;                     /* the result of diag_capture_text */
@@ -85,8 +87,9 @@ enum { DIAG_BARE_REPORTS = 2 };
 /* What a reset forgets. */
 typedef struct diag_run {
     diag_list sources, captures, forks; /* each in the order made */
-    diag_capture *capture;              /* the innermost that runs, or NULL */
-    diag_capture *keeper; /* during a fatal report: the capture that keeps what is written */
+    diag_names macros;     /* of diag_slice: each name that diag_loc_expanded was given */
+    diag_capture *capture; /* the innermost that runs, or NULL */
+    diag_capture *keeper;  /* during a fatal report: the capture that keeps what is written */
 
     diag_list open, backlog, outgoing, written; /* of diag_tree: see the table above */
     diag_link *last_output; /* the last to be given the first outgoing report, or NULL */
@@ -95,6 +98,7 @@ typedef struct diag_run {
     diag_counts counts; /* what diag_count returns */
     diag_counts shown;  /* what went to the outputs, for the error limit and the summary */
     diag_table seen;    /* the fingerprints of reports, to find duplicates */
+    diag_table keys;    /* those from diag_once, of the reports that are counted */
     size_t lost_writes; /* those that failed, and those that began and have not returned */
     bool is_stopped;    /* by a fatal report; or a fork's parent had stopped */
     bool is_cut_off;    /* this fork had a fatal report, so it writes to stderr */
@@ -149,6 +153,9 @@ void diag_close_outputs(diag_engine *engine);
 
 /* Remembers the report, and says whether it was seen before. */
 bool diag_is_duplicate(diag_engine *engine, const diag_report *report);
+/* False if the report has a key from diag_once that an earlier one has taken. */
+bool diag_take_key(diag_tree *tree);
+void diag_return_key(const diag_tree *tree);
 
 /* ---- drain.c ---- */
 
@@ -162,12 +169,14 @@ void diag_write_now(diag_tree *tree);
 void diag_send(diag_engine *engine, diag_list reports);
 /* Writes all that is pending. */
 void diag_drain_all(diag_engine *engine);
+/* Takes a report off `from`, as one that no output will be given any more. */
+void diag_mark_written(diag_tree *tree, diag_list *from);
 /* Frees a written report unless a handler or a capture still has it. */
 void diag_free_if_unused(diag_tree *tree);
 
 /* ---- emit.c ---- */
 
-/* Gives `reports` to the running capture, or else sends them. */
+/* Gives `reports` to the running capture, or else sends them. Drops the repeats of diag_once. */
 void diag_submit(diag_engine *engine, diag_list reports);
 /* As diag_emit, but whatever the captures and the limit. */
 void diag_emit_now(diag_report *report);

@@ -1,6 +1,23 @@
 /* Forks. One shares nothing that changes with its parent, so there is no lock. */
 #include "engine/engine.h"
 
+static void share_policy(diag_policy *fork, diag_policy *parent) {
+    fork->settings =
+        (diag_settings){diag_map_snapshot(&parent->settings.switches), parent->settings.clock};
+    fork->ranges = diag_map_snapshot(&parent->ranges);
+    fork->pragmas = diag_map_snapshot(&parent->pragmas);
+    fork->accepts = parent->accepts;
+    /* The parent only appends to its rules. The fork's array is full, so it would move them first.
+     */
+    fork->rules = (diag_array){parent->rules.items, parent->rules.count, parent->rules.count};
+}
+
+static void stop_sharing_policy(diag_policy *parent) {
+    diag_map_thaw(&parent->settings.switches);
+    diag_map_thaw(&parent->ranges);
+    diag_map_thaw(&parent->pragmas);
+}
+
 diag_engine *diag_engine_fork(diag_engine *parent) {
     if (!parent)
         return NULL;
@@ -12,8 +29,7 @@ diag_engine *diag_engine_fork(diag_engine *parent) {
     fork->parent = parent;
     fork->run.is_stopped = diag_should_stop(parent);
     diag_list_append(&parent->run.forks, &fork->link);
-    diag_policy_copy(fork, parent);
-    diag_share_local_policy(fork, parent);
+    share_policy(&fork->policy, &parent->policy);
     diag_copy_frames(fork, parent);
     return fork;
 }
@@ -46,6 +62,8 @@ static void adopt_failures(diag_engine *parent, const diag_engine *fork) {
 /* The fork is gone before any handler runs, so a jump leaves no join half done. */
 void diag_absorb_fork(diag_engine *parent, diag_engine *fork) {
     diag_list_remove(&parent->run.forks, &fork->link);
+    if (parent->run.forks.count == 0)
+        stop_sharing_policy(&parent->policy);
     adopt_belongings(parent, fork);
     adopt_failures(parent, fork);
     diag_list reports = fork->run.backlog;

@@ -54,6 +54,16 @@ const diag_source *diag_source_next(const diag_engine *engine, const diag_source
                   : NULL;
 }
 
+diag_loc diag_loc_expanded(diag_engine *engine, diag_loc spelling, diag_loc use, const char *macro,
+                           size_t size) {
+    if (!diag_source_of(use))
+        return spelling;
+    const diag_slice *name = engine ? diag_intern(&engine->run_arena, &engine->run.macros,
+                                                  diag_slice_of(macro, size), sizeof *name)
+                                    : NULL;
+    return name ? diag_chain_expand(&engine->run_arena, spelling, use, name) : use;
+}
+
 diag_loc diag_loc_via_v(diag_engine *engine, diag_loc loc, diag_loc from, const char *format,
                         va_list args) {
     if (engine)

@@ -91,7 +91,8 @@ static void put_members(diag_text *out, const diag_report *node) {
 
 /* Flat, with depths: a long chain of causes must not overflow the reader's stack. */
 static void put_notes(diag_text *out, const diag_report *report) {
-    static const char roles[][9] = {"note", "help", "cause", "via", "context", "mismatch"};
+    static const char roles[][9] = {"note",    "help",     "cause",  "via",
+                                    "context", "mismatch", "include"};
     diag_json_list notes = {out, ",\"notes\":", 0};
     size_t depth = 0;
     for (const diag_report *node = report, *next; (next = diag_report_next(report, node)) != NULL;

@@ -169,6 +169,19 @@ static void write_result(diag_plugin *output, const diag_report *report) {
     diag_output_end(output);
 }
 
+/* One for each group. The schema forbids a repeat, so only a group's last mention counts. */
+static void put_tags(diag_text *out, diag_slice groups) {
+    diag_json_list tags = {out, ",\"properties\":{\"tags\":", 0};
+    for (diag_slice group; diag_take_group(&groups, &group);) {
+        if (!diag_lists_group(groups, group)) {
+            diag_json_item(&tags);
+            diag_put_json_string(out, group);
+        }
+    }
+    diag_json_end(&tags);
+    diag_put_string(out, tags.count > 0 ? "}" : "");
+}
+
 /* GitHub wants all three texts, so each falls back on the one before. */
 static void put_descriptor(diag_text *out, const diag_rule *rule) {
     diag_slice summary = diag_string(rule->summary ? rule->summary : rule->id);
@@ -182,8 +195,8 @@ static void put_descriptor(diag_text *out, const diag_rule *rule) {
     diag_put_json_field(out, ",\"defaultConfiguration\":{\"level\":", level_of(severity));
     diag_put_string(out,
                     rule->off_by_default && severity != DIAG_ERROR ? ",\"enabled\":false}" : "}");
-    diag_put_json_field(out, ",\"properties\":{\"tags\":[", rule->group);
-    diag_put_string(out, rule->group ? "]}}" : "}");
+    put_tags(out, diag_string(rule->group));
+    diag_put_char(out, '}');
 }
 
 static void forget_document(diag_plugin *output) {

@@ -1,8 +1,7 @@
 /* Registered rules, and what the engine says of an option that names none of them. */
 #include "engine/engine.h"
-#include "suggest/search.h"
 
-#include <diag/policy.h>
+#include <diag/suggest.h>
 
 static const diag_rule unknown_option = {
     .id = "unknown-warning-option",
@@ -12,50 +11,76 @@ static const diag_rule unknown_option = {
 
 /* The library's own rules and groups, which a host cannot register. */
 static const char *const own_names[] = {"unknown-warning-option", "patterns", "pattern-applied",
-                                        "pattern-missed"};
+                                        "pattern-missed", "system-headers"};
 
 static bool is_named(const diag_rule *rule, const char *name) {
     return (rule->id && strcmp(rule->id, name) == 0) ||
-           (rule->group && strcmp(rule->group, name) == 0);
+           diag_lists_group(diag_string(rule->group), diag_string(name));
 }
 
-static void report_unknown(diag_engine *engine, const char *option, const char *name) {
+/* A build passes "-Wno-NAME" to compilers that may not know the name, so that must never fail it.
+ */
+static bool is_harmless(const diag_option *option) {
+    return option->is_flag && !option->is_on;
+}
+
+DIAG_PRINTF(3, 4)
+static diag_report *warn_about(diag_engine *engine, const diag_option *option, const char *format,
+                               ...) {
+    diag_report *report = diag_inert_report(false);
+    va_list args;
+    va_start(args, format);
+    if (!is_harmless(option)) {
+        report = diag_begin_v(engine, DIAG_WARNING, &unknown_option, option->loc, format, args);
+    } else if (diag_rule_is_enabled(engine, &unknown_option, option->loc)) {
+        diag_tree *tree = diag_open_tree(engine, DIAG_WARNING, &unknown_option, option->loc,
+                                         diag_formatted(format, &args));
+        report = tree ? &tree->root : report;
+    }
+    va_end(args);
+    return report;
+}
+
+static void report_unknown(diag_engine *engine, const diag_option *option) {
     static const char *const built_in[] = {"error", "all", "everything"};
-    diag_search search;
-    diag_search_begin(&search, name, strlen(name), false);
-    diag_search_array(&search, built_in, DIAG_COUNT_OF(built_in), sizeof *built_in);
+    diag_suggester suggester;
+    diag_suggester_begin(&suggester, option->name, strlen(option->name));
+    for (size_t i = 0; i < DIAG_COUNT_OF(built_in); i++)
+        diag_suggester_offer(&suggester, built_in[i], strlen(built_in[i]));
     const diag_rule *rule;
     for (size_t i = 0; (rule = diag_rule_at(engine, i)) != NULL; i++) {
-        diag_search_offer(&search, diag_string(rule->id));
-        diag_search_offer(&search, diag_string(rule->group));
+        diag_suggester_offer(&suggester, rule->id, diag_string(rule->id).size);
+        for (diag_slice groups = diag_string(rule->group), group; diag_take_group(&groups, &group);)
+            diag_suggester_offer(&suggester, group.bytes, group.size);
     }
-    diag_report *report = diag_report_begin(engine, &unknown_option, diag_nowhere(),
-                                            "unknown warning option '-W%s'", option);
-    if (search.best.name.bytes)
-        diag_help(report, "did you mean '-W%.*s%s'?", (int)(name - option), option,
-                  search.best.name.bytes);
+    diag_report *report = warn_about(engine, option, "unknown warning option '-W%s'", option->text);
+    size_t size;
+    const char *best = diag_suggester_best(&suggester, &size);
+    if (best)
+        diag_help(report, "did you mean '-W%.*s%.*s'?", (int)(option->name - option->text),
+                  option->text, (int)size, best);
     diag_emit(report);
 }
 
-static bool accepts_name(diag_engine *engine, const char *option, const char *name, bool is_off) {
+static bool accepts_name(diag_engine *engine, const diag_option *option) {
     bool names_an_error = false;
     const diag_rule *rule;
     for (size_t i = 0; (rule = diag_rule_at(engine, i)) != NULL; i++) {
-        if (!is_named(rule, name))
+        if (!is_named(rule, option->name))
             continue;
-        if (!is_off || diag_severity_of(rule->severity, NULL) != DIAG_ERROR)
+        if (option->is_on || diag_severity_of(rule->severity, NULL) != DIAG_ERROR)
             return true;
         names_an_error = true;
     }
     for (size_t i = 0; i < DIAG_COUNT_OF(own_names); i++)
-        if (strcmp(name, own_names[i]) == 0)
+        if (strcmp(option->name, own_names[i]) == 0)
             return true;
     if (names_an_error)
-        diag_emit(diag_report_begin(engine, &unknown_option, diag_nowhere(),
-                                    "'-W%s' has no effect: '%s' is always an error", option, name));
+        diag_emit(warn_about(engine, option, "'-W%s' has no effect: '%s' is always an error",
+                             option->text, option->name));
     else
-        report_unknown(engine, option, name);
-    return false;
+        report_unknown(engine, option);
+    return is_harmless(option) && !names_an_error;
 }
 
 bool diag_register_rules(diag_engine *engine, const diag_rule *const *rules, size_t count) {

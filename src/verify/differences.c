@@ -5,12 +5,6 @@ static diag_loc head_of(const diag_directive *d) {
     return diag_span(d->source, d->start, d->place_end);
 }
 
-/* Without its chain, whose notes would only repeat the original report's. */
-static diag_loc bare_loc(diag_loc loc) {
-    const diag_source *source = diag_source_of(loc);
-    return (diag_loc){source ? &source->origin : NULL, loc.start, loc.end};
-}
-
 static diag_report *report_misspelt(diag_engine *engine, const diag_directive *d) {
     diag_slice word = diag_source_slice(d->source, d->start, d->word_end);
     diag_report *report =
@@ -32,7 +26,7 @@ static diag_report *report_near_miss(diag_engine *engine, const diag_directive *
                                      diag_severity_name(d->severity), how);
     if (miss->severity == d->severity && miss->where.line == d->where.line && !d->is_regex)
         diag_add_difference(report, d->text, miss->text, false);
-    diag_label(report, bare_loc(miss->loc), "this %s came: %s", came, miss->text.bytes);
+    diag_label(report, diag_bare_loc(miss->loc), "this %s came: %s", came, miss->text.bytes);
     return report;
 }
 
@@ -58,7 +52,7 @@ static diag_report *report_directive(diag_engine *engine, const diag_directive *
 }
 
 static diag_report *report_unexpected(diag_engine *engine, const diag_actual *actual) {
-    diag_report *report = diag_error(engine, bare_loc(actual->loc), "unexpected %s: %s",
+    diag_report *report = diag_error(engine, diag_bare_loc(actual->loc), "unexpected %s: %s",
                                      diag_severity_name(actual->severity), actual->text.bytes);
     if (actual->repeats > 1)
         diag_note(report, diag_nowhere(), "it came %zu times", actual->repeats);

@@ -76,6 +76,62 @@ static void suppress_lines(size_t count) {
     }
 }
 
+static void expand_macros(size_t count) {
+    diag_loc token = word_on(0);
+    for (size_t i = 1; i <= count; i++) {
+        token = diag_loc_expanded(engine, word_on(1), token, "MACRO", 5);
+        if (i % 1000 == 0) {
+            diag_fail(engine, token, "bad");
+            token = word_on(0);
+        }
+    }
+}
+
+static const diag_rule rule = {.id = "unused-value", .severity = DIAG_WARNING, .group = "unused"};
+
+static void give_pragma(const diag_source *in, size_t index) {
+    diag_loc loc = diag_span(in, index * LINE, index * LINE);
+    if (index % 3 == 0)
+        diag_configure_push(engine, loc);
+    else if (index % 3 == 1)
+        diag_configure_at(engine, loc, "-Wno-unused");
+    else
+        diag_configure_pop(engine, loc);
+}
+
+/* A pragma and a warning in each of `count` sources, in chains of includes that are 200 deep. */
+static void nest_includes(size_t count) {
+    diag_loc directive = diag_nowhere();
+    for (size_t i = 0; i < count; i++) {
+        diag_source *header = diag_source_borrow(engine, "a.h", text, 3 * (size_t)LINE);
+        diag_source_set_includer(header, i % 200 == 0 ? word_on(i) : directive);
+        give_pragma(header, i % 3);
+        directive = diag_span(header, 3 * LINE - 1, 3 * (size_t)LINE);
+        diag_emit(diag_report_begin(engine, &rule, directive, "bad"));
+    }
+}
+
+enum { PRAGMAS = 10000 };
+static volatile bool is_enabled;
+
+static void ask_about_rule(size_t count) {
+    for (size_t i = 0; i < count; i++)
+        is_enabled = diag_rule_is_enabled(engine, &rule, word_on(i * 7919 % PRAGMAS));
+}
+
+static void time_pragmas(void) {
+    engine = quiet_engine((diag_engine_options){0}, DIAG_FORMAT_RICH);
+    source = diag_source_borrow(engine, "in.c", text, (size_t)PRAGMAS * LINE);
+    printf("is a rule on, with no option  %7.1f ns\n", best_time(ask_about_rule, 100000));
+    diag_configure(engine, "-Wall");
+    diag_configure(engine, "-Werror=unused");
+    printf("with two flags                %7.1f ns\n", best_time(ask_about_rule, 100000));
+    for (size_t i = 0; i < PRAGMAS; i++)
+        give_pragma(source, i);
+    printf("and 10,000 pragmas            %7.1f ns\n", best_time(ask_about_rule, 100000));
+    diag_engine_free(engine);
+}
+
 /* Ten attempts on each subject. */
 static void track_attempts(size_t count) {
     static const char *const patterns[] = {"A", "B", "C", "D", "E"};
@@ -110,11 +166,14 @@ void time_scaling(void) {
     text = allocate((size_t)MOST_LINES * LINE);
     for (size_t i = 0; i < MOST_LINES; i++)
         memcpy(text + i * LINE, line, LINE);
+    time_pragmas();
     compare_sizes("labels", add_labels, 20000);
     compare_sizes("causes", chain_causes, 20000);
     compare_sizes("fixes, as a diff", apply_fixes, 20000);
     compare_sizes("directives", verify_directives, 20000);
     compare_sizes("suppressed ranges", suppress_lines, 20000);
+    compare_sizes("macro expansions", expand_macros, 100000);
+    compare_sizes("includes", nest_includes, 2000);
     compare_sizes("tracked attempts", track_attempts, 1000000);
     free(text);
 }

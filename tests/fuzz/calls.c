@@ -24,7 +24,7 @@ static struct {
     jmp_buf escape;
 } run;
 
-static const diag_rule rule = {.id = "r", .severity = DIAG_REMARK, .group = "g"};
+static const diag_rule rule = {.id = "r", .severity = DIAG_REMARK, .group = "g,h"};
 
 static void *resize_counted(void *context, void *block, size_t old_size, size_t new_size) {
     (void)context;
@@ -56,10 +56,17 @@ static size_t slot(void) {
     return pick(&run.in, MAX_HANDLES);
 }
 
+static diag_loc include_source(actor *a, diag_loc directive) {
+    diag_source *header = diag_source_add(a->engine, "h", "a\nb", 3);
+    diag_source_set_kind(header, (diag_source_kind)pick(&run.in, 3));
+    REQUIRE(diag_source_set_includer(header, directive) == (diag_loc_source(directive) != NULL));
+    return diag_span(header, pick(&run.in, 4), 3);
+}
+
 static void change_location(actor *a) {
     diag_loc *loc = &a->locs[slot()];
     diag_loc other = a->locs[slot()];
-    switch (pick(&run.in, 5)) {
+    switch (pick(&run.in, 7)) {
     case 0:
         *loc = diag_span(diag_source_add(a->engine, "s", "ab\r\n\xC3\xA9\tc\n", 9),
                          pick(&run.in, 12), pick(&run.in, 12));
@@ -74,6 +81,12 @@ static void change_location(actor *a) {
     case 3:
         *loc = diag_loc_fuse(a->engine, a->locs, slot());
         break;
+    case 4:
+        *loc = diag_loc_expanded(a->engine, other, *loc, "M\x1B", pick(&run.in, 3));
+        break;
+    case 5:
+        *loc = include_source(a, other);
+        break;
     default:
         *loc = diag_loc_cover(diag_loc_after(*loc), other);
     }
@@ -85,6 +98,9 @@ static void begin_report(actor *a) {
     diag_report **report = &a->reports[slot()];
     if (pick(&run.in, 3) == 0 || run.error_count == MAX_ERRORS) {
         *report = diag_report_begin(a->engine, &rule, loc, "remark");
+        diag_report *repeat = diag_report_begin(a->engine, &rule, loc, "perhaps a repeat");
+        diag_once(repeat, "key", pick(&run.in, 4));
+        diag_emit(repeat);
         return;
     }
     run.balance[run.error_count] = 1;
@@ -97,6 +113,7 @@ static void add_part(actor *a) {
     diag_label(pick(&run.in, 2) ? r : diag_note(r, loc, "note"), loc, "label");
     diag_fix_replace(diag_fix_add(r, DIAG_FIX_SAFE, "fix"), loc, "x\n", pick(&run.in, 3));
     diag_match_explain(a->tracker, &a->locs[slot()], r);
+    diag_append(r, " and\n more", pick(&run.in, 11));
 }
 
 /* A remark that an inert report refuses as a cause is dropped, so that is not tried. */
@@ -123,6 +140,8 @@ static void use_capture(actor *a) {
         *capture = diag_capture_begin(a->engine);
         return;
     }
+    if (pick(&run.in, 2))
+        diag_capture_sort(*capture);
     diag_capture_stop(*capture);
     if (how == 2)
         return;
@@ -133,6 +152,18 @@ static void use_capture(actor *a) {
     else
         diag_capture_as_causes(*capture, how == 4 ? a->reports[slot()] : NULL);
     *capture = NULL;
+}
+
+static void draw_a_syntax_error(actor *a) {
+    static const char *const names[] = {"'ab'", "','", "''", "a\nname"};
+    diag_wanted wanted = {0};
+    while (pick(&run.in, 4) > 0)
+        diag_want(&wanted, pick(&run.in, 3), names[pick(&run.in, COUNT_OF(names))]);
+    diag_report *r =
+        diag_wanted_error(a->engine, &wanted, a->locs[slot()], "ba\xC3\n", pick(&run.in, 5));
+    REQUIRE((strncmp(diag_report_message(r), "expected ", 9) == 0) == (wanted.count > 0));
+    REQUIRE(diag_render(r, NULL, NULL, 0) > diag_report_message_size(r));
+    diag_discard(r);
 }
 
 static void use_tracker(actor *a) {
@@ -156,8 +187,14 @@ static void use_tracker(actor *a) {
 }
 
 static void change_policy(actor *a) {
-    static const char *const options[] = {"r", "no-g", "error=r", "no-error=g"};
+    static const char *const options[] = {"r",   "no-g",   "error=r",   "no-error=g",
+                                          "-Wh", "-Wno-h", "-Werror=h", "-w"};
     diag_configure(a->engine, options[pick(&run.in, COUNT_OF(options))]);
+    diag_loc loc = a->locs[slot()];
+    if (pick(&run.in, 2) && diag_configure_push(a->engine, loc))
+        REQUIRE(diag_configure_pop(a->engine, loc) && diag_configure_push(a->engine, loc));
+    diag_configure_at(a->engine, a->locs[slot()], options[pick(&run.in, COUNT_OF(options))]);
+    diag_configure_pop(a->engine, a->locs[slot()]);
     diag_suppress(a->engine, "r", a->locs[slot()]);
     diag_context_enter(a->engine, a->locs[slot()], "in", "frame");
     diag_context_leave(a->engine, slot());
@@ -178,8 +215,8 @@ static void fork_or_join(actor *parent, actor *child) {
 
 static void make_one_call(void) {
     static void (*const calls[])(actor *) = {
-        change_location, begin_report, begin_report, add_part,    end_report,
-        end_report,      use_capture,  use_tracker,  use_tracker, change_policy};
+        change_location, begin_report, begin_report, add_part,      end_report,         end_report,
+        use_capture,     use_tracker,  use_tracker,  change_policy, draw_a_syntax_error};
     size_t choice = pick(&run.in, 2 * COUNT_OF(calls) + 1);
     if (choice == 2 * COUNT_OF(calls))
         fork_or_join(&run.actors[0], &run.actors[1]);

@@ -83,6 +83,29 @@ static void track_and_fix(const scenario *s) {
     diag_capture_commit(capture);
 }
 
+/* Each of its loops is long enough to need another chunk. */
+static void compile_a_header(const scenario *s) {
+    diag_engine *fork = diag_engine_fork(engine);
+    diag_source *header = source_of(repeated("", "pragma ", 40, ""));
+    diag_source_set_includer(header, at(s->source, "y"));
+    diag_loc token = at(header, "pragma");
+    for (size_t i = 0; i < 40; i++) {
+        diag_configure_push(fork, diag_span(header, 7 * i, 7 * i));
+        diag_configure_at(fork, diag_span(header, 7 * i + 1, 7 * i + 1), "-Werror=g");
+        diag_configure_pop(fork, diag_span(header, 7 * i + 2, 7 * i + 2));
+        token = diag_loc_expanded(engine, at(header, "pragma"), token, "M", 1);
+    }
+    diag_engine_join(engine, fork);
+    diag_capture *capture = diag_capture_begin(engine);
+    diag_report *r = diag_begin_n(engine, s->severity, NULL, token, "expanded", 8);
+    diag_append(diag_note(r, diag_nowhere(), "long"), repeated("", "er", 5000, ""), 10000);
+    diag_once(r, "key", 3);
+    diag_emit(r);
+    diag_emit(begin(s, engine, "sorted"));
+    diag_capture_sort(capture);
+    diag_capture_commit(capture);
+}
+
 /* The stale directive is a difference, so this is never true. */
 static void verify_a_file(const scenario *s) {
     diag_capture *differences = diag_capture_begin(engine);
@@ -103,13 +126,15 @@ static bool run_scenario(scenario *s) {
     set_everything_up(s);
     report_with_every_part(s);
     track_and_fix(s);
+    compile_a_header(s);
     verify_a_file(s);
     diag_engine *fork = diag_engine_fork(engine);
     diag_emit(begin(s, fork, "forked"));
     diag_engine_join(engine, fork);
     begin(s, engine, "forgotten");
     bool is_clean = diag_engine_finish(engine);
-    static const char *const errors[] = {": first\n", ": second\n", ": third\n", ": forgotten\n"};
+    static const char *const errors[] = {": first\n",    ": second\n", ": third\n",
+                                         ": expanded\n", ": sorted\n", ": forgotten\n"};
     for (size_t i = 0;
          s->severity == DIAG_ERROR && s->text->fail_until == 0 && i < COUNT_OF(errors); i++)
         assert_contains(s->text->text, errors[i]);

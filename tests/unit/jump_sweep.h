@@ -86,7 +86,12 @@ static void show_step(void) {
 static void commit_step(void) {
     diag_capture *capture = diag_capture_begin(engine);
     warn(engine, "committed 1;");
-    warn(engine, "committed 2;");
+    for (int i = 0; i < 2; i++) {
+        diag_report *repeated_report = diag_warning(engine, diag_nowhere(), "committed 2;");
+        diag_once(repeated_report, "key", 3);
+        diag_emit(repeated_report);
+    }
+    diag_capture_sort(capture);
     diag_capture_commit(capture);
 }
 

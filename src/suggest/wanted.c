@@ -1,0 +1,103 @@
+/* "expected ',' or ')', found 'x'", merged at the furthest place that a parser reached. */
+#include "base/text.h"
+#include "base/utf8.h"
+
+#include <diag/suggest.h>
+
+/* A longer token, such as a string, is cut in the message. The excerpt shows it. */
+enum { MAX_FOUND_BYTES = 128 };
+
+static size_t names_kept(const diag_wanted *wanted) {
+    return wanted ? diag_min(wanted->count, DIAG_COUNT_OF(wanted->names)) : 0;
+}
+
+bool diag_want(diag_wanted *wanted, size_t position, const char *name) {
+    if (!wanted || !name || position < wanted->position)
+        return false;
+    if (position > wanted->position)
+        wanted->count = 0;
+    wanted->position = position;
+    size_t count = names_kept(wanted);
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(wanted->names[i], name) == 0)
+            return false;
+    if (count < DIAG_COUNT_OF(wanted->names))
+        wanted->names[count] = name;
+    wanted->count = count + 1;
+    return false;
+}
+
+static void put_expected(diag_text *out, const diag_wanted *wanted) {
+    for (size_t i = 0; i < wanted->count; i++) {
+        diag_put_string(out, i == 0 ? "expected " : i + 1 < wanted->count ? ", " : " or ");
+        diag_put_string(out, i < names_kept(wanted) ? wanted->names[i] : "others");
+    }
+}
+
+static void put_found(diag_text *out, diag_slice found, const char *article) {
+    size_t size = 0;
+    while (size < found.size && size < MAX_FOUND_BYTES && found.bytes[size] != '\n' &&
+           found.bytes[size] != '\r')
+        size++;
+    if (size == 0) {
+        diag_put_string(out, article);
+        diag_put_string(out, found.size == 0 ? "end of the input" : "end of the line");
+        return;
+    }
+    diag_put_char(out, '\'');
+    diag_put(out, (diag_slice){found.bytes, diag_char_start(found, size)});
+    diag_put_string(out, size < found.size ? "...'" : "'");
+}
+
+/* The word between a name's quotes, or nothing. One sign is too like any other to be a guess. */
+static diag_slice quoted_word(diag_slice name) {
+    if (name.size > 2 && name.bytes[0] == '\'' && name.bytes[name.size - 1] == '\'')
+        for (size_t i = 1; i < name.size - 1; i++)
+            if (diag_is_letter(name.bytes[i]) || (unsigned char)name.bytes[i] >= 0x80)
+                return (diag_slice){name.bytes + 1, name.size - 2};
+    return diag_string("");
+}
+
+static void suggest_wanted(diag_report *report, const diag_wanted *wanted, diag_slice found) {
+    diag_suggester suggester;
+    diag_suggester_begin(&suggester, found.bytes, found.size);
+    for (size_t i = 0; i < names_kept(wanted); i++) {
+        diag_slice word = quoted_word(diag_string(wanted->names[i]));
+        if (word.size > 0)
+            diag_suggester_offer(&suggester, word.bytes, word.size);
+    }
+    diag_suggester_report(&suggester, report, NULL);
+}
+
+typedef struct growing_error {
+    diag_engine *engine;
+    diag_loc loc;
+    diag_report *report;
+} growing_error;
+
+/* The error is begun with as much of its message as is ready, since with no memory that is all that
+ * is shown. */
+static bool begin_or_append(void *context, const char *bytes, size_t size) {
+    growing_error *error = context;
+    if (error->report)
+        diag_append(error->report, bytes, size);
+    else
+        error->report = diag_begin_n(error->engine, DIAG_ERROR, NULL, error->loc, bytes, size);
+    return true;
+}
+
+diag_report *diag_wanted_error(diag_engine *engine, const diag_wanted *wanted, diag_loc loc,
+                               const char *found, size_t size) {
+    growing_error error = {engine, loc, NULL};
+    char buffer[256];
+    diag_text out =
+        diag_text_make(buffer, sizeof buffer, NULL, (diag_writer){begin_or_append, NULL, &error});
+    bool has_names = names_kept(wanted) > 0;
+    if (has_names)
+        put_expected(&out, wanted);
+    diag_put_string(&out, has_names ? ", found " : "unexpected ");
+    put_found(&out, diag_slice_of(found, size), has_names ? "the " : "");
+    diag_text_flush(&out);
+    suggest_wanted(error.report, wanted, diag_slice_of(found, size));
+    return error.report;
+}
