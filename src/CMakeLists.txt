@@ -8,7 +8,8 @@ set(sources
   render/render.c render/rich.c render/rows.c render/theme.c render/window.c
   engine/abi.c engine/begin.c engine/capture.c engine/context.c engine/drain.c engine/duplicates.c
   engine/emit.c engine/engine.c engine/fatal.c engine/finish.c engine/fork.c engine/local.c
-  engine/options.c engine/outputs.c engine/show.c engine/sources.c engine/to_text.c
+  engine/options.c engine/outputs.c engine/pragma.c engine/settings.c engine/show.c
+  engine/sources.c engine/to_text.c
   suggest/allowed.c suggest/distance.c suggest/rules.c suggest/search.c suggest/wanted.c
   match/attempt.c match/explain.c match/records.c match/summary.c match/tally.c match/tracker.c
   export/apply.c export/diff.c export/flatten.c export/github.c export/json.c export/jsonl.c

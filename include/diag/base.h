@@ -52,7 +52,7 @@ DIAG_API const char *diag_version(void);
 /* `resize` allocates (`block` NULL), resizes, or frees (`new_size` 0). It returns memory aligned
  * as malloc's, or NULL and leaves the block alone. Forks share it, so with threads it must be
  * thread-safe. It may not call the engine. If it throws, that counts as a failed allocation, and
- * the object that was being made may leak. */
+ * what that call was working on may be lost, and leak. */
 typedef struct diag_allocator {
     void *(*resize)(void *context, void *block, size_t old_size, size_t new_size);
     void *context;

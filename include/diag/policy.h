@@ -42,6 +42,13 @@ DIAG_API bool diag_configure_at(diag_engine *engine, diag_loc from, const char *
 DIAG_API bool diag_configure_push(diag_engine *engine, diag_loc at);
 DIAG_API bool diag_configure_pop(diag_engine *engine, diag_loc at);
 
+/* For the C family, the three calls above in one. `text` is what follows "#pragma", such as
+ * `GCC diagnostic ignored "-Wshadow"`; "clang" may stand for "GCC". One that is malformed, or pops
+ * with no push, gets a warning of the rule "unknown-pragmas": at the wrong word if `loc` is the
+ * span of `text`, and else at `loc`. False if it is some other pragma, or `loc` is nowhere. */
+DIAG_API bool diag_configure_pragma(diag_engine *engine, diag_loc loc, const char *text,
+                                    size_t size);
+
 /* Makes rules known; the array and the rules are static in the host. From then on diag_configure
  * refuses, with a warning, a name that is unknown ("did you mean") or an attempt to switch off an
  * error. An unknown "-Wno-NAME" gets the warning too, but is accepted, and -Werror leaves that

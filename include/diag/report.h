@@ -69,10 +69,10 @@ DIAG_API const char *diag_show(diag_engine *engine, diag_printer *print, const v
 DIAG_API void diag_append(diag_report *report, const char *text, size_t size);
 
 /* Of the reports with this key, rule and severity, only the first to be emitted is shown, held or
- * counted; the rest are discarded. That goes for each outermost includer, and for context frames of
- * the same text: so one undeclared name is one error in each function. A capture that stops gives
- * its keys back until it is committed, and a reset forgets them. The key is not kept. With no
- * memory, a repeat is shown.
+ * counted; the rest are discarded, whatever their messages. That goes for each outermost includer,
+ * and for context frames of the same text: so one undeclared name is one error in each function. A
+ * capture that stops gives its keys back until it is committed, and a reset forgets them. The key
+ * is not kept. With no memory, a repeat is shown.
  */
 DIAG_API void diag_once(diag_report *report, const char *key, size_t size);
 

@@ -77,7 +77,8 @@ DIAG_API void diag_source_set_kind(diag_source *source, diag_source_kind kind);
 
 /* Says where the source was included; the source of `directive` must live as long. Reports in it
  * get the note "included from a.h:1, from main.c:2", and it starts with the pragmas that hold
- * there. A file that is included twice is two sources. False, and nothing changes, if `directive`
+ * there. A file that is included twice is two sources. Those that share a directive, as with
+ * -include, are read in the order that they were added. False, and nothing changes, if `directive`
  * is nowhere, would close a cycle, or is itself 1,000 includes deep. */
 DIAG_API bool diag_source_set_includer(diag_source *source, diag_loc directive);
 
@@ -87,7 +88,8 @@ DIAG_API bool diag_source_set_includer(diag_source *source, diag_loc directive);
  * show the source's own text. They are part of setting a source up: no other thread may read it
  * meanwhile. False if there is no memory, no text, or no such offset. */
 
-/* For #line: the line at `offset` is `line` of `file`. A NULL file keeps the current name. */
+/* For #line, with the offset of the next line: the line at `offset` is `line` of `file`. A NULL
+ * file keeps the current name. */
 DIAG_API bool diag_source_remap(diag_source *source, size_t offset, const char *file,
                                 uint32_t line);
 /* For text taken from another file: `offset` stands where `host` starts, perhaps mid-line. */

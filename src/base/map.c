@@ -37,7 +37,7 @@ static diag_map_node *copy_node(diag_arena *arena, diag_map *map, const diag_map
 }
 
 /* Copies the frozen nodes that a split at `key` would change. The map still means the same. */
-static bool thaw_path(diag_arena *arena, diag_map *map, diag_map_key key) {
+static bool own_path(diag_arena *arena, diag_map *map, diag_map_key key) {
     for (diag_map_node **link = &map->root; *link;) {
         diag_map_node *node = (*link)->serial < map->frozen ? copy_node(arena, map, *link) : *link;
         if (!node)
@@ -86,7 +86,7 @@ static diag_map_node *join_nodes(diag_map_node *left, diag_map_node *right) {
 
 bool diag_map_put(diag_arena *arena, diag_map *map, diag_map_entry entry, uint64_t last) {
     diag_map_key end = {entry.key.group, last + 1};
-    if (!thaw_path(arena, map, entry.key) || !thaw_path(arena, map, end))
+    if (!own_path(arena, map, entry.key) || !own_path(arena, map, end))
         return false;
     diag_map_node *before, *replaced, *after;
     split_nodes(map->root, entry.key, &before, &replaced);

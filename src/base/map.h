@@ -13,7 +13,7 @@ typedef struct diag_map_key {
 typedef struct diag_map_entry {
     diag_map_key key;
     union {
-        uint64_t number;
+        uint64_t number, pair[2];
         const void *pointer;
     };
 } diag_map_entry;
@@ -33,7 +33,7 @@ static inline diag_map diag_map_snapshot(diag_map *map) {
 }
 
 /* Call it when its snapshots are all gone, so that its own nodes change in place again. */
-static inline void diag_map_thaw(diag_map *map) {
+static inline void diag_map_unfreeze(diag_map *map) {
     map->frozen = map->inherited;
 }
 

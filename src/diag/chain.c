@@ -86,7 +86,7 @@ diag_loc diag_chain_expand(diag_arena *arena, diag_loc spelling, diag_loc use,
     made->expansion = (diag_expansion){outer, NULL, 1, macro, diag_bare_loc(spelling)};
     if (outer) {
         made->expansion.depth = outer->depth + 1;
-        made->expansion.early = outer->depth == DIAG_MAX_STEPS / 2 ? outer : outer->early;
+        made->expansion.outer_half = outer->depth == DIAG_MAX_STEPS / 2 ? outer : outer->outer_half;
     }
     made->origin = origin_of(use);
     made->origin.expansion = &made->expansion;

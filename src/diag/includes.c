@@ -48,33 +48,50 @@ bool diag_is_editable(diag_loc loc) {
            !diag_is_system(source);
 }
 
+/* Each offset has this many positions. The last is the place itself. Those before it are for the
+ * sources whose directive ends there, in the order that they were added. */
+#define POSITIONS_AT_OFFSET ((uint64_t)1 << 24)
+
 uint64_t diag_reading_position(diag_loc loc) {
-    if (diag_text_source_of(loc))
-        return diag_loc_repair(loc).start;
-    return (uint64_t)loc.start << 30 | diag_min(loc.end, (1U << 30) - 1); /* a line and a column */
+    uint64_t line_and_column =
+        (uint64_t)diag_min(loc.start, 1 << 24) << 15 | diag_min(loc.end, (1 << 15) - 1);
+    uint64_t offset = diag_text_source_of(loc) ? diag_loc_repair(loc).start : line_and_column;
+    return offset * POSITIONS_AT_OFFSET + (POSITIONS_AT_OFFSET - 1);
 }
 
-static diag_loc climb_includes(diag_loc loc, size_t levels) {
+uint64_t diag_included_position(const diag_source *included) {
+    uint64_t before_end =
+        POSITIONS_AT_OFFSET - 2 - diag_min(included->number, POSITIONS_AT_OFFSET - 3);
+    return diag_reading_position(diag_loc_after(included->includer)) - before_end;
+}
+
+typedef struct reading_place {
+    const diag_source *source;
+    uint64_t position;
+} reading_place;
+
+static reading_place climb_includes(reading_place place, size_t levels) {
     while (levels-- > 0)
-        loc = diag_source_of(loc)->includer;
-    return loc;
+        place = (reading_place){includer_of(place.source), diag_included_position(place.source)};
+    return place;
 }
 
-/* The outermost difference decides. A directive comes before the text that it includes. */
-int diag_reading_order(diag_loc a, diag_loc b) {
-    if (!diag_source_of(a) || !diag_source_of(b))
-        return diag_source_compare(diag_source_of(a), diag_source_of(b));
-    size_t a_depth = diag_include_depth(diag_source_of(a));
-    size_t b_depth = diag_include_depth(diag_source_of(b));
+/* Climbs from both places to a source that they share, if any. The outermost difference decides. */
+int diag_reading_order(diag_loc first, diag_loc second) {
+    reading_place a = {diag_source_of(first), diag_reading_position(first)};
+    reading_place b = {diag_source_of(second), diag_reading_position(second)};
+    if (!a.source || !b.source)
+        return diag_source_compare(a.source, b.source);
+    size_t a_depth = diag_include_depth(a.source);
+    size_t b_depth = diag_include_depth(b.source);
     int order = diag_order(a_depth, b_depth);
     a = climb_includes(a, a_depth - diag_min(a_depth, b_depth));
     b = climb_includes(b, b_depth - diag_min(a_depth, b_depth));
-    for (; diag_source_of(a); a = climb_includes(a, 1), b = climb_includes(b, 1)) {
-        int here = diag_slice_compare(diag_source_of(a)->name, diag_source_of(b)->name);
-        if (here == 0)
-            here = diag_order(diag_reading_position(a), diag_reading_position(b));
+    for (; a.source; a = climb_includes(a, 1), b = climb_includes(b, 1)) {
+        int here = diag_slice_compare(a.source->name, b.source->name);
+        here = here != 0 ? here : diag_order(a.position, b.position);
         order = here != 0 ? here : order;
-        if (diag_source_of(a) == diag_source_of(b))
+        if (a.source == b.source)
             break;
     }
     return order;

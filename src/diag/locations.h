@@ -31,10 +31,11 @@ typedef struct diag_origin {
 /* One token of a macro's body, at one use of the macro. */
 typedef struct diag_expansion {
     const struct diag_expansion *outer; /* the one that the use came from, or NULL */
-    const struct diag_expansion *early; /* the one at depth DIAG_MAX_STEPS / 2, in a deeper chain */
-    size_t depth;                       /* 1 for the outermost */
-    const diag_slice *macro;            /* its name */
-    diag_loc spelling;                  /* has no macros or steps of its own */
+    const struct diag_expansion
+        *outer_half;         /* the one at depth DIAG_MAX_STEPS / 2, in a deeper chain */
+    size_t depth;            /* 1 for the outermost */
+    const diag_slice *macro; /* its name */
+    diag_loc spelling;       /* has no macros or steps of its own */
 } diag_expansion;
 
 struct diag_source {
@@ -42,6 +43,7 @@ struct diag_source {
     diag_origin origin; /* what a plain location in it points to */
     diag_slice name, text;
     diag_loc includer; /* the directive that included it, or nowhere */
+    size_t number;     /* among its engine's sources; it orders those that share a directive */
     diag_source_kind kind;
     bool has_text;           /* if not, a location's start is its line and its end its column */
     bool has_lone_cr;        /* some line before the last block ends in CR alone */
@@ -116,10 +118,12 @@ const diag_source *diag_outermost_source(const diag_source *source);
 bool diag_is_system(const diag_source *source);
 /* Whether a fix may edit the text here: it is in the user's own file, and came from no macro. */
 bool diag_is_editable(diag_loc loc);
-/* A number below 2^63 that grows as the location's own source is read. */
+/* Numbers that order what is read in one source: a place in it, and the text of a source that it
+ * includes. Neither is 0. */
 uint64_t diag_reading_position(diag_loc loc);
+uint64_t diag_included_position(const diag_source *included);
 /* Orders by the name of the outermost source, and then as its text and includes are read. */
-int diag_reading_order(diag_loc a, diag_loc b);
+int diag_reading_order(diag_loc first, diag_loc second);
 
 /* ---- chain.c: with no memory these return where the result would have stood ---- */
 

@@ -8,7 +8,7 @@ static const diag_tree inert_trees[2] = {
 };
 
 diag_report *diag_inert_report(bool is_error) {
-    return &inert_trees[is_error].root.tree->root;
+    return (diag_report *)&inert_trees[is_error].root; /* nothing writes to an inert report */
 }
 
 /* Union-find: a node in a deep chain of causes still finds its tree in about one step. */
@@ -93,11 +93,12 @@ static void append_string(diag_report *node, const char *text) {
     diag_append(node, text, strlen(text));
 }
 
-/* The chain is linked from the innermost macro outwards, so each note goes before the last. */
+/* The chain is linked from the innermost macro outwards, so each note is put in front. */
 static void add_macro_notes(diag_report *node, const diag_expansion *innermost) {
     for (const diag_expansion *macro = innermost, *next; macro; macro = next) {
-        bool is_at_gap = macro->early && innermost->depth - macro->depth + 1 == DIAG_MAX_STEPS / 2;
-        next = is_at_gap ? macro->early : macro->outer;
+        bool is_at_gap =
+            macro->outer_half && innermost->depth - macro->depth + 1 == DIAG_MAX_STEPS / 2;
+        next = is_at_gap ? macro->outer_half : macro->outer;
         diag_report *note = make_node(node, DIAG_ROLE_VIA, macro->spelling,
                                       diag_plain_message(diag_string("expanded from macro '")));
         if (!note)

@@ -35,7 +35,7 @@ typedef enum diag_tree_state {
     DIAG_TREE_OPEN,
     DIAG_TREE_HELD,
     DIAG_TREE_PENDING,
-    DIAG_TREE_WRITTEN,
+    DIAG_TREE_DONE,
     DIAG_TREE_ENDED /* it became a cause, or was freed */
 } diag_tree_state;
 

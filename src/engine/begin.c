@@ -35,7 +35,7 @@ static diag_report *begin_report(diag_engine *engine, diag_severity severity, co
     diag_tree *tree = diag_open_tree(engine, given, rule, loc, message);
     if (!tree) {
         if (given == DIAG_ERROR)
-            diag_write_now(diag_open_bare(engine, given, rule, loc, message));
+            diag_write_now(diag_open_emergency(engine, given, rule, loc, message));
         return &engine->inert[is_error].root;
     }
     tree->began_as_error = is_error;

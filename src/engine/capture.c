@@ -118,20 +118,25 @@ static void move_to_running_capture(diag_capture *from) {
     forget_reports(from);
 }
 
+static diag_capture *stop_innermost(diag_run *run) {
+    diag_capture *capture = run->capture;
+    run->capture = capture->outer;
+    capture->is_running = false;
+    for (size_t severity = 0; severity <= DIAG_FATAL; severity++)
+        run->counts[severity] -= capture->counts[severity];
+    return capture;
+}
+
 void diag_capture_stop(diag_capture *capture) {
-    while (capture && capture->is_running) {
-        diag_run *run = &capture->engine->run;
-        diag_capture *innermost = run->capture;
-        run->capture = innermost->outer;
-        innermost->is_running = false;
-        for (size_t severity = 0; severity <= DIAG_FATAL; severity++)
-            run->counts[severity] -= innermost->counts[severity];
-        if (innermost != capture)
-            move_to_running_capture(innermost);
-        else if (capture->has_keys)
-            DIAG_EACH_CAPTURED (tree, capture)
-                diag_return_key(tree);
-    }
+    if (!capture || !capture->is_running)
+        return;
+    diag_run *run = &capture->engine->run;
+    while (run->capture != capture)
+        move_to_running_capture(stop_innermost(run));
+    stop_innermost(run);
+    if (capture->has_keys)
+        DIAG_EACH_CAPTURED (tree, capture)
+            diag_return_key(tree);
 }
 
 diag_capture *diag_stop_captures(diag_engine *engine) {
@@ -142,37 +147,33 @@ diag_capture *diag_stop_captures(diag_engine *engine) {
     return outermost;
 }
 
-/* Frees the capture, and returns the reports that it held. */
-static diag_list consume_capture(diag_capture *capture) {
-    diag_engine *engine = capture->engine;
+/* Stops and empties the capture, and returns the reports that it held. */
+static diag_list take_reports(diag_capture *capture) {
     diag_list reports = {0};
     diag_capture_stop(capture);
     diag_capture_release(capture, &reports);
-    if (engine->run.keeper == capture)
-        engine->run.keeper = NULL;
+    return reports;
+}
+
+void diag_capture_drop(diag_capture *capture) {
+    if (!capture)
+        return;
+    diag_engine *engine = capture->engine;
+    for (diag_list reports = take_reports(capture); reports.first;)
+        diag_tree_destroy(diag_list_take(&reports));
+    if (engine->run.fatal_capture == capture)
+        engine->run.fatal_capture = NULL;
     diag_list_remove(&engine->run.captures, &capture->link);
     diag_text_free(&capture->text);
     diag_arena_free(capture->scratch);
     diag_release(&engine->heap, capture, sizeof *capture);
-    return reports;
 }
 
-void diag_capture_commit(diag_capture *capture) {
-    if (!capture)
-        return;
-    diag_engine *engine = capture->engine;
-    diag_capture_stop(capture);
-    /* Otherwise each report must be looked at. */
-    if (engine->run.capture && !capture->has_written && !capture->has_keys)
-        move_to_running_capture(capture);
-    diag_submit(engine, consume_capture(capture));
-}
-
+/* The empty capture outlives the handlers, so a host may still drop it if one jumps out. */
 void diag_capture_as_causes(diag_capture *capture, diag_report *report) {
     if (!capture)
         return;
-    diag_engine *engine = capture->engine;
-    diag_list reports = consume_capture(capture);
+    diag_list reports = take_reports(capture);
     diag_list rest = {0};
     for (diag_tree *tree; (tree = diag_list_take(&reports)) != NULL;) {
         if (tree->root.severity == DIAG_ERROR && diag_can_take_cause(report, tree))
@@ -180,11 +181,20 @@ void diag_capture_as_causes(diag_capture *capture, diag_report *report) {
         else
             diag_list_append(&rest, &tree->link);
     }
-    diag_submit(engine, rest);
+    diag_hold_or_write(capture->engine, rest);
+    diag_capture_drop(capture);
 }
 
-void diag_capture_drop(diag_capture *capture) {
-    diag_list reports = capture ? consume_capture(capture) : (diag_list){0};
-    while (reports.first)
-        diag_tree_destroy(diag_list_take(&reports));
+/* Into an outer capture all the reports move in one step, unless they must take their keys again or
+ * were written already. What is left goes one by one. */
+void diag_capture_commit(diag_capture *capture) {
+    if (!capture)
+        return;
+    diag_run *run = &capture->engine->run;
+    while (capture->is_running && capture->outer)
+        move_to_running_capture(stop_innermost(run));
+    diag_capture_stop(capture);
+    if (run->capture && !capture->has_keys && !capture->has_written)
+        move_to_running_capture(capture);
+    diag_capture_as_causes(capture, NULL);
 }

@@ -45,7 +45,7 @@ void diag_context_leave(diag_engine *engine, size_t mark) {
     engine->frames.count = mark;
 }
 
-/* Of too many it keeps the outermost half and the innermost half. Each goes before the last. */
+/* Of too many it keeps the outermost half and the innermost half. Each is put in front. */
 void diag_add_frames(const diag_engine *engine, diag_report *root) {
     const context_frame *frames = engine->frames.items;
     root->omitted_frames = engine->frames.count - diag_min(engine->frames.count, DIAG_MAX_STEPS);

@@ -2,16 +2,16 @@
 #include "engine/engine.h"
 
 void diag_free_if_unused(diag_tree *tree) {
-    if (tree->state == DIAG_TREE_WRITTEN && tree->readers == 0 && !tree->is_captured) {
-        diag_list_remove(&tree->engine->run.written, &tree->link);
+    if (tree->state == DIAG_TREE_DONE && tree->readers == 0 && !tree->is_captured) {
+        diag_list_remove(&tree->engine->run.done, &tree->link);
         diag_tree_destroy(tree);
     }
 }
 
-void diag_mark_written(diag_tree *tree, diag_list *from) {
+void diag_mark_done(diag_tree *tree, diag_list *from) {
     diag_list_remove(from, &tree->link);
-    diag_list_append(&tree->engine->run.written, &tree->link);
-    tree->state = DIAG_TREE_WRITTEN;
+    diag_list_append(&tree->engine->run.done, &tree->link);
+    tree->state = DIAG_TREE_DONE;
     diag_free_if_unused(tree);
 }
 
@@ -21,25 +21,27 @@ static void make_outgoing(diag_tree *tree, diag_list *from) {
     diag_list_append(&engine->run.outgoing, &tree->link);
     tree->state = DIAG_TREE_PENDING;
     engine->run.shown[tree->root.severity]++;
-    engine->has_news = true;
+    engine->needs_closing = true;
 }
 
-/* ---- Bare reports ---- */
+/* ---- Emergency reports ---- */
 
-static bool is_bare(const diag_tree *tree) {
+static bool is_emergency(const diag_tree *tree) {
     return tree->arena.heap == NULL;
 }
 
-static diag_tree *copy_bare(diag_bare_report *copy, const diag_bare_report *original) {
+static diag_tree *copy_emergency(diag_emergency_report *copy,
+                                 const diag_emergency_report *original) {
     *copy = *original;
     copy->tree.root.tree = &copy->tree;
     copy->tree.root.message.bytes = copy->message;
     return &copy->tree;
 }
 
-DIAG_NOINLINE diag_tree *diag_open_bare(diag_engine *engine, diag_severity severity,
-                                        const diag_rule *rule, diag_loc loc, diag_message message) {
-    diag_bare_report draft = {.tree = {.engine = engine, .state = DIAG_TREE_OPEN}};
+DIAG_NOINLINE diag_tree *diag_open_emergency(diag_engine *engine, diag_severity severity,
+                                             const diag_rule *rule, diag_loc loc,
+                                             diag_message message) {
+    diag_emergency_report draft = {.tree = {.engine = engine, .state = DIAG_TREE_OPEN}};
     size_t size = diag_message_print(message, draft.message, sizeof draft.message);
     draft.tree.root =
         (diag_report){.tree = &draft.tree,
@@ -48,10 +50,10 @@ DIAG_NOINLINE diag_tree *diag_open_bare(diag_engine *engine, diag_severity sever
                       .message = {draft.message, diag_min(size, sizeof draft.message - 1)},
                       .role = DIAG_ROLE_REPORT,
                       .severity = severity};
-    for (size_t i = 0; i < DIAG_BARE_REPORTS; i++) {
-        diag_tree_state state = engine->run.bare[i].tree.state;
-        if (state == DIAG_TREE_INERT || state == DIAG_TREE_ENDED) {
-            diag_tree *tree = copy_bare(&engine->run.bare[i], &draft);
+    for (size_t i = 0; i < DIAG_EMERGENCY_REPORTS; i++) {
+        diag_tree_state state = engine->run.emergency[i].tree.state;
+        if (state == DIAG_TREE_INERT || state == DIAG_TREE_ENDED) { /* never used, or free again */
+            diag_tree *tree = copy_emergency(&engine->run.emergency[i], &draft);
             diag_list_append(&engine->run.open, &tree->link);
             return tree;
         }
@@ -65,19 +67,20 @@ DIAG_NOINLINE diag_tree *diag_open_bare(diag_engine *engine, diag_severity sever
 }
 
 /* The output reads a copy, so that a handler that jumps out does not keep one of the few slots. */
-static DIAG_NOINLINE void write_bare(diag_plugin *output, const diag_tree *tree) {
-    diag_bare_report copy;
-    diag_output_write(output, &copy_bare(&copy, (const diag_bare_report *)tree)->root);
+static DIAG_NOINLINE void write_emergency(diag_plugin *output, const diag_tree *tree) {
+    diag_emergency_report copy;
+    diag_output_write(output, &copy_emergency(&copy, (const diag_emergency_report *)tree)->root);
 }
 
 /* ---- Counting ---- */
 
-/* False for a duplicate. */
+/* False for a duplicate. A fatal report was counted when the host gave it. */
 static bool count_report(diag_tree *tree) {
     diag_engine *engine = tree->engine;
     diag_severity severity = tree->root.severity;
-    if (engine->options.deduplicate && severity != DIAG_FATAL &&
-        diag_is_duplicate(engine, &tree->root))
+    if (severity == DIAG_FATAL)
+        return true;
+    if (engine->options.deduplicate && diag_is_duplicate(engine, &tree->root))
         return false;
     engine->run.counts[severity]++;
     return true;
@@ -93,8 +96,8 @@ static DIAG_NOINLINE void announce_limit(diag_engine *engine) {
     size_t limit = engine->options.max_errors;
     (void)snprintf(line, sizeof line, "stopping at the limit of %zu error%s", limit,
                    diag_plural(limit));
-    diag_tree *notice = diag_open_bare(engine, (diag_severity)0, NULL, diag_nowhere(),
-                                       diag_plain_message(diag_string(line)));
+    diag_tree *notice = diag_open_emergency(engine, DIAG_NOTICE, NULL, diag_nowhere(),
+                                            diag_plain_message(diag_string(line)));
     if (notice)
         make_outgoing(notice, &engine->run.open);
 }
@@ -105,7 +108,7 @@ static void admit_next(diag_engine *engine) {
     diag_tree *tree = diag_list_first(&engine->run.backlog);
     diag_severity severity = tree->root.severity;
     if (!count_report(tree) || (is_at_limit(engine) && severity != DIAG_FATAL)) {
-        diag_mark_written(tree, &engine->run.backlog);
+        diag_mark_done(tree, &engine->run.backlog);
         return;
     }
     make_outgoing(tree, &engine->run.backlog);
@@ -121,7 +124,7 @@ static bool takes_reports(const diag_plugin *output) {
 }
 
 static bool has_output_for(const diag_engine *engine, const diag_tree *tree) {
-    bool is_notice = tree->root.severity == 0;
+    bool is_notice = tree->root.severity == DIAG_NOTICE;
     DIAG_EACH (const diag_plugin, output, engine->outputs)
         if (is_notice || takes_reports(output))
             return true;
@@ -130,7 +133,7 @@ static bool has_output_for(const diag_engine *engine, const diag_tree *tree) {
 
 /* A handler that emits drains this very report, so it is kept until the handler returns. */
 static void write_to_output(diag_plugin *output, diag_tree *tree) {
-    size_t handlers = output->writer.write ? 0 : 1;
+    size_t handlers = diag_is_handler(output) ? 1 : 0;
     tree->readers += handlers;
     diag_output_write(output, &tree->root);
     tree->readers -= handlers;
@@ -141,14 +144,14 @@ static void write_to_output(diag_plugin *output, diag_tree *tree) {
 static void write_next(diag_engine *engine) {
     diag_run *run = &engine->run;
     diag_tree *tree = diag_list_first(&run->outgoing);
-    run->last_output = run->last_output ? run->last_output->next : engine->outputs.first;
-    diag_plugin *output = (diag_plugin *)run->last_output;
+    run->output_cursor = run->output_cursor ? run->output_cursor->next : engine->outputs.first;
+    diag_plugin *output = (diag_plugin *)run->output_cursor;
     if (!output) {
         if (!has_output_for(engine, tree))
             diag_write_to_stderr(engine, &tree->root);
-        diag_mark_written(tree, &run->outgoing);
-    } else if (takes_reports(output) && is_bare(tree)) {
-        write_bare(output, tree);
+        diag_mark_done(tree, &run->outgoing);
+    } else if (takes_reports(output) && is_emergency(tree)) {
+        write_emergency(output, tree);
     } else if (takes_reports(output)) {
         write_to_output(output, tree);
     }
@@ -158,9 +161,10 @@ static bool waits_for_join(const diag_engine *engine) {
     return engine->parent && !engine->run.is_cut_off;
 }
 
-/* The one loop that writes reports. It leaves the last `left_alone` of the backlog: those belong to
- * a commit or a join further up the stack, whose handler has emitted a report. That report thus
- * follows the one that it is about, and the stack does not grow with the size of the commit. */
+/* The one loop that writes reports. It leaves alone the last `left_alone` of the backlog, which are
+ * the rest of an earlier commit or join. If a handler of that one is emitting, its report thus
+ * follows the one that it is about, and the stack does not grow with the size of the commit. If a
+ * handler jumped out of that one, the rest waits for finish. */
 static void drain(diag_engine *engine, size_t left_alone) {
     int error = errno;
     for (;;) {
@@ -196,7 +200,7 @@ static void keep_for_join(diag_engine *fork, diag_list reports) {
     }
 }
 
-void diag_send(diag_engine *engine, diag_list reports) {
+void diag_make_pending(diag_engine *engine, diag_list reports) {
     DIAG_EACH (diag_tree, tree, reports)
         tree->state = DIAG_TREE_PENDING;
     if (waits_for_join(engine)) {

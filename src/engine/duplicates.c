@@ -5,7 +5,7 @@
 /* 1 MiB of table. When it is full it starts again, so a late repeat may be shown twice. */
 enum { MAX_FINGERPRINTS = 32768 };
 /* How many bytes of a span are compared, and how many of its line on each side. */
-enum { COMPARED_BYTES = 64 };
+enum { HASHED_BYTES = 64 };
 
 /* Two inputs of one name and size may have the same word at the same place. */
 static uint64_t hash_surroundings(uint64_t hash, diag_loc loc) {
@@ -13,8 +13,8 @@ static uint64_t hash_surroundings(uint64_t hash, diag_loc loc) {
     if (!source)
         return hash;
     loc = diag_loc_repair(loc);
-    size_t before = diag_min(loc.start - diag_line_at(source, loc.start).start, COMPARED_BYTES);
-    size_t after = diag_min(diag_line_at(source, loc.end).end - loc.end, COMPARED_BYTES);
+    size_t before = diag_min(loc.start - diag_line_at(source, loc.start).start, HASHED_BYTES);
+    size_t after = diag_min(diag_line_at(source, loc.end).end - loc.end, HASHED_BYTES);
     hash = diag_hash_slice(hash, diag_source_slice(source, loc.start - before, loc.start));
     return diag_hash_slice(hash, diag_source_slice(source, loc.end, loc.end + after));
 }
@@ -25,7 +25,7 @@ static uint64_t hash_loc(uint64_t hash, diag_loc loc) {
     diag_slice text = diag_loc_text(loc);
     hash = diag_hash_number(diag_hash_slice(hash, diag_string(start.file)), text.size);
     hash = diag_hash_number(hash, diag_source_size(diag_source_of(loc)));
-    hash = diag_hash_slice(hash, (diag_slice){text.bytes, diag_min(text.size, COMPARED_BYTES)});
+    hash = diag_hash_slice(hash, (diag_slice){text.bytes, diag_min(text.size, HASHED_BYTES)});
     hash = hash_surroundings(hash, loc);
     return diag_hash_number(hash, (uint64_t)start.line << 32 | start.column);
 }
@@ -68,7 +68,7 @@ bool diag_is_duplicate(diag_engine *engine, const diag_report *report) {
         return true;
     if (seen->count == MAX_FINGERPRINTS)
         diag_table_free(&engine->heap, seen);
-    diag_table_add(&engine->heap, seen, hash, engine);
+    diag_table_add(&engine->heap, seen, hash, engine); /* a set: any item but NULL will do */
     return false;
 }
 

@@ -16,22 +16,22 @@ static void add_to_capture(diag_capture *capture, diag_tree *tree) {
     tree->is_captured = true;
 }
 
-void diag_submit(diag_engine *engine, diag_list reports) {
+void diag_hold_or_write(diag_engine *engine, diag_list reports) {
     diag_run *run = &engine->run;
     for (diag_tree *tree = diag_list_first(&reports), *next; tree; tree = next) {
         next = (diag_tree *)tree->link.next;
         if (!diag_take_key(tree)) {
-            diag_mark_written(tree, &reports);
+            diag_mark_done(tree, &reports);
         } else if (run->capture) {
             add_to_capture(run->capture, tree);
             tree->state = DIAG_TREE_HELD;
             run->counts[tree->root.severity]++;
-        } else if (run->keeper && !tree->is_captured) {
-            add_to_capture(run->keeper, tree);
+        } else if (run->fatal_capture && !tree->is_captured) {
+            add_to_capture(run->fatal_capture, tree); /* unless it is still in its own */
         }
     }
     if (!run->capture)
-        diag_send(engine, reports);
+        diag_make_pending(engine, reports);
 }
 
 bool diag_emit(diag_report *report) {
@@ -41,7 +41,7 @@ bool diag_emit(diag_report *report) {
         diag_list alone = {0};
         diag_list_remove(&tree->engine->run.open, &tree->link);
         diag_list_append(&alone, &tree->link);
-        diag_submit(tree->engine, alone);
+        diag_hold_or_write(tree->engine, alone);
     }
     return is_fine;
 }

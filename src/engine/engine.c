@@ -16,7 +16,7 @@ diag_engine *diag_engine_new(const diag_engine_options *options) {
         return NULL;
     engine->options = given;
     engine->heap = heap;
-    engine->has_news = true;
+    engine->needs_closing = true;
     engine->lasting.heap = engine->run_arena.heap = engine->policy.arena.heap = &engine->heap;
     engine->frame_text.heap = engine->printing.heap = &engine->heap;
     engine->out = diag_text_make(engine->out_buffer, sizeof engine->out_buffer, &engine->heap,
@@ -49,7 +49,7 @@ static void forget_run(diag_engine *engine) {
     destroy_trees(&engine->run.open);
     destroy_trees(&engine->run.backlog);
     destroy_trees(&engine->run.outgoing);
-    destroy_trees(&engine->run.written);
+    destroy_trees(&engine->run.done);
     diag_table_free(&engine->heap, &engine->run.seen);
     diag_table_free(&engine->heap, &engine->run.keys);
     diag_forget_local_policy(&engine->policy);
@@ -71,7 +71,6 @@ void diag_engine_reset(diag_engine *engine) {
     reset_plugins(&engine->outputs);
     reset_plugins(&engine->plugins);
     forget_run(engine);
-    diag_map_thaw(&engine->policy.settings.switches);
     diag_heap_trim(&engine->heap);
     diag_context_leave(engine, 0);
     engine->printing.size = 0;
@@ -102,5 +101,6 @@ bool diag_should_stop(const diag_engine *engine) {
     if (!engine)
         return false;
     size_t limit = engine->options.max_errors;
-    return engine->run.is_stopped || (limit > 0 && engine->run.counts[DIAG_ERROR] >= limit);
+    return engine->run.was_stopped || engine->run.counts[DIAG_FATAL] > 0 ||
+           (limit > 0 && engine->run.counts[DIAG_ERROR] >= limit);
 }

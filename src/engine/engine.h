@@ -2,21 +2,22 @@
  *
  * The life of a report:
  *
- *   State    Who has it                  What moves it on
- *   -------  -------------------------- -----------------------------------------------------------
- *   open     the host; it is listed in   Emitting it, which finish and a fatal report do for the
- *            run.open                    host: it is then held if a capture runs, and else pending.
- *   held     a capture                   A commit: the capture outside holds it, or it is pending.
- *                                        Finish and a fatal report make all that is held pending.
- *   pending  the engine: in run.backlog  drain.c counts it, and gives it to one output at a time.
- *            and, once it is counted,    A fork does not drain its backlog: the join submits that
- *            in run.outgoing             to the parent.
- *   written  whoever still reads it; it  It is freed when the last handler returns, or its capture
- *            is listed in run.written    ends. Most reports are freed at once.
+ *   State    Who has it               What moves it on
+ *   -------  -----------------------  -----------------------------------------------------------
+ *   open     the host; it is listed   Emitting it, which finish and a fatal report do for the host.
+ *            in run.open              It is then held if a capture runs, and else pending. To
+ *                                     discard it or make it a cause ends it.
+ *   held     a capture                A commit: the capture outside holds it, or it is pending.
+ *                                     Finish and a fatal report make all that is held pending.
+ *   pending  the engine, in           The loop in drain.c. It drops a duplicate, or a report past
+ *            run.backlog and then     the limit, and gives any other to one output at a time. A
+ *            in run.outgoing          fork keeps its backlog for the join.
+ *   done     whoever still reads it;  It is freed when the last handler returns, its capture ends,
+ *            it is in run.done        or the run is finished. Most reports are freed at once.
  *
- * Only the loop in drain.c and the closing of outputs call a handler or an output's writer. They
- * store their progress in the engine before each call. So the callback may emit, which enters the
- * loop again, or jump out: whoever drains next goes on from there. */
+ * Only that loop and the closing of outputs call a handler or an output's writer. They store their
+ * progress in the engine before each call. So the callback may emit, which enters the loop again,
+ * or jump out: whoever runs the loop next goes on from there. */
 #ifndef DIAG_ENGINE_ENGINE_H
 #define DIAG_ENGINE_ENGINE_H
 
@@ -48,6 +49,13 @@ typedef struct diag_plugin_class {
     void (*destroy)(diag_plugin *plugin); /* frees what it holds, but not itself */
 } diag_plugin_class;
 
+/* The severity of a report that is a notice. */
+#define DIAG_NOTICE ((diag_severity)0)
+
+static inline bool diag_is_handler(const diag_plugin *output) {
+    return output->writer.write == NULL;
+}
+
 /* A number of reports for each severity. */
 typedef size_t diag_counts[DIAG_FATAL + 1];
 
@@ -59,11 +67,12 @@ struct diag_capture {
     diag_counts counts;      /* of those */
     diag_array index;        /* of diag_tree *: as many of them as diag_capture_at has needed */
     bool is_running;
-    bool has_keys;                      /* some of its reports have a key from diag_once */
-    bool has_written;                   /* a fatal report sent what it has to the outputs */
-    const diag_link *last_older_source; /* the sources after this were added since it began */
-    diag_text text;                     /* the result of diag_capture_text */
-    diag_arena scratch; /* for those who read it; it is here so that a jump leaks nothing */
+    bool has_keys;    /* some of its reports have a key from diag_once */
+    bool has_written; /* a fatal report sent what it has to the outputs */
+    const diag_link
+        *last_older_source; /* for diag_verify: later sources were added since it began */
+    diag_text text;         /* the result of diag_capture_text */
+    diag_arena scratch;     /* for those who read it; it is here so that a jump leaks nothing */
 };
 
 /* Unlike diag_capture_at, this needs no memory. */
@@ -76,33 +85,37 @@ static inline diag_arena *diag_capture_scratch(const diag_capture *capture) {
 }
 
 /* A report that needs no memory: it has a short message and no parts. It stands in for an error
- * that could not be allocated. With a severity of 0 it is a notice. */
-typedef struct diag_bare_report {
+ * that could not be allocated. Notices use it too. Its arena has no heap. */
+typedef struct diag_emergency_report {
     diag_tree tree;
     char message[256];
-} diag_bare_report;
+} diag_emergency_report;
 
-enum { DIAG_BARE_REPORTS = 2 };
+enum { DIAG_EMERGENCY_REPORTS = 2 };
 
 /* What a reset forgets. */
 typedef struct diag_run {
     diag_list sources, captures, forks; /* each in the order made */
-    diag_names macros;     /* of diag_slice: each name that diag_loc_expanded was given */
-    diag_capture *capture; /* the innermost that runs, or NULL */
-    diag_capture *keeper;  /* during a fatal report: the capture that keeps what is written */
+    diag_names macros;           /* of diag_slice: each name that diag_loc_expanded was given */
+    diag_capture *capture;       /* the innermost that runs, or NULL */
+    diag_capture *fatal_capture; /* during a fatal report: the capture that keeps what is written */
 
-    diag_list open, backlog, outgoing, written; /* of diag_tree: see the table above */
-    diag_link *last_output; /* the last to be given the first outgoing report, or NULL */
-    diag_bare_report bare[DIAG_BARE_REPORTS];
+    /* Lists of diag_tree: see the table above. */
+    diag_list open;
+    diag_list backlog;  /* not yet counted; the newest emit, commit or join is at the front */
+    diag_list outgoing; /* counted, and to be written in this order */
+    diag_list done;
+    diag_link *output_cursor; /* the output that last got the first outgoing report, or NULL */
+    diag_emergency_report emergency[DIAG_EMERGENCY_REPORTS];
 
     diag_counts counts; /* what diag_count returns */
     diag_counts shown;  /* what went to the outputs, for the error limit and the summary */
     diag_table seen;    /* the fingerprints of reports, to find duplicates */
     diag_table keys;    /* those from diag_once, of the reports that are counted */
     size_t lost_writes; /* those that failed, and those that began and have not returned */
-    bool is_stopped;    /* by a fatal report; or a fork's parent had stopped */
+    bool was_stopped;   /* this is a fork, and its parent had stopped when it was made */
     bool is_cut_off;    /* this fork had a fatal report, so it writes to stderr */
-    bool is_summarized; /* the summary was made, and is not made twice */
+    bool is_summarized; /* the time for the summary has passed */
 } diag_run;
 
 struct diag_engine {
@@ -110,13 +123,13 @@ struct diag_engine {
     diag_engine *parent; /* NULL unless it is a fork */
     diag_engine_options options;
     diag_heap heap;
-    diag_arena lasting;         /* holds options and settings, until the engine is freed */
+    diag_arena lasting;         /* holds options and rules, until the engine is freed */
     diag_arena run_arena;       /* holds chains of locations, until a reset */
     diag_policy policy;         /* decides what becomes of warnings and remarks */
-    diag_list outputs, plugins; /* of diag_plugin: the outputs, and all others */
+    diag_list outputs, plugins; /* of diag_plugin: the outputs, and the trackers */
     diag_tree inert[2];         /* returned for a report that is not kept; by began_as_error */
     diag_run run;
-    bool has_news; /* a source or a report came since the outputs were last closed */
+    bool needs_closing; /* a source or a report came since the outputs were last closed */
 
     diag_array frames;    /* the context frames, outermost first: see context.c */
     diag_text frame_text; /* their texts, end to end */
@@ -161,23 +174,24 @@ void diag_return_key(const diag_tree *tree);
 
 /* An open report that takes no memory. If too many are in use it is counted and written to stderr
  * instead, and the result is NULL. */
-diag_tree *diag_open_bare(diag_engine *engine, diag_severity severity, const diag_rule *rule,
-                          diag_loc loc, diag_message message);
+diag_tree *diag_open_emergency(diag_engine *engine, diag_severity severity, const diag_rule *rule,
+                               diag_loc loc, diag_message message);
 /* Counts an open report and writes it, whatever the captures and the limit. Takes NULL. */
 void diag_write_now(diag_tree *tree);
 /* Makes `reports` pending, and writes them unless the engine is a fork. */
-void diag_send(diag_engine *engine, diag_list reports);
+void diag_make_pending(diag_engine *engine, diag_list reports);
 /* Writes all that is pending. */
 void diag_drain_all(diag_engine *engine);
 /* Takes a report off `from`, as one that no output will be given any more. */
-void diag_mark_written(diag_tree *tree, diag_list *from);
-/* Frees a written report unless a handler or a capture still has it. */
+void diag_mark_done(diag_tree *tree, diag_list *from);
+/* Frees a report that is done, unless a handler or a capture still has it. */
 void diag_free_if_unused(diag_tree *tree);
 
 /* ---- emit.c ---- */
 
-/* Gives `reports` to the running capture, or else sends them. Drops the repeats of diag_once. */
-void diag_submit(diag_engine *engine, diag_list reports);
+/* Gives `reports` to the running capture, or else makes them pending. Drops the repeats of
+ * diag_once. */
+void diag_hold_or_write(diag_engine *engine, diag_list reports);
 /* As diag_emit, but whatever the captures and the limit. */
 void diag_emit_now(diag_report *report);
 /* Whether `report` is open and could free the memory of `cause`. */
@@ -216,7 +230,7 @@ void diag_engine_destroy(diag_engine *engine);
 
 /* ---- fork.c ---- */
 
-/* Moves all that a finished fork has to its parent, frees it, and submits its reports there. */
+/* Moves all that a finished fork has to its parent, emits its reports there, and frees it. */
 void diag_absorb_fork(diag_engine *parent, diag_engine *fork);
 
 /* ---- finish.c ---- */

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 /* A fork may not touch its parent's outputs, and has none of its own, so from here on it drains to
- * stderr. Its backlog will be counted as it goes. */
+ * stderr. The loop counts the backlog again, so the fork forgets that it has counted and seen it.
+ */
 static void cut_off_fork(diag_engine *fork) {
     fork->run.is_cut_off = true;
     memcpy(fork->run.counts, fork->run.shown, sizeof fork->run.counts);
@@ -19,10 +20,11 @@ static void make_fatal(diag_engine *engine, diag_tree *tree) {
     if (tree->state != DIAG_TREE_OPEN)
         tree = diag_open_tree(engine, DIAG_FATAL, NULL, diag_nowhere(), stand_in);
     if (!tree)
-        tree = diag_open_bare(engine, DIAG_FATAL, NULL, diag_nowhere(), stand_in);
+        tree = diag_open_emergency(engine, DIAG_FATAL, NULL, diag_nowhere(), stand_in);
     if (!tree)
         return;
     tree->root.severity = DIAG_FATAL;
+    engine->run.counts[DIAG_FATAL]++;
     diag_list_remove(&engine->run.open, &tree->link);
     diag_list_append(&engine->run.open, &tree->link);
 }
@@ -32,14 +34,13 @@ static void end_fatally(diag_engine *engine, diag_tree *tree) {
     diag_capture *outermost = diag_stop_captures(engine);
     if (outermost) {
         outermost->has_written = true;
-        engine->run.keeper = outermost;
+        engine->run.fatal_capture = outermost;
     }
     if (engine->parent && !engine->run.is_cut_off)
         cut_off_fork(engine);
-    engine->run.is_stopped = true;
     make_fatal(engine, tree);
     diag_end_run(engine, true);
-    engine->run.keeper = NULL;
+    engine->run.fatal_capture = NULL;
 }
 
 void diag_emit_fatal(diag_report *report) {

@@ -1,11 +1,8 @@
 /* Ending a run, or a fork's task: what the host left unfinished is written. */
 #include "engine/engine.h"
 
-/* Handlers may leave new reports open in each round. One that always does must not hang finish. */
-enum { MAX_ROUNDS = 100 };
-
-/* Returns false if there was nothing to write. */
-static bool write_held_and_open(diag_engine *engine, bool is_fatal) {
+/* Returns how many reports there were. */
+static size_t write_held_and_open(diag_engine *engine, bool is_fatal) {
     diag_run *run = &engine->run;
     diag_list held = {0};
     diag_stop_captures(engine);
@@ -15,24 +12,35 @@ static bool write_held_and_open(diag_engine *engine, bool is_fatal) {
         else
             diag_capture_release(capture, &held);
     }
-    diag_submit(engine, held);
+    diag_hold_or_write(engine, held);
     size_t open = run->open.count;
     /* The first is looked up each time, since a handler may end any of them. */
     for (size_t i = 0; i < open && run->open.first; i++)
         diag_emit(&((diag_tree *)run->open.first)->root);
-    return held.count > 0 || open > 0;
+    return held.count + open;
 }
 
+/* Returns how many forks and reports there were. */
+static size_t write_one_round(diag_engine *engine, bool is_fatal) {
+    diag_drain_all(engine);
+    size_t forks = is_fatal ? 0 : engine->run.forks.count;
+    for (size_t i = 0; i < forks && engine->run.forks.first; i++)
+        diag_engine_join(engine, diag_list_first(&engine->run.forks));
+    return forks + write_held_and_open(engine, is_fatal);
+}
+
+/* Handlers may leave more behind in each round. One that does so for every report, its own too,
+ * would never let this end, so what they leave after their first turn has a budget. */
 static void write_leftovers(diag_engine *engine, bool is_fatal) {
-    for (size_t round = 0; round < MAX_ROUNDS; round++) {
-        diag_drain_all(engine);
-        size_t forks = is_fatal ? 0 : engine->run.forks.count;
-        for (size_t i = 0; i < forks && engine->run.forks.first; i++)
-            diag_engine_join(engine, diag_list_first(&engine->run.forks));
-        if (!write_held_and_open(engine, is_fatal) && forks == 0)
+    write_one_round(engine, is_fatal);
+    size_t count = write_one_round(engine, is_fatal);
+    for (size_t budget = 1000 + 10 * count; count > 0; count = write_one_round(engine, is_fatal)) {
+        if (count > budget) {
+            engine->run.lost_writes++;
             return;
+        }
+        budget -= count;
     }
-    engine->run.lost_writes++;
 }
 
 static void write_summary(diag_engine *engine) {
@@ -46,8 +54,8 @@ static void write_summary(diag_engine *engine) {
     if (warnings > 0)
         diag_text_printf(&line, "%zu warning%s", warnings, diag_plural(warnings));
     if (line.size > 0)
-        diag_write_now(diag_open_bare(engine, (diag_severity)0, NULL, diag_nowhere(),
-                                      diag_plain_message(diag_text_slice(&line))));
+        diag_write_now(diag_open_emergency(engine, DIAG_NOTICE, NULL, diag_nowhere(),
+                                           diag_plain_message(diag_text_slice(&line))));
 }
 
 static void summarize_and_close(diag_engine *engine) {
@@ -67,7 +75,7 @@ void diag_end_run(diag_engine *engine, bool is_fatal) {
 
 /* No handler may call finish, so one that has not returned by then has jumped out. */
 static void free_abandoned_reports(diag_engine *engine) {
-    for (diag_link *link = engine->run.written.first, *next; link; link = next) {
+    for (diag_link *link = engine->run.done.first, *next; link; link = next) {
         next = link->next;
         ((diag_tree *)link)->readers = 0;
         diag_free_if_unused((diag_tree *)link);
@@ -77,7 +85,7 @@ static void free_abandoned_reports(diag_engine *engine) {
 bool diag_engine_finish(diag_engine *engine) {
     if (!engine)
         return false;
-    engine->run.keeper = NULL; /* in case a handler jumped out of a fatal report */
+    engine->run.fatal_capture = NULL; /* in case a handler jumped out of a fatal report */
     diag_end_run(engine, false);
     free_abandoned_reports(engine);
     return engine->run.counts[DIAG_ERROR] == 0 && engine->run.counts[DIAG_FATAL] == 0 &&
@@ -98,7 +106,7 @@ void diag_engine_free(diag_engine *engine) {
     write_leftovers(engine, false);
     if (engine->parent)
         return;
-    if (engine->has_news)
+    if (engine->needs_closing)
         summarize_and_close(engine);
     diag_engine_destroy(engine);
 }

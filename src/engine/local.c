@@ -1,21 +1,13 @@
 /* The part of the policy that depends on the location: suppressed ranges, and pragmas. */
 #include "engine/engine.h"
 
-/* What a fork added. */
+/* One call that changes it. A fork keeps a log of these, and the join makes them again. */
 typedef struct local_change {
-    diag_map_entry range;
-    const diag_pragmas *pragmas; /* if not NULL, it set these at `from` and added no range */
-    diag_loc from;
+    enum { ADD_RANGE, SET_OPTION, PUSH_OPTIONS, POP_OPTIONS } kind;
+    diag_loc loc;
+    diag_map_key range_start;  /* for ADD_RANGE */
+    diag_switch_change option; /* for SET_OPTION */
 } local_change;
-
-static bool log_for_parent(diag_engine *engine, local_change change) {
-    diag_policy *policy = &engine->policy;
-    local_change *logged =
-        engine->parent ? diag_arena_push(&policy->arena, &policy->changes, sizeof change) : NULL;
-    if (logged)
-        *logged = change;
-    return logged || !engine->parent;
-}
 
 /* ---- Ranges. For each name and source the map has ranges that do not touch: the key is a range's
  * start, and the value its end. An empty name stands for every rule. ---- */
@@ -43,46 +35,36 @@ bool diag_is_suppressed(const diag_policy *policy, const diag_rule *rule, diag_l
 }
 
 /* It and the ranges that it touches become one. */
-static bool add_range(diag_engine *engine, diag_map_entry range) {
-    diag_map *map = &engine->policy.ranges;
-    if (!log_for_parent(engine, (local_change){.range = range}))
-        return false;
+static bool add_range(diag_policy *policy, diag_map_key start, uint32_t end) {
+    diag_map *map = &policy->ranges;
+    diag_map_entry range = {start, .number = end};
     const diag_map_entry *first = diag_map_floor(map, range.key);
     const diag_map_entry *last = diag_map_floor(map, (diag_map_key){range.key.group, range.number});
     if (first && first->number >= range.key.position)
         range.key = first->key;
     if (last && last->number > range.number)
         range.number = last->number;
-    return diag_map_put(&engine->policy.arena, map, range, range.number);
-}
-
-bool diag_suppress(diag_engine *engine, const char *name, diag_loc range) {
-    if (!engine || !diag_text_source_of(range))
-        return false;
-    range = diag_loc_repair(range);
-    return add_range(engine,
-                     (diag_map_entry){range_key(diag_string(name), range), .number = range.end});
+    return diag_map_put(&policy->arena, map, range, range.number);
 }
 
 /* ---- Pragmas. For each source the map has the places where they change. A pragma in an included
  * source is also entered in each includer, after the directive. A source with no entry has the
  * pragmas of its directive; one with entries has those at position 0. ---- */
 
-/* Positions are odd, which leaves room between two offsets for the text of an include. */
+/* Later than any option of diag_configure. */
+#define FIRST_PRAGMA_TIME (UINT64_MAX / 4)
+
 static diag_map_key pragma_key(diag_loc loc) {
-    return (diag_map_key){(uintptr_t)diag_source_of(loc), 2 * diag_reading_position(loc) + 1};
+    return (diag_map_key){(uintptr_t)diag_source_of(loc), diag_reading_position(loc)};
 }
 
-/* After all of the directive, but before a pragma that starts where the directive ends. */
 static diag_map_key key_in_includer(const diag_source *source) {
-    diag_map_key start = pragma_key(source->includer);
-    diag_map_key end = pragma_key(diag_loc_after(source->includer));
-    end.position -= end.position > start.position;
-    return end;
+    return (diag_map_key){(uintptr_t)diag_source_of(source->includer),
+                          diag_included_position(source)};
 }
 
 const diag_pragmas *diag_pragmas_at(const diag_policy *policy, diag_loc loc) {
-    static const diag_pragmas none = {.settings = {.clock = UINT64_MAX / 4}};
+    static const diag_pragmas none = {.settings = {.clock = FIRST_PRAGMA_TIME}};
     const diag_source *source = policy->pragmas.root ? diag_source_of(loc) : NULL;
     if (!source)
         return &none;
@@ -97,11 +79,10 @@ static bool put_pragmas(diag_policy *policy, diag_map_key key, const diag_pragma
                         key.position);
 }
 
-static bool enter_pragmas(diag_engine *engine, diag_loc from, const diag_pragmas *pragmas) {
-    diag_policy *policy = &engine->policy;
+static bool enter_pragmas(diag_policy *policy, diag_loc from, const diag_pragmas *pragmas) {
     const diag_pragmas *before = diag_pragmas_at(policy, from);
     diag_map_key key = pragma_key(from);
-    bool has_memory = log_for_parent(engine, (local_change){.pragmas = pragmas, .from = from});
+    bool has_memory = true;
     for (const diag_source *source = diag_source_of(from); source && has_memory;
          source = diag_source_of(source->includer)) {
         diag_map_key start = {key.group, 0};
@@ -113,33 +94,67 @@ static bool enter_pragmas(diag_engine *engine, diag_loc from, const diag_pragmas
     return has_memory;
 }
 
-bool diag_set_pragmas(diag_engine *engine, diag_loc from, diag_pragmas pragmas) {
-    diag_pragmas *kept =
-        diag_source_of(from) ? diag_arena_alloc(&engine->run_arena, sizeof *kept) : NULL;
-    if (kept)
-        *kept = pragmas;
-    return kept && enter_pragmas(engine, from, kept);
-}
-
-bool diag_configure_push(diag_engine *engine, diag_loc at) {
-    const diag_pragmas *now = engine ? diag_pragmas_at(&engine->policy, at) : NULL;
-    return now && diag_set_pragmas(engine, at, (diag_pragmas){now->settings, now});
-}
-
-bool diag_configure_pop(diag_engine *engine, diag_loc at) {
-    const diag_pragmas *pushed = engine ? diag_pragmas_at(&engine->policy, at)->pushed : NULL;
-    return pushed && enter_pragmas(engine, at, pushed);
+/* What holds after the change; NULL if it is a pop with no push, or there is no memory. */
+static const diag_pragmas *pragmas_after(diag_policy *policy, const local_change *change) {
+    const diag_pragmas *before = diag_pragmas_at(policy, change->loc);
+    if (change->kind == POP_OPTIONS)
+        return before->pushed;
+    diag_pragmas *after = diag_arena_alloc(&policy->arena, sizeof *after);
+    if (!after)
+        return NULL;
+    *after =
+        (diag_pragmas){before->settings, change->kind == PUSH_OPTIONS ? before : before->pushed};
+    if (change->kind == PUSH_OPTIONS)
+        return after;
+    after->settings.switches = diag_map_snapshot(&after->settings.switches); /* to spare `before` */
+    return diag_change_switches(&policy->arena, &after->settings, change->option) ? after : NULL;
 }
 
 /* ---- Both ---- */
 
-void diag_adopt_local_policy(diag_engine *parent, const diag_engine *fork) {
-    DIAG_ITEMS (const local_change, change, fork->policy.changes) {
-        if (change->pragmas)
-            enter_pragmas(parent, change->from, change->pragmas);
-        else
-            add_range(parent, change->range);
+static bool make_change(diag_engine *engine, local_change change) {
+    if (!engine || !diag_source_of(change.loc))
+        return false;
+    diag_policy *policy = &engine->policy;
+    if (engine->parent) {
+        local_change *logged = diag_arena_push(&policy->arena, &policy->changes, sizeof change);
+        if (!logged)
+            return false;
+        *logged = change;
     }
+    if (change.kind == ADD_RANGE)
+        return add_range(policy, change.range_start, change.loc.end);
+    const diag_pragmas *pragmas = pragmas_after(policy, &change);
+    return pragmas && enter_pragmas(policy, change.loc, pragmas);
+}
+
+bool diag_suppress(diag_engine *engine, const char *name, diag_loc range) {
+    range = diag_loc_repair(range);
+    return diag_text_source_of(range) &&
+           make_change(engine, (local_change){ADD_RANGE, range,
+                                              .range_start = range_key(diag_string(name), range)});
+}
+
+bool diag_add_pragma(diag_engine *engine, diag_loc from, diag_switch_change change) {
+    return make_change(engine, (local_change){SET_OPTION, from, .option = change});
+}
+
+bool diag_configure_push(diag_engine *engine, diag_loc at) {
+    return make_change(engine, (local_change){.kind = PUSH_OPTIONS, .loc = at});
+}
+
+bool diag_configure_pop(diag_engine *engine, diag_loc at) {
+    return make_change(engine, (local_change){.kind = POP_OPTIONS, .loc = at});
+}
+
+void diag_adopt_local_policy(diag_engine *parent, diag_engine *fork) {
+    if (parent->run.forks.count == 1) { /* no other fork has a snapshot */
+        diag_map_unfreeze(&parent->policy.ranges);
+        diag_map_unfreeze(&parent->policy.pragmas);
+    }
+    DIAG_ITEMS (const local_change, change, fork->policy.changes)
+        make_change(parent, *change);
+    diag_forget_local_policy(&fork->policy);
 }
 
 void diag_forget_local_policy(diag_policy *policy) {

@@ -47,9 +47,9 @@ void diag_output_end(diag_plugin *output) {
 
 /* A write counts as lost until it returns, since the writer may jump out. */
 void diag_output_write(diag_plugin *output, const diag_report *report) {
-    size_t writes = output->writer.write ? 1 : 0;
+    size_t writes = diag_is_handler(output) ? 0 : 1;
     output->engine->run.lost_writes += writes;
-    if (report->severity != 0)
+    if (report->severity != DIAG_NOTICE)
         output->methods->report(output, report);
     else if (output->methods->notice)
         output->methods->notice(output, report->message.bytes);
@@ -67,7 +67,7 @@ void diag_close_outputs(diag_engine *engine) {
         if (!output->writer.flush || output->writer.flush(output->writer.context))
             engine->run.lost_writes--;
     }
-    engine->has_news = false;
+    engine->needs_closing = false;
 }
 
 /* ---- Text ---- */

@@ -5,8 +5,9 @@
 
 static diag_source *own_source(diag_engine *engine, diag_source *source) {
     if (source) {
+        source->number = engine->run.sources.count;
         diag_list_append(&engine->run.sources, &source->link);
-        engine->has_news = true;
+        engine->needs_closing = true;
     }
     return source;
 }

@@ -9,11 +9,12 @@ static const diag_rule unknown_option = {
     .summary = "A warning option names no rule, or tries to switch off an error.",
 };
 
-/* The library's own rules and groups, which a host cannot register. */
-static const char *const own_names[] = {"unknown-warning-option", "patterns", "pattern-applied",
-                                        "pattern-missed", "system-headers"};
+/* The library's own rules and groups, and groups that builds pass to any compiler. */
+static const char *const own_names[] = {
+    "unknown-warning-option", "patterns",        "pattern-applied", "pattern-missed",
+    "system-headers",         "unknown-pragmas", "extra",           "pedantic"};
 
-static bool is_named(const diag_rule *rule, const char *name) {
+static bool rule_has_name(const diag_rule *rule, const char *name) {
     return (rule->id && strcmp(rule->id, name) == 0) ||
            diag_lists_group(diag_string(rule->group), diag_string(name));
 }
@@ -21,7 +22,7 @@ static bool is_named(const diag_rule *rule, const char *name) {
 /* A build passes "-Wno-NAME" to compilers that may not know the name, so that must never fail it.
  */
 static bool is_harmless(const diag_option *option) {
-    return option->is_flag && !option->is_on;
+    return option->is_flag && strncmp(option->text, "no-", 3) == 0;
 }
 
 DIAG_PRINTF(3, 4)
@@ -66,7 +67,7 @@ static bool accepts_name(diag_engine *engine, const diag_option *option) {
     bool names_an_error = false;
     const diag_rule *rule;
     for (size_t i = 0; (rule = diag_rule_at(engine, i)) != NULL; i++) {
-        if (!is_named(rule, option->name))
+        if (!rule_has_name(rule, option->name))
             continue;
         if (option->is_on || diag_severity_of(rule->severity, NULL) != DIAG_ERROR)
             return true;

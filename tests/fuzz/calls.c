@@ -195,6 +195,7 @@ static void change_policy(actor *a) {
         REQUIRE(diag_configure_pop(a->engine, loc) && diag_configure_push(a->engine, loc));
     diag_configure_at(a->engine, a->locs[slot()], options[pick(&run.in, COUNT_OF(options))]);
     diag_configure_pop(a->engine, a->locs[slot()]);
+    diag_configure_pragma(a->engine, loc, "GCC diagnostic ignored \"-Wh\"", pick(&run.in, 29));
     diag_suppress(a->engine, "r", a->locs[slot()]);
     diag_context_enter(a->engine, a->locs[slot()], "in", "frame");
     diag_context_leave(a->engine, slot());

@@ -69,9 +69,10 @@ static void always_leave_one_open(void *context, const diag_report *report) {
 
 TEST(a_handler_that_always_leaves_a_report_open_fails_the_run) {
     diag_output_add_handler(engine, always_leave_one_open, NULL);
+    diag_output_add_handler(engine, always_leave_one_open, NULL);
     diag_remark(engine, diag_nowhere(), "first");
     assert_false(diag_engine_finish(engine));
-    assert_int_equal(output->writes, 100);
+    assert_in_range(output->writes, 1000, 3000);
 }
 
 static bool write_and_set_errno(void *context, const char *bytes, size_t size) {

@@ -73,6 +73,35 @@ TEST(the_verifier_loses_no_difference_to_a_jump) {
                         "t:2:4: error: the expected error {{two}} was not reported\n");
 }
 
+static diag_capture *interrupted_capture;
+static diag_engine *interrupted_fork;
+
+static void commit_and_jump(void) {
+    diag_capture_commit(interrupted_capture);
+}
+
+static void join_and_jump(void) {
+    diag_engine_join(engine, interrupted_fork);
+}
+
+TEST(a_host_may_still_clean_up_what_a_jump_interrupted) {
+    add_two_handlers_that_jump_before_the_text();
+    interrupted_capture = diag_capture_begin(engine);
+    warn(engine, "committed");
+    assert_false(attempt(commit_and_jump));
+    diag_capture_drop(interrupted_capture);
+    interrupted_fork = diag_engine_fork(engine);
+    warn(interrupted_fork, "joined");
+    assert_false(attempt(join_and_jump));
+    assert_true(attempt(join_and_jump));
+    assert_false(attempt(fatal_step));
+    assert_int_equal(diag_count(engine, DIAG_FATAL), 1);
+    finish_despite_jumps();
+    assert_string_equal(output->text, "warning: committed\n"
+                                      "warning: joined\n"
+                                      "fatal error: the end;\n");
+}
+
 TEST(finish_frees_the_reports_that_handlers_jumped_from) {
     add_two_handlers_that_jump_before_the_text();
     for (int i = 0; i < 1000; i++)
@@ -84,4 +113,5 @@ TEST(finish_frees_the_reports_that_handlers_jumped_from) {
 RUN_TESTS(JUMP_SWEEP_CASES, CASE(reports_keep_their_order_and_count_when_every_handler_jumps),
           CASE(any_number_of_errors_with_no_memory_survive_a_handler_that_always_jumps),
           CASE(the_verifier_loses_no_difference_to_a_jump),
+          CASE(a_host_may_still_clean_up_what_a_jump_interrupted),
           CASE(finish_frees_the_reports_that_handlers_jumped_from))

@@ -248,7 +248,7 @@ TEST(sorting_follows_the_text_and_its_includes) {
     diag_fail(engine, at(header, "two"), "7");
     diag_fail(engine, at(header, "one"), "5");
     diag_fail(engine, at(header, "on"), "6");
-    diag_fail(engine, at(b, "include"), "4");
+    diag_fail(engine, at(b, "clude"), "4");
     diag_fail(engine, at(b, "before"), "3");
     diag_fail(engine, diag_nowhere(), "0");
     diag_fail(engine, at(a, "x"), "2");

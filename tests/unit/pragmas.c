@@ -95,6 +95,7 @@ TEST(an_unknown_flag_that_switches_off_is_never_an_error) {
     diag_configure(engine, "-Werror");
     assert_true(diag_configure(engine, "-Wno-such"));
     assert_true(diag_configure(engine, "-Wno-error=such"));
+    assert_true(diag_configure(engine, "-Wextra"));
     assert_false(diag_configure(engine, "-Wl,-rpath"));
     assert_int_equal(diag_count(engine, DIAG_WARNING), 2);
     assert_int_equal(diag_count(engine, DIAG_ERROR), 0);
@@ -105,8 +106,9 @@ TEST(an_unknown_flag_that_switches_off_is_never_an_error) {
 TEST(configuring_again_takes_no_more_memory) {
     size_t settled = 0;
     for (int round = 0; round < 1000; round++) {
+        diag_engine *fork = diag_engine_fork(engine);
         diag_configure(engine, "-Werror=shadow");
-        diag_engine_join(engine, diag_engine_fork(engine));
+        diag_engine_join(engine, fork);
         settled = round == 0 ? memory.live : settled;
     }
     assert_int_equal(memory.live, settled);
@@ -169,6 +171,58 @@ TEST(pragmas_go_into_includes_and_out_of_them) {
     assert_string_equal(fate(at(late, "x")), "error");
 }
 
+TEST(sources_that_share_a_directive_are_read_in_turn) {
+    diag_source *top = source_of("x");
+    diag_source *first = included(diag_span(top, 0, 0), "x");
+    diag_source *second = included(diag_span(top, 0, 0), "ignored");
+    diag_source *third = included(diag_span(top, 0, 0), "x");
+    diag_configure_at(engine, at(second, "ignored"), "-Wno-shadow");
+    assert_string_equal(fate(at(first, "x")), "warning");
+    assert_string_equal(fate(at(third, "x")), "off");
+    assert_string_equal(fate(at(top, "x")), "off");
+}
+
+static const char *fate_after(diag_loc loc, const char *text) {
+    assert_true(diag_configure_pragma(engine, loc, text, strlen(text)));
+    return fate(loc);
+}
+
+TEST(the_text_of_a_pragma_is_obeyed) {
+    diag_loc loc = at(source_of("x"), "x");
+    diag_configure(engine, "-Werror");
+    assert_string_equal(fate_after(loc, "GCC diagnostic push"), "error");
+    assert_string_equal(fate_after(loc, " clang\tdiagnostic ignored\"-Wshadow\" // why\r\n"),
+                        "off");
+    assert_string_equal(fate_after(loc, "GCC diagnostic error \"-Wshadow\""), "error");
+    assert_string_equal(fate_after(loc, "GCC diagnostic warning \"-Wshadow\""), "warning");
+    assert_string_equal(fate_after(loc, "GCC diagnostic pop\n"), "error");
+    assert_false(diag_configure_pragma(engine, loc, "once", 4));
+    assert_false(diag_configure_pragma(engine, loc, "GCC diagnostics pop", 19));
+    assert_false(diag_configure_pragma(engine, loc, NULL, 9));
+    assert_false(diag_configure_pragma(NULL, loc, "GCC diagnostic pop", 18));
+    assert_string_equal(output->text, "");
+}
+
+TEST(a_malformed_pragma_gets_a_warning) {
+    static const char *const texts[] = {
+        "GCC diagnostic pop", "GCC diagnostic pushed", "GCC diagnostic ignored -Wshadow",
+        "GCC diagnostic error \"-Wshadow", "GCC diagnostic ignored \"-Wshadwo\""};
+    remake_engine((diag_engine_options){0}, &(diag_style){.format = DIAG_FORMAT_SHORT});
+    register_rules();
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        diag_configure_pragma(engine, at(source_of(texts[i]), texts[i]), texts[i],
+                              strlen(texts[i]));
+    assert_string_equal(
+        output->text,
+        "t:1:16: warning: this 'pop' has no 'push' [unknown-pragmas]\n"
+        "t:1:16: warning: expected 'push', 'pop', 'ignored', 'warning' or 'error' after "
+        "'diagnostic' [unknown-pragmas]\n"
+        "t:1:24: warning: expected a flag in quotes, such as \"-Wall\" [unknown-pragmas]\n"
+        "t:1:22: warning: expected a flag in quotes, such as \"-Wall\" [unknown-pragmas]\n"
+        "t:1:24: warning: unknown warning option '-Wshadwo' [unknown-warning-option]\n"
+        "t:1:24: help: did you mean '-Wshadow'?\n");
+}
+
 TEST(a_macro_obeys_the_pragmas_at_its_use) {
     diag_source *s = source_of("body loud ignored quiet");
     diag_configure_at(engine, at(s, "ignored"), "-Wno-shadow");
@@ -217,6 +271,18 @@ TEST(a_fork_sees_earlier_pragmas_and_a_join_adopts_its_own) {
     assert_string_equal(fate(at(own, "3")), "error");
     diag_engine_reset(engine);
     assert_string_equal(fate(at(source_of("ignored 1 error 2"), "1")), "warning");
+}
+
+TEST(the_pop_of_one_fork_keeps_the_pragma_of_another) {
+    diag_source *s = source_of("ignored push pop 1");
+    diag_engine *first = diag_engine_fork(engine);
+    diag_engine *second = diag_engine_fork(engine);
+    diag_configure_at(first, at(s, "ignored"), "-Wno-shadow");
+    diag_configure_push(second, at(s, "push"));
+    diag_configure_pop(second, at(s, "pop"));
+    diag_engine_join(engine, first);
+    diag_engine_join(engine, second);
+    assert_string_equal(fate(at(s, "1")), "off");
 }
 
 /* A translation unit, read in order, beside a plain stack of what should hold. */
@@ -274,16 +340,15 @@ TEST(pragmas_hold_as_the_text_is_read) {
     }
 }
 
-RUN_TESTS(CASE(flags_combine_as_in_gcc_and_clang),
-          CASE(without_the_prefix_the_later_option_always_wins),
-          CASE(a_rule_is_in_each_group_that_it_lists), CASE(each_group_is_one_sarif_tag),
-          CASE(an_unknown_flag_that_switches_off_is_never_an_error),
-          CASE(configuring_again_takes_no_more_memory),
-          CASE(a_pragma_holds_from_its_place_until_its_pop),
-          CASE(a_pragma_is_over_every_flag_but_dash_w),
-          CASE(pragmas_go_into_includes_and_out_of_them),
-          CASE(a_macro_obeys_the_pragmas_at_its_use),
-          CASE(a_source_with_no_text_takes_pragmas_by_line_and_column),
-          CASE(a_wrong_pragma_is_reported_at_its_place),
-          CASE(a_fork_sees_earlier_pragmas_and_a_join_adopts_its_own),
-          CASE(pragmas_hold_as_the_text_is_read))
+RUN_TESTS(
+    CASE(flags_combine_as_in_gcc_and_clang), CASE(without_the_prefix_the_later_option_always_wins),
+    CASE(a_rule_is_in_each_group_that_it_lists), CASE(each_group_is_one_sarif_tag),
+    CASE(an_unknown_flag_that_switches_off_is_never_an_error),
+    CASE(configuring_again_takes_no_more_memory), CASE(a_pragma_holds_from_its_place_until_its_pop),
+    CASE(a_pragma_is_over_every_flag_but_dash_w), CASE(pragmas_go_into_includes_and_out_of_them),
+    CASE(sources_that_share_a_directive_are_read_in_turn), CASE(the_text_of_a_pragma_is_obeyed),
+    CASE(a_malformed_pragma_gets_a_warning), CASE(a_macro_obeys_the_pragmas_at_its_use),
+    CASE(a_source_with_no_text_takes_pragmas_by_line_and_column),
+    CASE(a_wrong_pragma_is_reported_at_its_place),
+    CASE(a_fork_sees_earlier_pragmas_and_a_join_adopts_its_own),
+    CASE(the_pop_of_one_fork_keeps_the_pragma_of_another), CASE(pragmas_hold_as_the_text_is_read))

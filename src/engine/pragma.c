@@ -1,0 +1,81 @@
+/* Reads the text of "#pragma GCC diagnostic ...". */
+#include "engine/engine.h"
+
+static const diag_rule bad_pragma = {
+    .id = "unknown-pragmas",
+    .severity = DIAG_WARNING,
+    .summary = "A diagnostic pragma is malformed, or pops what was not pushed.",
+};
+
+static bool take_word(diag_slice *text, const char *word) {
+    diag_slice rest = diag_trim(*text);
+    size_t size = strlen(word);
+    if (!diag_starts_with(rest, diag_string(word)) ||
+        (rest.size > size && (diag_is_letter(rest.bytes[size]) || rest.bytes[size] == '_')))
+        return false;
+    *text = diag_slice_from(rest, size);
+    return true;
+}
+
+/* The next word of `rest`, which is the end of the text at `loc`; or all of `loc` if it is not. */
+static diag_loc next_word_in(diag_loc loc, diag_slice rest) {
+    if (diag_expansion_of(loc) || !diag_ends_with(diag_loc_text(loc), rest) ||
+        diag_trim(rest).size == 0)
+        return loc;
+    diag_slice word = diag_trim(rest);
+    loc = diag_loc_repair(loc);
+    loc.start = loc.end - (uint32_t)(rest.bytes + rest.size - word.bytes);
+    loc.end = loc.start + (uint32_t)diag_min(diag_slice_find(word, diag_string(" ")), word.size);
+    return loc;
+}
+
+static void warn_at(diag_engine *engine, diag_loc loc, const char *message) {
+    diag_emit(diag_report_begin(engine, &bad_pragma, loc, "%s", message));
+}
+
+/* `text` is what follows the verb. False if that is not "-WNAME" in quotes. */
+static bool take_quoted_flag(diag_engine *engine, diag_slice text, diag_option option) {
+    char name[256];
+    text = diag_trim(text);
+    if (!diag_starts_with(text, diag_string("\"-W")))
+        return false;
+    text = diag_slice_from(text, 3);
+    text.size = diag_slice_find(text, diag_string("\""));
+    if (text.size == 0 || text.size >= sizeof name)
+        return false;
+    diag_copy_what_fits(text, name, sizeof name);
+    option.text = option.name = name;
+    diag_take_named_option(engine, &option); /* it warns of a name that it does not know */
+    return true;
+}
+
+/* `text` is what follows "diagnostic". */
+static void obey_pragma(diag_engine *engine, diag_loc loc, diag_slice text) {
+    diag_loc verb = next_word_in(loc, text);
+    bool is_error = take_word(&text, "error") || take_word(&text, "fatal");
+    bool is_on = is_error || take_word(&text, "warning");
+    if (is_on || take_word(&text, "ignored")) {
+        diag_option option = {.loc = next_word_in(loc, text),
+                              .is_flag = true,
+                              .is_on = is_on,
+                              .is_about_errors = is_error};
+        if (!take_quoted_flag(engine, text, option))
+            warn_at(engine, option.loc, "expected a flag in quotes, such as \"-Wall\"");
+    } else if (take_word(&text, "push")) {
+        diag_configure_push(engine, verb);
+    } else if (!take_word(&text, "pop")) {
+        warn_at(engine, verb,
+                "expected 'push', 'pop', 'ignored', 'warning' or 'error' after 'diagnostic'");
+    } else if (!diag_configure_pop(engine, verb)) {
+        warn_at(engine, verb, "this 'pop' has no 'push'");
+    }
+}
+
+bool diag_configure_pragma(diag_engine *engine, diag_loc loc, const char *text, size_t size) {
+    diag_slice rest = diag_slice_of(text, size);
+    if (!engine || !diag_source_of(loc) ||
+        !(take_word(&rest, "GCC") || take_word(&rest, "clang")) || !take_word(&rest, "diagnostic"))
+        return false;
+    obey_pragma(engine, loc, rest);
+    return true;
+}
