@@ -3,7 +3,7 @@
 #include "base/search.h"
 #include "base/unicode_table.h"
 
-enum { TEXT_STYLE = 0xFE0E, EMOJI_STYLE = 0xFE0F, FIRST_SYLLABLE = 0xAC00 };
+enum { NON_JOINER = 0x200C, TEXT_STYLE = 0xFE0E, EMOJI_STYLE = 0xFE0F, FIRST_SYLLABLE = 0xAC00 };
 
 bool diag_needs_escape(uint32_t code) {
     if (code < 0x2000)
@@ -33,10 +33,12 @@ static char_traits traits_of(uint32_t code) {
 
 #define BREAK_SET(name) (1U << DIAG_BREAK_##name)
 
+enum { EXTENDERS = BREAK_SET(EXTEND) | BREAK_SET(LINKER) | BREAK_SET(ZWJ) };
+
 /* The rules of UAX #29 that look at two characters only. */
 static bool always_joins(diag_break_class before, diag_break_class after) {
-    enum { MARKS = BREAK_SET(EXTEND) | BREAK_SET(ZWJ) | BREAK_SET(SPACING_MARK) };
-    static const uint16_t also[DIAG_BREAK_PICTOGRAPH + 1] = {
+    enum { MARKS = EXTENDERS | BREAK_SET(SPACING_MARK) };
+    static const uint16_t also[DIAG_BREAK_LINKER + 1] = {
         [DIAG_BREAK_PREPEND] = 0xFFFF & ~BREAK_SET(CONTROL),
         [DIAG_BREAK_L] = BREAK_SET(L) | BREAK_SET(V) | BREAK_SET(LV) | BREAK_SET(LVT),
         [DIAG_BREAK_V] = BREAK_SET(V) | BREAK_SET(T),
@@ -50,6 +52,8 @@ static bool always_joins(diag_break_class before, diag_break_class after) {
 typedef struct cluster_state {
     uint32_t first;
     diag_break_class last;
+    bool is_consonant; /* an Indic consonant, then nothing but extenders */
+    bool is_linked;    /* one of those is a linker, so the next consonant makes a conjunct */
     bool is_emoji;     /* a pictograph, then nothing but extenders and at most a last ZWJ */
     bool is_half_flag; /* one regional indicator */
     uint32_t width;
@@ -58,6 +62,7 @@ typedef struct cluster_state {
 static bool joins_cluster(const cluster_state *state, diag_break_class next) {
     return always_joins(state->last, next) ||
            (next == DIAG_BREAK_PICTOGRAPH && state->is_emoji && state->last == DIAG_BREAK_ZWJ) ||
+           (next == DIAG_BREAK_CONSONANT && state->is_linked) ||
            (next == DIAG_BREAK_REGIONAL && state->is_half_flag);
 }
 
@@ -77,8 +82,11 @@ static uint32_t width_with(const cluster_state *state, uint32_t code, char_trait
 }
 
 static void add_to_cluster(cluster_state *state, uint32_t code, char_traits next) {
-    bool extends = next.kind == DIAG_BREAK_EXTEND || next.kind == DIAG_BREAK_ZWJ;
+    bool extends = (EXTENDERS >> next.kind & 1) != 0;
+    bool extends_consonant = state->is_consonant && extends && code != NON_JOINER;
     state->width = width_with(state, code, next);
+    state->is_consonant = next.kind == DIAG_BREAK_CONSONANT || extends_consonant;
+    state->is_linked = extends_consonant && (state->is_linked || next.kind == DIAG_BREAK_LINKER);
     state->is_emoji = next.kind == DIAG_BREAK_PICTOGRAPH ||
                       (state->is_emoji && extends && state->last != DIAG_BREAK_ZWJ);
     state->is_half_flag = next.kind == DIAG_BREAK_REGIONAL && !state->is_half_flag;
@@ -126,8 +134,8 @@ diag_cluster diag_next_cluster(diag_slice text) {
     if (diag_needs_escape(c.code))
         return (diag_cluster){c.size, c.code >= DIAG_INVALID_BYTE ? 4 : 8, true};
     char_traits traits = traits_of(c.code);
-    cluster_state state = {c.code, traits.kind, traits.kind == DIAG_BREAK_PICTOGRAPH,
-                           traits.kind == DIAG_BREAK_REGIONAL, traits.width};
+    cluster_state state = {.first = c.code};
+    add_to_cluster(&state, c.code, traits);
     uint32_t size = c.size;
     while (size < text.size) {
         c = diag_decode(diag_slice_from(text, size));

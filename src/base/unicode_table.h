@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Grapheme_Cluster_Break, with Extended_Pictographic as one more value. */
+/* Grapheme_Cluster_Break, with three more values from other properties. */
 typedef enum diag_break_class {
     DIAG_BREAK_OTHER,
     DIAG_BREAK_CONTROL,
@@ -19,7 +19,9 @@ typedef enum diag_break_class {
     DIAG_BREAK_T,
     DIAG_BREAK_LV,
     DIAG_BREAK_LVT,
-    DIAG_BREAK_PICTOGRAPH
+    DIAG_BREAK_PICTOGRAPH, /* Extended_Pictographic */
+    DIAG_BREAK_CONSONANT,  /* Indic_Conjunct_Break=Consonant */
+    DIAG_BREAK_LINKER      /* Indic_Conjunct_Break=Linker: a virama, which also extends */
 } diag_break_class;
 
 /* Runs of like code points, in order: first << 8 | break class << 2 | cells. */

@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
-"""Prints src/base/unicode_table.c from Unicode's data files (Debian: unicode-data).
+"""Prints src/base/unicode_table.c from Unicode's data files.
 
-usage: unicode_table.py [DIRECTORY] > src/base/unicode_table.c
+usage: unicode_table.py DIRECTORY > src/base/unicode_table.c
+
+DIRECTORY is the Unicode Character Database: an unpacked UCD.zip, or Debian's /usr/share/unicode.
 """
 import re
 import sys
@@ -12,38 +14,58 @@ CODE_POINTS = 0x110000
 # In the order of diag_break_class. Hangul syllables are all stored as LVT: the library picks out
 # the LV ones by arithmetic, which saves 800 entries.
 CLASSES = ["Other", "Control", "Extend", "ZWJ", "Regional_Indicator", "Prepend", "SpacingMark",
-           "L", "V", "T", "LV", "LVT", "Extended_Pictographic"]
+           "L", "V", "T", "LV", "LVT", "Extended_Pictographic", "Consonant", "Linker"]
 STORED_AS = {"CR": "Control", "LF": "Control", "LV": "LVT"}
 SOFT_HYPHEN = 0xAD
+NON_JOINER = 0x200C
+WIDTHS = "extracted/DerivedEastAsianWidth.txt"
 SURROGATES = 0xD800 >> 11
 
 
 def properties(path: Path) -> Iterator[tuple[int, str]]:
-    """Each code point that a property file lists, with its value."""
-    pattern = re.compile(r"^([0-9A-F]+)(?:\.\.([0-9A-F]+))?\s*;\s*(\w+)", re.M)
+    """Each code point that a property file lists, with its value. The defaults come first."""
+    pattern = re.compile(
+        r"^(?:# @missing: )?([0-9A-F]+)(?:\.\.([0-9A-F]+))?\s*;\s*(\w+(?:; \w+)?)", re.M)
     for first, last, value in pattern.findall(path.read_text("utf-8")):
         for code in range(int(first, 16), int(last or first, 16) + 1):
             yield code, value
 
 
+def add_conjunct_classes(root: Path, classes: list[str]) -> None:
+    """Folds in Indic_Conjunct_Break, and stops if it does not fit as base/cells.c assumes."""
+    extenders = set()
+    for code, value in properties(root / "DerivedCoreProperties.txt"):
+        if value == "InCB; Extend":
+            extenders.add(code)
+        elif value in ("InCB; Consonant", "InCB; Linker"):
+            if classes[code] != ("Other" if value == "InCB; Consonant" else "Extend"):
+                sys.exit(f"U+{code:04X} is both {classes[code]} and {value}")
+            classes[code] = value.removeprefix("InCB; ")
+    marks = {code for code, name in enumerate(classes) if name in ("Extend", "ZWJ")}
+    if extenders != marks - {NON_JOINER}:
+        sys.exit("InCB=Extend is not the other extenders less U+200C")
+
+
 def break_classes(root: Path) -> list[str]:
     classes = ["Other"] * CODE_POINTS
+    for code, value in properties(root / "auxiliary/GraphemeBreakProperty.txt"):
+        classes[code] = STORED_AS.get(value, value)
     for code, value in properties(root / "emoji/emoji-data.txt"):
         if value == "Extended_Pictographic":
             classes[code] = value
-    for code, value in properties(root / "auxiliary/GraphemeBreakProperty.txt"):
-        classes[code] = STORED_AS.get(value, value)
+    add_conjunct_classes(root, classes)
     return classes
 
 
 def widths(root: Path, classes: list[str]) -> list[int]:
     cells = [1] * CODE_POINTS
-    for code, value in properties(root / "EastAsianWidth.txt"):
-        if value in ("W", "F"):
-            cells[code] = 2
+    for code, value in properties(root / WIDTHS):
+        cells[code] = 2 if value in ("W", "Wide", "F") else 1
     for code, value in properties(root / "extracted/DerivedGeneralCategory.txt"):
         is_invisible = value == "Cf" and classes[code] != "Prepend" and code != SOFT_HYPHEN
-        if is_invisible or value in ("Mn", "Me") or classes[code] in ("V", "T"):
+        # Hangul's vowels and finals go inside the syllable. Kirat Rai's, past U+FFFF, do not.
+        is_jamo = classes[code] in ("V", "T") and code <= 0xFFFF
+        if is_invisible or is_jamo or value in ("Mn", "Me"):
             cells[code] = 0
     return cells
 
@@ -53,7 +75,7 @@ def block_widths(classes: list[str], cells: list[int]) -> list[int]:
     blocks = []
     for first in range(0, 0x10000, 16):
         codes = range(first, first + 16)
-        is_simple = all(classes[code] in ("Other", "LVT") for code in codes)
+        is_simple = all(classes[code] in ("Other", "LVT", "Consonant") for code in codes)
         is_even = len({cells[code] for code in codes}) == 1
         blocks.append(cells[first] if is_simple and is_even and first >> 11 != SURROGATES else 0)
     return blocks
@@ -67,8 +89,8 @@ def print_array(name: str, numbers: list[int]) -> None:
 
 
 def main() -> None:
-    root = Path(sys.argv[1] if sys.argv[1:] else "/usr/share/unicode")
-    version = re.findall(r"\d+\.\d+\.\d+", (root / "EastAsianWidth.txt").read_text("utf-8"))[0]
+    root = Path(sys.argv[1]) if sys.argv[1:] else sys.exit(__doc__)
+    version = re.findall(r"\d+\.\d+\.\d+", (root / WIDTHS).read_text("utf-8"))[0]
     classes = break_classes(root)
     cells = widths(root, classes)
     traits = [CLASSES.index(name) << 2 | width for name, width in zip(classes, cells)]

@@ -1,4 +1,4 @@
-/* Cluster boundaries, against GraphemeBreakTest.txt. */
+/* Cluster boundaries and widths. */
 #include "base/cells.h"
 #include "base/unicode_table.h"
 #include "support.h"
@@ -33,10 +33,73 @@ static void check_case(char *line) {
     }
 }
 
+/* The text with a bar between its clusters. */
+static const char *clusters_of(const char *text) {
+    sink *to = new_sink();
+    for (diag_slice rest = diag_string(text); rest.size > 0;) {
+        size_t size = diag_next_cluster(rest).size;
+        writer_to(to).write(to, rest.bytes, size);
+        writer_to(to).write(to, "|", size < rest.size);
+        rest = diag_slice_from(rest, size);
+    }
+    return to->text;
+}
+
+#define ZWJ "\u200D"
+#define ZWNJ "\u200C"
+#define VIRAMA "\u094D"
+#define NUKTA "\u093C"
+
+TEST(marks_jamo_flags_and_emoji_join) {
+    assert_string_equal(clusters_of("e\u0301x\t\u0301"), "e\u0301|x|\t|\u0301");
+    assert_string_equal(clusters_of("\u1112\u1161\u11AB글"), "\u1112\u1161\u11AB|글");
+    assert_string_equal(clusters_of("🇯🇵🇫🇷🇩"), "🇯🇵|🇫🇷|🇩");
+    assert_string_equal(clusters_of("👩🏽" ZWJ "🚀🚀"), "👩🏽" ZWJ "🚀|🚀");
+    assert_string_equal(clusters_of("a" ZWJ "🚀"), "a" ZWJ "|🚀");
+}
+
+TEST(an_indic_conjunct_is_one_cluster) {
+    assert_string_equal(clusters_of("नमस्ते"), "न|म|स्ते");
+    assert_string_equal(clusters_of("स्त्री"), "स्त्री");
+    assert_string_equal(clusters_of("বন্ধু"), "ব|ন্ধু");
+    assert_string_equal(clusters_of("ខ្មែរ"), "ខ្មែ|រ");
+    assert_string_equal(clusters_of("क" NUKTA VIRAMA ZWJ "ष"), "क" NUKTA VIRAMA ZWJ "ष");
+}
+
+TEST(a_conjunct_needs_a_linker_between_consonants) {
+    assert_string_equal(clusters_of("क" NUKTA "ष"), "क" NUKTA "|ष");
+    assert_string_equal(clusters_of("क" VIRAMA ZWNJ "ष"), "क" VIRAMA ZWNJ "|ष");
+    assert_string_equal(clusters_of("का" VIRAMA "ष"), "का" VIRAMA "|ष");
+    assert_string_equal(clusters_of("a" VIRAMA "ष"), "a" VIRAMA "|ष");
+    assert_string_equal(clusters_of("क" VIRAMA "a"), "क" VIRAMA "|a");
+    assert_string_equal(clusters_of("क" VIRAMA "षत"), "क" VIRAMA "ष|त");
+}
+
+TEST(a_conjunct_is_never_cut_or_half_underlined) {
+    assert_int_equal(diag_fit(diag_string("नमस्ते"), 0, 3, (diag_tabs){0}).size, strlen("नम"));
+    assert_string_equal(drawn(diag_error(engine, at(source_of("नमस्ते"), "त"), "m"), NULL),
+                        "t:1:5: error: m\n"
+                        "  1 | नमस्ते\n"
+                        "    |   ^^\n");
+}
+
+TEST(recent_characters_have_their_widths) {
+    assert_int_equal(diag_width(diag_string("\U0001FAE9")), 2); /* an emoji of Unicode 16 */
+    assert_int_equal(diag_width(diag_string("\U0001FAEA")), 2); /* an emoji of Unicode 17 */
+    assert_int_equal(diag_width(diag_string("\U0003FFF0")), 2); /* kept for ideographs */
+    assert_int_equal(diag_width(diag_string("a\u1ACF")), 1);    /* an accent of Unicode 17 */
+    assert_int_equal(diag_width(diag_string("\U00016D63")), 1); /* a Kirat Rai vowel */
+}
+
 TEST(every_case_of_the_standard) {
+    const char *path = getenv("GRAPHEME_BREAK_TEST");
+    if (!path) {
+        skip();
+        return;
+    }
     char line[2000];
     size_t cases = 0;
-    FILE *file = fopen(GRAPHEME_BREAK_TEST, "rb");
+    FILE *file = fopen(path, "rb");
     assert_non_null(file);
     while (fgets(line, sizeof line, file)) {
         cases += line[0] != '#';
@@ -54,8 +117,8 @@ TEST(the_short_cuts_agree_with_the_table) {
         size_t size = encode(text + 1, code);
         diag_cluster alone = diag_next_cluster((diag_slice){text + 1, size});
         uint32_t kind = diag_unicode_runs[run] >> 2 & 15;
-        bool extends =
-            kind == DIAG_BREAK_EXTEND || kind == DIAG_BREAK_ZWJ || kind == DIAG_BREAK_SPACING_MARK;
+        bool extends = kind == DIAG_BREAK_EXTEND || kind == DIAG_BREAK_LINKER ||
+                       kind == DIAG_BREAK_ZWJ || kind == DIAG_BREAK_SPACING_MARK;
         assert_true(alone.is_escaped || alone.width == (diag_unicode_runs[run] & 3));
         assert_true(alone.size < size || diag_width((diag_slice){text + 1, size}) == alone.width);
         assert_true(!diag_parts_simple_chars((diag_slice){text, 1 + size}, 1) ||
@@ -65,4 +128,8 @@ TEST(the_short_cuts_agree_with_the_table) {
     }
 }
 
-RUN_TESTS(CASE(every_case_of_the_standard), CASE(the_short_cuts_agree_with_the_table))
+RUN_TESTS(CASE(marks_jamo_flags_and_emoji_join), CASE(an_indic_conjunct_is_one_cluster),
+          CASE(a_conjunct_needs_a_linker_between_consonants),
+          CASE(a_conjunct_is_never_cut_or_half_underlined),
+          CASE(recent_characters_have_their_widths), CASE(every_case_of_the_standard),
+          CASE(the_short_cuts_agree_with_the_table))
