@@ -10,7 +10,8 @@ set(sources
   engine/emit.c engine/engine.c engine/fatal.c engine/finish.c engine/fork.c engine/local.c
   engine/options.c engine/outputs.c engine/pragma.c engine/settings.c engine/show.c
   engine/sources.c engine/to_text.c
-  suggest/allowed.c suggest/distance.c suggest/rules.c suggest/search.c suggest/wanted.c
+  suggest/allowed.c suggest/distance.c suggest/lookalike.c suggest/rules.c suggest/search.c
+  suggest/wanted.c suggest/words.c
   match/attempt.c match/explain.c match/records.c match/summary.c match/tally.c match/tracker.c
   export/apply.c export/diff.c export/flatten.c export/github.c export/json.c export/jsonl.c
   export/lsp.c export/sarif.c

@@ -2,15 +2,35 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "diag/reports.h"
+#include "suggest/lookalike.h"
 #include "suggest/search.h"
 
-static void add_guess(const diag_search *search, diag_report *report) {
-    diag_slice best = search->best.name;
-    diag_help(report, "did you mean '%.*s'?", (int)best.size, best.bytes);
-    if (diag_slice_equals(diag_loc_text(report->loc), search->typed))
-        diag_fix_replace(diag_fix_add(report, DIAG_FIX_LIKELY, "did you mean '%.*s'?",
-                                      (int)best.size, best.bytes),
-                         report->loc, best.bytes, best.size);
+static void note_hidden_difference(diag_report *report, diag_slice typed, diag_slice name) {
+    char buffer[256];
+    diag_text how = diag_text_make(buffer, sizeof buffer, NULL, (diag_writer){0});
+    if (diag_put_hidden_difference(&how, typed, name))
+        diag_note(report, diag_nowhere(), "it looks like '%.*s', but %s", (int)name.size,
+                  name.bytes, diag_text_string(&how));
+}
+
+/* "did you mean 'a'?", or "did you mean 'a', 'b' or 'c'?". */
+static void add_guesses(diag_report *report, diag_slice typed, diag_guesses guesses) {
+    char buffer[DIAG_MAX_GUESSES * (DIAG_MAX_NAME_BYTES + 6) + 20];
+    diag_text help = diag_text_make(buffer, sizeof buffer, NULL, (diag_writer){0});
+    for (size_t i = 0; i < guesses.count; i++) {
+        const char *lead = i == 0 ? "did you mean " : i + 1 < guesses.count ? ", " : " or ";
+        diag_text_printf(&help, "%s'%.*s'", lead, (int)guesses.names[i].size,
+                         guesses.names[i].bytes);
+    }
+    diag_help(report, "%s?", diag_text_string(&help));
+    for (size_t i = 0; i < guesses.count; i++)
+        note_hidden_difference(report, typed, guesses.names[i]);
+    if (guesses.count > 1 || !diag_slice_equals(diag_loc_text(report->loc), typed))
+        return;
+    diag_slice name = guesses.names[0];
+    diag_fix *fix = diag_fix_add(report, guesses.is_likely ? DIAG_FIX_LIKELY : DIAG_FIX_SKETCH,
+                                 "did you mean '%.*s'?", (int)name.size, name.bytes);
+    diag_fix_replace(fix, report->loc, name.bytes, name.size);
 }
 
 static void put_listed_name(diag_text *out, diag_slice name) {
@@ -39,8 +59,9 @@ static void add_list(const diag_search *search, diag_report *report, const char 
 }
 
 static void report_search(const diag_search *search, diag_report *report, const char *what) {
-    if (search->best.name.bytes)
-        add_guess(search, report);
+    diag_guesses guesses = diag_search_guesses(search);
+    if (guesses.count > 0)
+        add_guesses(report, search->typed, guesses);
     if (what)
         add_list(search, report, what);
 }
@@ -50,8 +71,8 @@ void diag_allowed_in(diag_report *report, const char *what, const char *typed, s
     if (!diag_is_live(report))
         return;
     diag_search search;
-    diag_search_begin(&search, typed, typed_size, what != NULL);
-    diag_search_array(&search, first, count, stride);
+    diag_search_begin(&search, typed, typed_size, what ? DIAG_FIND_LIST : DIAG_FIND_GUESSES);
+    diag_search_whole_array(&search, first, count, stride);
     report_search(&search, report, what);
 }
 
@@ -64,7 +85,7 @@ _Static_assert(sizeof(diag_search) <= sizeof(diag_suggester), "a suggester holds
 
 void diag_suggester_begin(diag_suggester *suggester, const char *typed, size_t typed_size) {
     if (suggester)
-        diag_search_begin((void *)suggester, typed, typed_size, true);
+        diag_search_begin((void *)suggester, typed, typed_size, DIAG_FIND_LIST);
 }
 
 bool diag_suggester_offer(diag_suggester *suggester, const char *name, size_t size) {

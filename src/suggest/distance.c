@@ -1,18 +1,12 @@
 #include "suggest/distance.h"
 
-#include "base/table.h"
 #include "base/utf8.h"
 
 /* People drop, double and swap letters more often than they confuse vowels or hit the key next
  * door, and those more often than any other edit. */
 enum { VOWEL_COST = 8, NEIGHBOUR_COST = 9 };
 
-static bool is_separator(uint32_t code) {
-    return code == '_' || code == '-' || code == ' ';
-}
-
-/* ASCII, Latin-1, Greek and Cyrillic. */
-static uint32_t fold_case(uint32_t code) {
+uint32_t diag_fold_case(uint32_t code) {
     if (code < 0xC0)
         return code >= 'A' && code <= 'Z' ? code + 32 : code;
     if ((code <= 0xDE && code != 0xD7) || (code >= 0x391 && code <= 0x3A9) ||
@@ -26,23 +20,23 @@ static uint32_t kind_of(uint32_t folded) {
 }
 
 static diag_letters letters_of_any_script(diag_slice name) {
-    diag_letters letters = {0, 0};
+    diag_letters letters = {0, 0, false};
     while (name.size > 0) {
         diag_char c = diag_decode(name);
         name = diag_slice_from(name, c.size);
-        if (!is_separator(c.code)) {
-            letters.kinds |= kind_of(fold_case(c.code));
+        if (!diag_is_separator(c.code)) {
+            letters.kinds |= kind_of(diag_fold_case(c.code));
             letters.count++;
         }
     }
     return letters;
 }
 
-/* This runs for every candidate, so ASCII has a loop with no branch. Case is bit 5 there, which
- * kind_of ignores. */
+/* This runs for every candidate, so its loop has no branch. An ASCII letter's two cases have the
+ * same low five bits, so they need no folding. */
 diag_letters diag_letters_of(diag_slice name) {
     static const uint8_t is_dropped[256] = {['_'] = 1, ['-'] = 1, [' '] = 1};
-    diag_letters letters = {0, 0};
+    diag_letters letters = {0, 0, true};
     unsigned all_bits = 0;
     for (size_t i = 0; i < name.size; i++) {
         unsigned char byte = (unsigned char)name.bytes[i];
@@ -60,8 +54,8 @@ static unsigned count_bits(uint32_t bits) {
     return ((bits + (bits >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24;
 }
 
-/* A typed letter that the name lacks is replaced or removed, and a letter that was not typed is
- * put in its place or added. Beyond those, the lengths must still meet. */
+/* Each typed letter that the name lacks takes an edit, and so does each letter by which the typed
+ * word is too short. The same holds the other way round. No edit costs less than a slip. */
 unsigned diag_least_cost(diag_letters typed, diag_letters name) {
     unsigned foreign = count_bits(typed.kinds & ~name.kinds);
     unsigned missing = count_bits(name.kinds & ~typed.kinds);
@@ -77,8 +71,8 @@ bool diag_spell(diag_spelling *spelling, diag_slice name, bool is_folded) {
         name = diag_slice_from(name, c.size);
         if (count == DIAG_MAX_NAME)
             return false;
-        if (!is_folded || !is_separator(c.code))
-            spelling->codes[spelling->size++] = is_folded ? fold_case(c.code) : c.code;
+        if (!is_folded || !diag_is_separator(c.code))
+            spelling->codes[spelling->size++] = is_folded ? diag_fold_case(c.code) : c.code;
     }
     return true;
 }
@@ -91,8 +85,8 @@ static uint32_t letter_bit(uint32_t code) {
 /* What it costs to have typed one letter for something else. */
 typedef struct typed_letter {
     uint32_t code;
-    uint32_t vowels, neighbours; /* that it is easily typed for */
-    unsigned if_extra;
+    uint32_t vowels, neighbours; /* sets of the letters that it is easily typed for */
+    unsigned if_extra;           /* the cost if nothing was meant here: less if it is doubled */
 } typed_letter;
 
 static typed_letter letter_at(const diag_spelling *typed, size_t at) {
@@ -116,8 +110,9 @@ static unsigned lower(unsigned a, unsigned b) {
     return a < b ? a : b;
 }
 
-/* The restricted Damerau distance, with weights, in the band that the limit can reach. A swap looks
- * back two rows, so the search is over only when two rows in turn are past the limit. */
+/* The restricted Damerau-Levenshtein distance, with weights. It fills in only the band round the
+ * table's diagonal that `limit` can pay for. A swap looks back two rows, so it gives up only when
+ * two rows in turn are past the limit. */
 unsigned diag_typing_cost(const diag_spelling *typed, const diag_spelling *name, unsigned limit) {
     enum { UNREACHED = 10000 };
     uint16_t rows[3][DIAG_MAX_NAME + 2] = {{0}};
@@ -152,43 +147,4 @@ unsigned diag_typing_cost(const diag_spelling *typed, const diag_spelling *name,
         least_above = least;
     }
     return rows[typed->size % 3][name->size];
-}
-
-static bool is_same_letter(char a, char b) {
-    return a == b || (diag_is_letter(a) && (a ^ b) == 0x20);
-}
-
-bool diag_differs_across_words(diag_slice typed, diag_slice name) {
-    while (typed.size > 0 && name.size > 0 && is_same_letter(*typed.bytes, *name.bytes)) {
-        typed = diag_slice_from(typed, 1);
-        name = diag_slice_from(name, 1);
-    }
-    while (typed.size > 0 && name.size > 0 &&
-           is_same_letter(typed.bytes[typed.size - 1], name.bytes[--name.size]))
-        typed.size--;
-    return memchr(typed.bytes, '_', typed.size) || memchr(typed.bytes, '-', typed.size);
-}
-
-/* A word ends at a separator, where lower case turns upper, and before the last capital of a run
- * that lower case follows: "parseHTTPHeader". */
-uint64_t diag_hash_words(diag_slice name) {
-    diag_spelling s;
-    diag_spell(&s, name, false);
-    uint64_t sum = 0;
-    uint64_t word = 0;
-    for (size_t i = 0; i < s.size; i++) {
-        uint32_t code = s.codes[i];
-        bool follows_lower = i > 0 && fold_case(s.codes[i - 1]) == s.codes[i - 1];
-        bool precedes_lower = i + 1 < s.size && s.codes[i + 1] >= 'a' && s.codes[i + 1] <= 'z';
-        bool follows_digit = i > 0 && s.codes[i - 1] >= '0' && s.codes[i - 1] <= '9';
-        bool is_capital = fold_case(code) != code;
-        if (is_separator(code) ||
-            (is_capital && (precedes_lower || (follows_lower && !follows_digit)))) {
-            sum += word;
-            word = 0;
-        }
-        if (!is_separator(code))
-            word = diag_hash_number(word, fold_case(code));
-    }
-    return sum + word;
 }

@@ -1,0 +1,128 @@
+#include "suggest/lookalike.h"
+
+#include "base/cells.h"
+
+/* What the typed word has at one place, and what the name has. One is empty if the other is
+ * invisible. */
+typedef struct glyph_pair {
+    diag_slice typed, name;
+} glyph_pair;
+
+/* An accent, a kana voicing mark or a Hangul jamo: text may also store these composed. */
+static bool may_be_composed(uint32_t code) {
+    return (code >= 0x300 && code <= 0x36F) || code == 0x3099 || code == 0x309A ||
+           (code >= 0x1160 && code <= 0x11FF);
+}
+
+/* A character with its accents; or "--", which word processors turn into one dash. */
+static diag_slice first_glyph(diag_slice text) {
+    if (diag_starts_with(text, diag_string("--")))
+        return (diag_slice){text.bytes, 2};
+    size_t size = text.size > 0 ? diag_decode(text).size : 0;
+    while (size < text.size && may_be_composed(diag_decode(diag_slice_from(text, size)).code))
+        size += diag_decode(diag_slice_from(text, size)).size;
+    return (diag_slice){text.bytes, size};
+}
+
+static bool is_unseen_glyph(diag_slice glyph) {
+    if (glyph.size == 0)
+        return false;
+    uint32_t code = diag_decode(glyph).code;
+    bool is_selector = (code >= 0xFE00 && code <= 0xFE0F) || code >> 12 == 0xE0;
+    return (diag_needs_escape(code) && code < DIAG_INVALID_BYTE) || is_selector || code == 0xAD ||
+           (code >= 0x200B && code <= 0x200D) || (code >= 0x2060 && code <= 0x2064);
+}
+
+/* The ASCII character that it passes for, or itself. */
+static uint32_t ascii_twin(uint32_t code) {
+    static const uint16_t twins[] = u"аеорсухіјѕАВЕКМНОРСТХІЈЅονΑΒΕΖΗΙΚΜΝΟΡΤΥΧ‐‑–—−’\u00A0";
+    static const char ascii[] = "aeopcyxijsABEKMHOPCTXIJSovABEZHIKMNOPTYX-----' ";
+    _Static_assert(DIAG_COUNT_OF(twins) == DIAG_COUNT_OF(ascii), "each has its twin");
+    for (size_t i = 0; code >= 0x80 && i < DIAG_COUNT_OF(twins); i++)
+        if (code == twins[i])
+            return (unsigned char)ascii[i];
+    return code >= 0xFF01 && code <= 0xFF5E ? code - 0xFF01 + '!' : code; /* full width */
+}
+
+static bool are_twins(diag_slice a, diag_slice b) {
+    diag_char first = diag_decode(a);
+    diag_char second = diag_decode(b);
+    if (first.code < 0x80 && second.code < 0x80)
+        return false;
+    if (ascii_twin(first.code) == '-' || (first.size == a.size && second.size == b.size))
+        return ascii_twin(first.code) == ascii_twin(second.code);
+    /* With no table of compositions, any letter past ASCII may be the other's composed form. */
+    diag_char single = first.size == a.size ? first : second;
+    return (first.size == a.size || second.size == b.size) && single.code >= 0xC0 &&
+           diag_width(a) == diag_width(b);
+}
+
+/* Also l, I and 1; O and 0; micro and mu; and ASCII against a script that has no accents on it. */
+static bool may_be_confused(diag_slice a, diag_slice b) {
+    uint32_t low = (uint32_t)diag_min(diag_decode(a).code, diag_decode(b).code);
+    uint32_t high = (uint32_t)diag_max(diag_decode(a).code, diag_decode(b).code);
+    return are_twins(a, b) || (low == '0' && high == 'O') || (low == 0xB5 && high == 0x3BC) ||
+           (low < high && (low == '1' || low == 'I') && (high == 'I' || high == 'l')) ||
+           (low < 0x80 && high >= 0x250 && high < DIAG_INVALID_BYTE);
+}
+
+/* False if they are equal, or some difference is plain to see. */
+static bool find_hidden_difference(glyph_pair rest, bool (*are_alike)(diag_slice, diag_slice),
+                                   glyph_pair *first) {
+    bool is_found = false;
+    while (rest.typed.size > 0 || rest.name.size > 0) {
+        glyph_pair at = {first_glyph(rest.typed), first_glyph(rest.name)};
+        if (!diag_slice_equals(at.typed, at.name)) {
+            if (is_unseen_glyph(at.typed))
+                at.name.size = 0;
+            else if (is_unseen_glyph(at.name))
+                at.typed.size = 0;
+            else if (at.typed.size == 0 || at.name.size == 0 || !are_alike(at.typed, at.name))
+                return false;
+            *first = is_found ? *first : at;
+            is_found = true;
+        }
+        rest.typed = diag_slice_from(rest.typed, at.typed.size);
+        rest.name = diag_slice_from(rest.name, at.name.size);
+    }
+    return is_found;
+}
+
+bool diag_look_the_same(diag_slice typed, diag_slice name) {
+    glyph_pair first;
+    return find_hidden_difference((glyph_pair){typed, name}, are_twins, &first);
+}
+
+/* "'c'", "the digit '1'", "'é' (U+0065 U+0301)" or "U+200B". */
+static void put_glyph_name(diag_text *out, diag_slice glyph) {
+    bool is_seen = !is_unseen_glyph(glyph);
+    char c = glyph.bytes[0];
+    if (glyph.size == 1 && is_seen && strchr("01IOl", c))
+        diag_put_string(out, c == 'l'           ? "a small "
+                             : diag_is_digit(c) ? "the digit "
+                                                : "a capital ");
+    if (is_seen)
+        diag_text_printf(out, "'%.*s'", (int)glyph.size, glyph.bytes);
+    if (diag_is_plain(glyph))
+        return;
+    for (const char *lead = is_seen ? " (" : ""; glyph.size > 0; lead = " ") {
+        diag_text_printf(out, "%sU+%04X", lead, (unsigned)diag_decode(glyph).code);
+        glyph = diag_slice_from(glyph, diag_decode(glyph).size);
+    }
+    diag_put_string(out, is_seen ? ")" : "");
+}
+
+bool diag_put_hidden_difference(diag_text *out, diag_slice typed, diag_slice name) {
+    glyph_pair first;
+    if (!find_hidden_difference((glyph_pair){typed, name}, may_be_confused, &first))
+        return false;
+    if (first.typed.size > 0 && first.name.size > 0) {
+        DIAG_PUT(out, "has ");
+        put_glyph_name(out, first.typed);
+        DIAG_PUT(out, " in place of ");
+    } else {
+        diag_put_string(out, first.typed.size > 0 ? "has an invisible " : "lacks an invisible ");
+    }
+    put_glyph_name(out, first.name.size > 0 ? first.name : first.typed);
+    return true;
+}

@@ -1,0 +1,156 @@
+#include "suggest/words.h"
+
+#include "base/table.h"
+
+/* A hash of each word of a name, without case. */
+typedef struct word_list {
+    size_t count;
+    uint64_t hashes[DIAG_MAX_NAME];
+} word_list;
+
+/* A capital starts a word after lower case, or before it: "parseHTTPHeader". */
+static bool is_capital_of_word(const diag_spelling *name, size_t at) {
+    uint32_t before = at > 0 ? name->codes[at - 1] : '0';
+    uint32_t after = at + 1 < name->size ? name->codes[at + 1] : '0';
+    bool follows_lower = diag_fold_case(before) == before && (before < '0' || before > '9');
+    return diag_fold_case(name->codes[at]) != name->codes[at] &&
+           (follows_lower || (after >= 'a' && after <= 'z'));
+}
+
+static void split_words(word_list *words, diag_slice text) {
+    diag_spelling name;
+    diag_spell(&name, text, false);
+    words->count = 0;
+    for (size_t i = 0; i < name.size; i++) {
+        if (diag_is_separator(name.codes[i]))
+            continue;
+        if (i == 0 || diag_is_separator(name.codes[i - 1]) || is_capital_of_word(&name, i))
+            words->hashes[words->count++] = 0;
+        uint64_t *hash = &words->hashes[words->count - 1];
+        *hash = diag_hash_number(*hash, diag_fold_case(name.codes[i]));
+    }
+}
+
+static uint64_t sum_of_words(word_list *words, diag_slice name) {
+    uint64_t sum = 0;
+    split_words(words, name);
+    for (size_t i = 0; i < words->count; i++)
+        sum += words->hashes[i];
+    return sum;
+}
+
+bool diag_has_same_words(diag_slice a, diag_slice b) {
+    word_list words;
+    return sum_of_words(&words, a) == sum_of_words(&words, b);
+}
+
+static bool has_word(const word_list *words, uint64_t hash) {
+    for (size_t i = 0; i < words->count; i++)
+        if (words->hashes[i] == hash)
+            return true;
+    return false;
+}
+
+/* The hashes of the longer one's words then add up to the shorter one's, and one of its own. */
+bool diag_adds_one_word(diag_slice shorter, diag_slice longer) {
+    word_list words;
+    uint64_t sum = sum_of_words(&words, shorter);
+    return has_word(&words, sum_of_words(&words, longer) - sum);
+}
+
+static bool is_same_letter(char a, char b) {
+    return a == b || (diag_is_letter(a) && (a ^ b) == 0x20);
+}
+
+bool diag_differs_across_words(diag_slice typed, diag_slice name) {
+    while (typed.size > 0 && name.size > 0 && is_same_letter(*typed.bytes, *name.bytes)) {
+        typed = diag_slice_from(typed, 1);
+        name = diag_slice_from(name, 1);
+    }
+    while (typed.size > 0 && name.size > 0 &&
+           is_same_letter(typed.bytes[typed.size - 1], name.bytes[--name.size]))
+        typed.size--;
+    return memchr(typed.bytes, '_', typed.size) || memchr(typed.bytes, '-', typed.size);
+}
+
+diag_name_case diag_case_of(diag_slice name) {
+    bool has_capital = false;
+    for (size_t i = 0; i < name.size; i++) {
+        if (name.bytes[i] >= 'a' && name.bytes[i] <= 'z')
+            return has_capital ? DIAG_CAPITALISED : DIAG_LOWER_CASE;
+        has_capital |= diag_is_letter(name.bytes[i]);
+    }
+    return has_capital ? DIAG_CAPITALS : DIAG_LOWER_CASE;
+}
+
+diag_slice diag_without_number(diag_slice name) {
+    while (name.size > 0 && diag_is_digit(name.bytes[name.size - 1]))
+        name.size--;
+    return name;
+}
+
+/* Parts of names that mean the opposite of each other. Only those that are spelt much alike, or are
+ * short, need be here: no others are ever close. */
+static const char opposite_parts[][2][6] = {
+    {"un", ""},        {"in", ""},         {"im", ""},       {"ir", ""},          {"il", ""},
+    {"de", ""},        {"dis", ""},        {"no", ""},       {"non", ""},         {"not", ""},
+    {"en", "de"},      {"en", "dis"},      {"in", "de"},     {"in", "ex"},        {"im", "ex"},
+    {"in", "out"},     {"at", "de"},       {"asc", "desc"},  {"sync", "async"},   {"min", "max"},
+    {"get", "set"},    {"get", "put"},     {"on", "off"},    {"up", "down"},      {"lo", "hi"},
+    {"low", "high"},   {"lower", "upper"}, {"old", "new"},   {"src", "dst"},      {"src", "dest"},
+    {"push", "pop"},   {"push", "pull"},   {"pre", "post"},  {"prev", "next"},    {"first", "last"},
+    {"left", "right"}, {"start", "stop"},  {"add", "sub"},   {"over", "under"},   {"read", "write"},
+    {"send", "recv"},  {"row", "col"},     {"lt", "gt"},     {"le", "ge"},        {"eq", "ne"},
+    {"tx", "rx"},      {"inner", "outer"}, {"head", "tail"}, {"width", "height"},
+};
+
+/* Copies `name` with `part` at `at` replaced. False if that part is not there. */
+static bool replace_part(diag_spelling *result, const diag_spelling *name, size_t at,
+                         diag_slice part, diag_slice other) {
+    if (part.size == 0 || at + part.size > name->size || name->size + other.size > DIAG_MAX_NAME)
+        return false;
+    for (size_t i = 0; i < part.size; i++)
+        if (name->codes[at + i] != (unsigned char)part.bytes[i])
+            return false;
+    *result = *name;
+    result->size = at;
+    for (size_t i = 0; i < other.size; i++)
+        result->codes[result->size++] = (unsigned char)other.bytes[i];
+    for (size_t i = at + part.size; i < name->size; i++)
+        result->codes[result->size++] = name->codes[i];
+    return true;
+}
+
+/* Whether turning one part of `a` into its opposite brings it closer to `b`. */
+static bool is_closer_turned_round(const diag_spelling *a, const diag_spelling *b) {
+    unsigned cost = diag_typing_cost(a, b, 4 * DIAG_EDIT_COST);
+    diag_spelling turned;
+    for (size_t i = 0; i < 2 * DIAG_COUNT_OF(opposite_parts); i++) {
+        diag_slice part = diag_string(opposite_parts[i / 2][i % 2]);
+        diag_slice other = diag_string(opposite_parts[i / 2][1 - i % 2]);
+        for (size_t at = 0; at < a->size; at++)
+            if (replace_part(&turned, a, at, part, other) &&
+                diag_typing_cost(&turned, b, cost) < cost)
+                return true;
+    }
+    return false;
+}
+
+/* "int_to_str" and "str_to_int": the order of the words is the meaning. */
+static bool has_direction(diag_slice name) {
+    word_list words;
+    uint64_t to = sum_of_words(&words, diag_string("to"));
+    uint64_t from = sum_of_words(&words, diag_string("from"));
+    split_words(&words, name);
+    return has_word(&words, to) || has_word(&words, from);
+}
+
+bool diag_are_opposites(diag_slice a, diag_slice b) {
+    diag_spelling first;
+    diag_spelling second;
+    diag_spell(&first, a, true);
+    diag_spell(&second, b, true);
+    if (diag_has_same_words(a, b))
+        return has_direction(a) && diag_typing_cost(&first, &second, 0) > 0;
+    return is_closer_turned_round(&first, &second) || is_closer_turned_round(&second, &first);
+}
