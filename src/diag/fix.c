@@ -1,4 +1,6 @@
-#include "diag/reports.h"
+#include "base/text.h"
+#include "diag/edits.h"
+#include "diag/lines.h"
 
 #include <stdlib.h>
 
@@ -40,6 +42,56 @@ static bool is_sound(diag_loc loc, diag_loc repaired) {
            (loc.end == repaired.end || loc.end == 0);
 }
 
+static diag_slice ending_of_line(const diag_source *source, diag_line line) {
+    return diag_source_slice(source, line.end, diag_line_limit(source, line));
+}
+
+/* That of the line at `offset`, or of the one above if it has none. Empty in a text of one line. A
+ * lone CR may be a stray, so then the first line decides. */
+static diag_slice line_ending_near(const diag_source *source, uint32_t offset) {
+    diag_line line = diag_line_at(source, offset);
+    if (line.end == source->text.size)
+        line = diag_line_numbered(source, line.number - 1);
+    if (diag_slice_equals(ending_of_line(source, line), diag_string("\r")))
+        line = diag_line_numbered(source, 1);
+    return ending_of_line(source, line);
+}
+
+/* Takes one byte, or a CRLF. Every line ending comes back as LF. */
+static char take_byte_or_ending(diag_slice *text) {
+    char c = text->bytes[0];
+    *text = diag_slice_from(*text, diag_starts_with(*text, diag_string("\r\n")) ? 2 : 1);
+    return (char)(c == '\r' ? '\n' : c);
+}
+
+static bool differs_only_in_endings(diag_slice a, diag_slice b) {
+    while (a.size > 0 && b.size > 0)
+        if (take_byte_or_ending(&a) != take_byte_or_ending(&b))
+            return false;
+    return a.size == b.size;
+}
+
+/* Stores it with the source's line ending for each LF or CRLF, so that every output has the same
+ * text. An edit that changes nothing but line endings is meant to, and stays as it is. */
+static bool store_new_text(diag_arena *arena, diag_loc loc, diag_slice text, diag_slice *stored) {
+    diag_slice ending = diag_string("");
+    if (memchr(text.bytes, '\n', text.size) && !differs_only_in_endings(diag_loc_text(loc), text))
+        ending = line_ending_near(diag_source_of(loc), loc.start);
+    if (ending.size == 0)
+        return diag_arena_copy(arena, text, stored);
+    diag_heap heap = diag_arena_heap(arena);
+    diag_text copy = {.heap = &heap};
+    diag_text_reserve(&copy, text.size);
+    while (text.size > 0) {
+        bool is_ending = text.bytes[0] == '\n' || diag_starts_with(text, diag_string("\r\n"));
+        diag_put(&copy, is_ending ? ending : (diag_slice){text.bytes, 1});
+        take_byte_or_ending(&text);
+    }
+    stored->bytes = diag_text_string(&copy);
+    stored->size = copy.size;
+    return !copy.failed;
+}
+
 void diag_fix_replace(diag_fix *fix, diag_loc loc, const char *text, size_t size) {
     diag_arena *arena = fix && !fix->is_dropped ? diag_arena_of(fix->report) : NULL;
     if (!arena)
@@ -47,7 +99,8 @@ void diag_fix_replace(diag_fix *fix, diag_loc loc, const char *text, size_t size
     diag_loc repaired = diag_loc_repair(loc);
     diag_numbered_edit *added = NULL;
     diag_slice stored;
-    if (is_sound(loc, repaired) && diag_arena_print(arena, diag_verbatim(text, size), &stored))
+    if (is_sound(loc, repaired) &&
+        store_new_text(arena, repaired, diag_slice_of(text, size), &stored))
         added = diag_arena_push(arena, &fix->edits, sizeof *added);
     if (added)
         *added = (diag_numbered_edit){{repaired, stored.bytes, stored.size}, fix->edits.count};
@@ -72,11 +125,57 @@ int diag_edit_compare(const diag_edit *a, const diag_edit *b) {
     return order != 0 ? order : diag_order(a->loc.end, b->loc.end);
 }
 
+/* Sources of one file with one text are equal, as when a header is included twice. */
+static int compare_files(const diag_edit *left, const diag_edit *right) {
+    const diag_source *a = diag_source_of(left->loc);
+    const diag_source *b = diag_source_of(right->loc);
+    if (a == b)
+        return 0;
+    int order = diag_slice_compare(diag_file_name_of(a), diag_file_name_of(b));
+    if (order != 0)
+        return order;
+    return diag_file_name_of(a).size > 0 ? diag_slice_compare(a->text, b->text)
+                                         : diag_source_compare(a, b);
+}
+
 static int compare_numbered_edits(const void *left, const void *right) {
     const diag_numbered_edit *a = left;
     const diag_numbered_edit *b = right;
-    int order = diag_edit_compare(&a->edit, &b->edit);
+    int order = compare_files(&a->edit, &b->edit);
+    if (order == 0)
+        order = diag_order(a->edit.loc.start, b->edit.loc.start);
+    if (order == 0)
+        order = diag_order(a->edit.loc.end, b->edit.loc.end);
     return order != 0 ? order : diag_order(a->number, b->number);
+}
+
+/* Whether another source of the file has this edit, among the `count` before it. */
+static bool is_made_in_other_source(const diag_numbered_edit *edits, size_t count,
+                                    const diag_edit *edit) {
+    for (; count > 0 && edits[count - 1].edit.loc.start == edit->loc.start; count--) {
+        const diag_edit *other = &edits[count - 1].edit;
+        if (diag_source_of(other->loc) != diag_source_of(edit->loc) &&
+            diag_is_same_change(other, edit) && compare_files(other, edit) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Moves each file's edits into one of its sources, and drops those that then repeat. */
+static void join_sources(diag_fix *fix) {
+    diag_numbered_edit *edits = fix->edits.items;
+    size_t kept = 1;
+    bool has_several = false; /* sources; until then there is nothing to look back for */
+    for (size_t i = 1; i < fix->edits.count; i++) {
+        has_several |= diag_source_of(edits[i].edit.loc) != diag_source_of(edits[0].edit.loc);
+        if (!has_several || !is_made_in_other_source(edits, kept, &edits[i].edit))
+            edits[kept++] = edits[i];
+    }
+    fix->edits.count = kept;
+    for (size_t i = 1; i < kept; i++)
+        if (diag_source_of(edits[i].edit.loc) != diag_source_of(edits[i - 1].edit.loc) &&
+            compare_files(&edits[i - 1].edit, &edits[i].edit) == 0)
+            edits[i].edit.loc.origin = edits[i - 1].edit.loc.origin;
 }
 
 /* False if edits overlap that are not both deletions. */
@@ -110,6 +209,7 @@ bool diag_fix_settle(diag_fix *fix) {
         qsort(fix->edits.items, fix->edits.count, sizeof(diag_numbered_edit),
               compare_numbered_edits);
         errno = error;
+        join_sources(fix);
         fix->is_dropped = !merge_deletions(fix);
         fix->is_settled = true;
     }

@@ -1,189 +1,241 @@
+/* Takes each fix in turn, unless it clashes with one that is taken. docs/fixes.md has the rules. */
 #include "export/apply.h"
 
-#include "base/search.h"
+#include "export/offers.h"
 
-#include <stdlib.h>
+/* What has been taken in one slot of insertions, or beside it. */
+typedef struct slot_use {
+    bool is_used;
+    bool has_wrap;
+    bool has_dependent; /* see is_dependent */
+    bool has_attached;  /* an insertion that is not set apart */
+    bool precedes_deletion, follows_deletion;
+} slot_use;
 
-typedef enum fix_outcome { FIX_REPEATED, FIX_SKIPPED, FIX_APPLIED } fix_outcome;
-
-typedef struct offered_fix {
-    const diag_report *report;
-    const diag_fix *fix;
-    size_t first_edit; /* the number of its first edit */
-    fix_outcome outcome;
-} offered_fix;
-
-typedef struct offered_edit {
-    const diag_edit *edit;
-    size_t number; /* in the order of the reports */
-} offered_edit;
-
-/* All edits are sorted once. Those that one overlaps from the left then directly follow it. */
 typedef struct fix_choice {
     diag_arena *arena; /* the capture's scratch memory, so that a callback may jump out */
     diag_arena mark;   /* to rewind it to */
-    offered_fix *fixes;
-    offered_edit *edits;
-    size_t fix_count, edit_count;
-    size_t *place_of;       /* for each edit's number, its index in `edits` */
-    unsigned char *taken;   /* for each of `edits` */
-    unsigned char *covered; /* by one before it that is taken */
+    diag_offers offers;
+    diag_table applied;    /* the fixes that are taken */
+    diag_table insertions; /* that are taken, by slot and text */
+    /* These have an item for each place. */
+    unsigned char *taken;
+    unsigned char *taken_wraps;
+    unsigned char *covered; /* by an edit that is taken */
+    slot_use *slots;
 } fix_choice;
 
-/* Among those of a report, or of a cause, and its notes. */
-static const diag_fix *first_confident_fix(const diag_report *owner, diag_confidence at_least) {
-    for (const diag_report *node = owner; node;) {
-        if (node != owner && node->role == DIAG_ROLE_CAUSE) {
-            node = diag_report_after(owner, node);
-            continue;
-        }
-        for (const diag_fix *fix = NULL; (fix = diag_report_next_fix(node, fix)) != NULL;)
-            if (fix->confidence >= at_least)
-                return fix;
-        node = diag_report_next(owner, node);
-    }
-    return NULL;
+/* ---- Edits that overlap ---- */
+
+/* How many of the edits after this one start inside it. */
+static size_t count_overlapped(const fix_choice *choice, const diag_offered_edit *edit) {
+    if (diag_is_insertion(&edit->edit))
+        return 0;
+    return diag_place_at(&choice->offers, diag_loc_after(edit->edit.loc), DIAG_LINES_ABOVE) -
+           edit->place - 1;
 }
 
-static int compare_offered_edits(const void *left, const void *right) {
-    const offered_edit *a = left;
-    const offered_edit *b = right;
-    int order = diag_edit_compare(a->edit, b->edit);
-    return order != 0 ? order : diag_order(a->number, b->number);
+static bool overlaps_taken(const fix_choice *choice, const diag_offered_edit *edit) {
+    return choice->covered[edit->place] ||
+           memchr(choice->taken + edit->place + 1, 1, count_overlapped(choice, edit));
 }
 
-/* A cause was a report of its own, so its fix is no alternative to another's. */
-static bool gather_fixes(fix_choice *choice, const diag_capture *capture,
-                         diag_confidence at_least) {
-    diag_array offers = {0};
-    DIAG_EACH_CAPTURED (tree, capture) {
-        const diag_report *root = &tree->root;
-        for (const diag_report *node = root; node; node = diag_report_next(root, node)) {
-            bool is_owner = node == root || node->role == DIAG_ROLE_CAUSE;
-            const diag_fix *fix = is_owner ? first_confident_fix(node, at_least) : NULL;
-            if (!fix)
-                continue;
-            offered_fix *offer = diag_arena_push(choice->arena, &offers, sizeof *offer);
-            if (!offer)
-                return false;
-            *offer = (offered_fix){root, fix, choice->edit_count, FIX_REPEATED};
-            choice->edit_count += fix->edits.count;
-        }
-    }
-    choice->fixes = offers.items;
-    choice->fix_count = offers.count;
-    return true;
+/* ---- Insertions that go with deleted text, as "(void)" does with the call after it ---- */
+
+/* The slot of the insertions that touch the text at this end of a deletion, or NULL. */
+static slot_use *slot_beside(const fix_choice *choice, const diag_edit *edit, bool is_after) {
+    diag_slice removed = diag_loc_text(edit->loc);
+    if (edit->size > 0 || removed.size == 0 ||
+        (unsigned char)removed.bytes[is_after ? removed.size - 1 : 0] <= ' ')
+        return NULL;
+    diag_loc at = is_after ? diag_loc_after(edit->loc) : edit->loc;
+    size_t slot = diag_place_at(&choice->offers, at, DIAG_IN_LINE);
+    return slot < diag_place_at(&choice->offers, at, DIAG_LINES_BELOW) ? &choice->slots[slot]
+                                                                       : NULL;
 }
 
-static bool sort_edits(fix_choice *choice) {
-    size_t count = choice->edit_count;
-    choice->edits = diag_arena_array(choice->arena, count, sizeof(offered_edit));
-    choice->place_of = diag_arena_array(choice->arena, count, sizeof(size_t));
-    choice->taken = diag_arena_array(choice->arena, count, 1);
-    choice->covered = diag_arena_array(choice->arena, count, 1);
-    if (!choice->edits || !choice->place_of || !choice->taken || !choice->covered)
+static bool strands_insertion(const fix_choice *choice, const diag_offered_edit *edit) {
+    const slot_use *before = slot_beside(choice, &edit->edit, false);
+    const slot_use *after = slot_beside(choice, &edit->edit, true);
+    slot_use own = choice->slots[edit->slot];
+    return (before && before->is_used) || (after && after->has_attached) || own.precedes_deletion ||
+           (own.follows_deletion && !edit->is_set_apart);
+}
+
+/* ---- Insertions at one offset ---- */
+
+static uint64_t hash_edit(uint64_t hash, const diag_offered_edit *edit) {
+    return diag_hash_slice(diag_hash_number(hash, edit->slot), diag_edit_text(&edit->edit));
+}
+
+static bool is_same_edit(const void *left, const void *right) {
+    const diag_offered_edit *a = left;
+    const diag_offered_edit *b = right;
+    return a->slot == b->slot && diag_is_same_change(&a->edit, &b->edit);
+}
+
+static bool is_made_already(const fix_choice *choice, const diag_offered_edit *edit) {
+    return diag_table_find(&choice->insertions, hash_edit(0, edit), is_same_edit, edit) != NULL;
+}
+
+/* Whether it is a part of a larger change that needs it right beside the old text, as "math." is
+ * with its import. Whole fixes, such as missing tokens, follow each other in the reports' order. */
+static bool is_dependent(const diag_offered_edit *edit) {
+    return edit->is_in_wrap || !(edit->is_whole_fix || edit->is_set_apart);
+}
+
+static bool clashes_in_slot(const fix_choice *choice, const diag_offered_edit *edit,
+                            const diag_offered_edit *before) {
+    slot_use use = choice->slots[edit->slot];
+    if (!use.is_used || (!is_dependent(edit) && !use.has_dependent))
         return false;
-    for (size_t k = 0, number = 0; k < choice->fix_count; k++)
-        for (size_t i = 0; i < choice->fixes[k].fix->edits.count; i++, number++)
-            choice->edits[number] = (offered_edit){diag_fix_edit(choice->fixes[k].fix, i), number};
-    qsort(choice->edits, count, sizeof(offered_edit), compare_offered_edits);
-    for (size_t i = 0; i < count; i++)
-        choice->place_of[choice->edits[i].number] = i;
-    return true;
+    bool is_shared = is_made_already(choice, edit);
+    bool is_shared_in_part =
+        before && before->slot == edit->slot && is_made_already(choice, before) != is_shared;
+    return edit->is_in_wrap || use.has_wrap || is_shared_in_part ||
+           (!is_shared && edit->placement == DIAG_IN_LINE);
 }
 
-static bool starts_before_end(const void *edit, const void *key) {
-    diag_loc loc = ((const offered_edit *)edit)->edit->loc;
-    const diag_loc *other = key;
-    return diag_source_of(loc) == diag_source_of(*other) && loc.start < other->end;
+/* ---- Wraps that cross ---- */
+
+/* Whether some but not all of a taken wrap's edits are between these places. */
+static bool splits_wrap(const fix_choice *choice, size_t after, size_t before) {
+    const unsigned char *found;
+    while ((found = memchr(choice->taken_wraps + after + 1, 1, before - after - 1)) != NULL) {
+        const diag_offered_edit *end = choice->offers.places[found - choice->taken_wraps]->wrap_end;
+        if (!end || end->place > before)
+            return true;
+        after = end->place;
+    }
+    return false;
 }
 
-/* How many of the edits after `place` start inside that one. */
-static size_t count_overlapped(const fix_choice *choice, size_t place) {
-    return diag_partition_point(choice->edits + place + 1, choice->edit_count - place - 1,
-                                sizeof(offered_edit), starts_before_end,
-                                &choice->edits[place].edit->loc);
+/* ---- Choosing ---- */
+
+static bool clashes_with_taken(const fix_choice *choice, const diag_offered_fix *offer) {
+    const diag_offered_edit *opened = NULL; /* the last edit of a wrap */
+    for (size_t i = 0; i < offer->edit_count; i++) {
+        const diag_offered_edit *edit = &offer->edits[i];
+        if (overlaps_taken(choice, edit) || strands_insertion(choice, edit) ||
+            clashes_in_slot(choice, edit, i > 0 ? edit - 1 : NULL))
+            return true;
+        if (edit->is_in_wrap && opened && !edit->wrap_end &&
+            splits_wrap(choice, opened->place, edit->place))
+            return true;
+        opened = edit->is_in_wrap ? edit : opened;
+    }
+    return false;
 }
 
-static bool try_to_take(fix_choice *choice, const offered_fix *offer) {
-    const size_t *places = choice->place_of + offer->first_edit;
-    size_t count = offer->fix->edits.count;
-    for (size_t i = 0; i < count; i++)
-        if (choice->covered[places[i]] ||
-            memchr(choice->taken + places[i] + 1, 1, count_overlapped(choice, places[i])))
+static void mark_removal(fix_choice *choice, const diag_offered_edit *edit) {
+    slot_use *before = slot_beside(choice, &edit->edit, false);
+    slot_use *after = slot_beside(choice, &edit->edit, true);
+    memset(choice->covered + edit->place + 1, 1, count_overlapped(choice, edit));
+    if (before)
+        before->precedes_deletion = true;
+    if (after)
+        after->follows_deletion = true;
+}
+
+/* False if there is no memory. */
+static bool mark_insertion(fix_choice *choice, diag_offered_edit *edit, diag_heap *heap) {
+    slot_use *use = &choice->slots[edit->slot];
+    use->is_used = true;
+    use->has_wrap |= edit->is_in_wrap;
+    use->has_dependent |= is_dependent(edit);
+    use->has_attached |= !edit->is_set_apart;
+    return is_made_already(choice, edit) ||
+           diag_table_add(heap, &choice->insertions, hash_edit(0, edit), edit);
+}
+
+/* False if there is no memory. */
+static bool take_edits(fix_choice *choice, diag_offered_fix *offer, diag_heap *heap) {
+    diag_offered_edit *end = offer->edits + offer->edit_count;
+    /* All first, so that a fix that inserts one text twice does not share it with itself. */
+    for (diag_offered_edit *edit = offer->edits; edit < end; edit++) {
+        choice->taken[edit->place] = !is_made_already(choice, edit);
+        choice->taken_wraps[edit->place] = edit->is_in_wrap;
+    }
+    for (diag_offered_edit *edit = offer->edits; edit < end; edit++) {
+        if (!diag_is_insertion(&edit->edit))
+            mark_removal(choice, edit);
+        else if (!mark_insertion(choice, edit, heap))
             return false;
-    for (size_t i = 0; i < count; i++) {
-        choice->taken[places[i]] = 1;
-        memset(choice->covered + places[i] + 1, 1, count_overlapped(choice, places[i]));
     }
     return true;
 }
 
-static uint64_t hash_edits(const diag_fix *fix) {
+static bool has_same_edits(const void *left, const void *right) {
+    const diag_offered_fix *a = left;
+    const diag_offered_fix *b = right;
+    bool is_same = a->edit_count == b->edit_count;
+    for (size_t i = 0; is_same && i < a->edit_count; i++)
+        is_same = is_same_edit(&a->edits[i], &b->edits[i]);
+    return is_same;
+}
+
+/* False if there is no memory. */
+static bool choose_fix(fix_choice *choice, diag_offered_fix *offer) {
+    diag_heap heap = diag_arena_heap(choice->arena);
     uint64_t hash = 0;
-    const diag_edit *edit;
-    for (size_t i = 0; (edit = diag_fix_edit(fix, i)) != NULL; i++) {
-        hash = diag_hash_number(hash, (uintptr_t)diag_source_of(edit->loc));
-        hash = diag_hash_number(hash, (uint64_t)edit->loc.start << 32 | edit->loc.end);
-        hash = diag_hash_slice(hash, (diag_slice){edit->text, edit->size});
-    }
-    return hash;
-}
-
-static bool has_same_edits(const void *item, const void *fix) {
-    const diag_fix *other = ((const offered_fix *)item)->fix;
-    for (size_t i = 0;; i++) {
-        const diag_edit *a = diag_fix_edit(fix, i);
-        const diag_edit *b = diag_fix_edit(other, i);
-        if (!a || !b)
-            return !a && !b;
-        if (diag_edit_compare(a, b) != 0 ||
-            !diag_slice_equals((diag_slice){a->text, a->size}, (diag_slice){b->text, b->size}))
-            return false;
-    }
+    for (size_t i = 0; i < offer->edit_count; i++)
+        hash = hash_edit(hash, &offer->edits[i]);
+    if (diag_table_find(&choice->applied, hash, has_same_edits, offer))
+        offer->outcome = DIAG_FIX_REPEATED;
+    else if (offer->is_outdated || clashes_with_taken(choice, offer))
+        offer->outcome = DIAG_FIX_SKIPPED;
+    else
+        offer->outcome = DIAG_FIX_APPLIED;
+    return offer->outcome != DIAG_FIX_APPLIED ||
+           (take_edits(choice, offer, &heap) &&
+            diag_table_add(&heap, &choice->applied, hash, offer));
 }
 
 /* False if there is no memory. The caller rewinds the arena in any case. */
 static bool choose_fixes(fix_choice *choice, const diag_capture *capture,
                          diag_confidence at_least) {
     diag_arena *scratch = diag_capture_scratch(capture);
-    diag_heap heap = diag_arena_heap(scratch);
-    diag_table applied = {0};
     *choice = (fix_choice){.arena = scratch, .mark = *scratch};
-    bool has_memory = gather_fixes(choice, capture, at_least) && sort_edits(choice);
-    for (size_t i = 0; has_memory && i < choice->fix_count; i++) {
-        offered_fix *offer = &choice->fixes[i];
-        uint64_t hash = hash_edits(offer->fix);
-        if (diag_table_find(&applied, hash, has_same_edits, offer->fix))
-            continue;
-        offer->outcome = try_to_take(choice, offer) ? FIX_APPLIED : FIX_SKIPPED;
-        has_memory = offer->outcome == FIX_SKIPPED || diag_table_add(&heap, &applied, hash, offer);
-    }
+    if (!diag_gather_offers(&choice->offers, scratch, capture, at_least))
+        return false;
+    size_t count = choice->offers.edit_count;
+    choice->taken = diag_arena_array(scratch, count, 1);
+    choice->taken_wraps = diag_arena_array(scratch, count, 1);
+    choice->covered = diag_arena_array(scratch, count, 1);
+    choice->slots = diag_arena_array(scratch, count, sizeof(slot_use));
+    bool has_memory = choice->taken && choice->taken_wraps && choice->covered && choice->slots;
+    for (size_t i = 0; has_memory && i < choice->offers.fix_count; i++)
+        has_memory = choose_fix(choice, &choice->offers.fixes[i]);
     return has_memory;
 }
 
-static bool edits_source(const diag_fix *fix, const diag_source *source) {
-    const diag_edit *edit;
-    for (size_t i = 0; (edit = diag_fix_edit(fix, i)) != NULL; i++)
-        if (diag_source_of(edit->loc) == source)
+/* ---- The result ---- */
+
+static bool edits_file(const diag_offered_fix *offer, const diag_source *file) {
+    for (size_t i = 0; i < offer->edit_count; i++)
+        if (diag_source_of(offer->edits[i].edit.loc) == file)
             return true;
     return false;
 }
 
-static size_t count_applied(const fix_choice *choice, const diag_source *source) {
+static size_t count_applied(fix_choice *choice, const diag_source *source) {
+    const diag_source *file = diag_file_of(&choice->offers, source);
+    const diag_offered_fix *fixes = choice->offers.fixes;
     size_t count = 0;
-    for (size_t i = 0; i < choice->fix_count; i++)
-        count +=
-            choice->fixes[i].outcome == FIX_APPLIED && edits_source(choice->fixes[i].fix, source);
+    for (size_t i = 0; i < choice->offers.fix_count; i++)
+        count += fixes[i].outcome == DIAG_FIX_APPLIED && edits_file(&fixes[i], file);
     return count;
 }
 
 static bool list_edits(fix_choice *choice, diag_edit_list *list) {
-    list->edits = diag_arena_array(choice->arena, choice->edit_count, sizeof(diag_edit *));
-    for (size_t i = 0; list->edits && i < choice->edit_count; i++)
-        if (choice->taken[i] && diag_source_of(choice->edits[i].edit->loc) == list->source)
-            list->edits[list->count++] = choice->edits[i].edit;
-    return list->edits != NULL;
+    diag_offers *offers = &choice->offers;
+    const diag_source *file = diag_file_of(offers, list->source);
+    list->stands_for_file = file == list->source;
+    list->edits = diag_arena_array(choice->arena, offers->edit_count, sizeof(diag_edit *));
+    for (size_t i = 0; list->edits && i < offers->edit_count; i++)
+        if (choice->taken[i] && diag_source_of(offers->places[i]->edit.loc) == file)
+            list->edits[list->count++] = &offers->places[i]->edit;
+    return list->edits && !offers->has_failed;
 }
 
 size_t diag_write_fixed(const diag_capture *capture, const diag_source *source,
@@ -191,7 +243,7 @@ size_t diag_write_fixed(const diag_capture *capture, const diag_source *source,
     if (!capture || !source)
         return 0;
     fix_choice choice;
-    diag_edit_list list = {source, NULL, 0};
+    diag_edit_list list = {.source = source};
     size_t count = 0;
     if (choose_fixes(&choice, capture, at_least) && list_edits(&choice, &list)) {
         char buffer[1024];
@@ -214,7 +266,7 @@ static void write_edited_source(diag_text *out, const diag_edit_list *list, diag
     for (size_t i = 0; i < list->count; i++) {
         const diag_edit *edit = list->edits[i];
         diag_put(out, diag_source_slice(list->source, kept, edit->loc.start));
-        diag_put(out, (diag_slice){edit->text, edit->size});
+        diag_put(out, diag_edit_text(edit));
         kept = edit->loc.end;
     }
     diag_put(out, diag_slice_from(list->source->text, kept));
@@ -234,10 +286,10 @@ size_t diag_skipped_fixes(const diag_capture *capture, diag_confidence at_least,
     fix_choice choice;
     size_t count = 0;
     bool is_chosen = choose_fixes(&choice, capture, at_least);
-    for (size_t i = 0; is_chosen && i < choice.fix_count; i++) {
-        const offered_fix *offer = &choice.fixes[i];
-        count += offer->outcome == FIX_SKIPPED;
-        if (offer->outcome == FIX_SKIPPED && skipped)
+    for (size_t i = 0; is_chosen && i < choice.offers.fix_count; i++) {
+        const diag_offered_fix *offer = &choice.offers.fixes[i];
+        count += offer->outcome == DIAG_FIX_SKIPPED;
+        if (offer->outcome == DIAG_FIX_SKIPPED && skipped)
             skipped(context, offer->report, offer->fix);
     }
     diag_arena_rewind(choice.arena, choice.mark);

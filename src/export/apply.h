@@ -9,6 +9,7 @@ typedef struct diag_edit_list {
     const diag_source *source;
     const diag_edit **edits;
     size_t count;
+    bool stands_for_file; /* of the sources that share these edits, this is true for just one */
 } diag_edit_list;
 
 /* Sets `out->failed` if it cannot write everything. What it takes from `heap` is freed for it. */

@@ -1,0 +1,242 @@
+#include "export/offers.h"
+
+#include "base/search.h"
+#include "engine/engine.h"
+
+#include <stdlib.h>
+
+/* Among those of a report, or of a cause, and its notes. */
+static const diag_fix *first_confident_fix(const diag_report *owner, diag_confidence at_least) {
+    for (const diag_report *node = owner; node;) {
+        if (node != owner && node->role == DIAG_ROLE_CAUSE) {
+            node = diag_report_after(owner, node);
+            continue;
+        }
+        for (const diag_fix *fix = NULL; (fix = diag_report_next_fix(node, fix)) != NULL;)
+            if (fix->confidence >= at_least)
+                return fix;
+        node = diag_report_next(owner, node);
+    }
+    return NULL;
+}
+
+/* A cause was a report of its own, so its fix is no alternative to another's. */
+static bool gather_fixes(diag_offers *offers, const diag_capture *capture,
+                         diag_confidence at_least) {
+    diag_array fixes = {0};
+    DIAG_EACH_CAPTURED (tree, capture) {
+        const diag_report *root = &tree->root;
+        for (const diag_report *node = root; node; node = diag_report_next(root, node)) {
+            bool is_owner = node == root || node->role == DIAG_ROLE_CAUSE;
+            const diag_fix *fix = is_owner ? first_confident_fix(node, at_least) : NULL;
+            if (!fix)
+                continue;
+            diag_offered_fix *offer = diag_arena_push(offers->arena, &fixes, sizeof *offer);
+            if (!offer)
+                return false;
+            *offer = (diag_offered_fix){.report = root, .fix = fix, .edit_count = fix->edits.count};
+            offers->edit_count += offer->edit_count;
+        }
+    }
+    offers->fixes = fixes.items;
+    offers->fix_count = fixes.count;
+    return true;
+}
+
+/* ---- One file, several sources ---- */
+
+typedef struct known_file {
+    diag_slice name;
+    const diag_source *source;
+} known_file;
+
+const diag_source *diag_file_of(diag_offers *offers, const diag_source *source) {
+    diag_slice name = diag_file_name_of(source);
+    uint64_t hash = diag_hash_number(0, (uintptr_t)source);
+    const diag_source **known = diag_table_find(&offers->sources, hash, NULL, NULL);
+    if (known || name.size == 0)
+        return known ? *known : source;
+    diag_heap heap = diag_arena_heap(offers->arena);
+    known_file *file = diag_intern(offers->arena, &offers->files, name, sizeof *file);
+    known = diag_arena_array(offers->arena, 1, sizeof(diag_source *));
+    if (!file || !known || !diag_table_add(&heap, &offers->sources, hash, known)) {
+        offers->has_failed = true;
+        return NULL;
+    }
+    if (!file->source)
+        file->source = source;
+    if (file->source == source || diag_slice_equals(file->source->text, source->text))
+        *known = file->source;
+    else if (source->mappings.count > 0 || file->source->mappings.count > 0)
+        *known = source; /* remapped text may be just a part of the file */
+    return *known;
+}
+
+/* ---- What kind of edit each is ---- */
+
+static bool is_line_break(char c) {
+    return c == '\n' || c == '\r';
+}
+
+static void place_edit(diag_offered_edit *offered) {
+    const diag_source *source = diag_source_of(offered->edit.loc);
+    diag_slice text = diag_edit_text(&offered->edit);
+    size_t at = offered->edit.loc.start;
+    offered->placement = DIAG_IN_LINE;
+    if (!diag_is_insertion(&offered->edit) || text.size == 0)
+        return;
+    bool starts_line = at == source->bom_size || is_line_break(source->text.bytes[at - 1]);
+    bool ends_line = at == source->text.size || is_line_break(source->text.bytes[at]);
+    if (starts_line && is_line_break(text.bytes[text.size - 1]))
+        offered->placement = DIAG_LINES_ABOVE;
+    else if (ends_line && is_line_break(text.bytes[0]))
+        offered->placement = DIAG_LINES_BELOW;
+    offered->is_set_apart = diag_is_blank(text.bytes[0]) || (starts_line && ends_line);
+}
+
+/* A fix's insertions at one offset keep their order. Where that is not the order of their
+ * placements, as in "use " and "a\n", they are pieces of one text. */
+static void keep_pieces_together(diag_offered_edit *edits, size_t count) {
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        bool is_in_order = true;
+        for (; end < count && diag_edit_compare(&edits[first].edit, &edits[end].edit) == 0; end++)
+            is_in_order &= edits[end - 1].placement <= edits[end].placement;
+        for (size_t i = first; i < end && !is_in_order; i++)
+            edits[i].placement = DIAG_IN_LINE;
+    }
+}
+
+static bool has_any(diag_slice text, bool (*is_wanted)(char)) {
+    for (size_t i = 0; i < text.size; i++)
+        if (is_wanted(text.bytes[i]))
+            return true;
+    return false;
+}
+
+enum { CLOSES = 1, OPENS = 2 };
+
+/* Text closes something if its first bracket does, and opens something if its last bracket does. */
+static unsigned loose_brackets(diag_slice text) {
+    unsigned first = 0;
+    unsigned last = 0;
+    for (const char *c = text.bytes; c < text.bytes + text.size; c++) {
+        if (*c != '\0' && strchr("([{)]}", *c))
+            last = strchr("([{", *c) ? OPENS : CLOSES;
+        first = first ? first : last;
+    }
+    return (first & CLOSES) | (last & OPENS);
+}
+
+static bool inserts_like(const diag_edit *edit, bool has_lines) {
+    return diag_is_insertion(edit) && has_any(diag_edit_text(edit), is_line_break) == has_lines;
+}
+
+/* Insertions at two offsets may be a pair such as "begin" and "end", in a language that we do not
+ * know. They are not if they all add the same word, as "self." before each use of a name. */
+static void mark_pairs(diag_offered_edit *edits, size_t count, bool has_lines) {
+    const diag_edit *first = NULL;
+    bool is_spread = false;
+    bool is_one_word = true;
+    for (size_t i = 0; i < count; i++) {
+        const diag_edit *edit = &edits[i].edit;
+        if (!inserts_like(edit, has_lines))
+            continue;
+        first = first ? first : edit;
+        is_spread |= edit->loc.start != first->loc.start;
+        is_one_word &= diag_slice_equals(diag_edit_text(edit), diag_edit_text(first)) &&
+                       has_any(diag_edit_text(edit), diag_is_letter);
+    }
+    for (size_t i = 0; i < count && is_spread && !is_one_word; i++)
+        edits[i].is_in_wrap |= inserts_like(&edits[i].edit, has_lines);
+}
+
+/* For the edits of one fix in one file. */
+static void find_wrap(diag_offered_edit *edits, size_t count) {
+    diag_offered_edit *first = NULL;
+    mark_pairs(edits, count, false);
+    mark_pairs(edits, count, true);
+    for (diag_offered_edit *at = edits; at < edits + count && count > 1; at++) {
+        at->is_in_wrap |= loose_brackets(diag_edit_text(&at->edit)) !=
+                          loose_brackets(diag_loc_text(at->edit.loc));
+        if (at->is_in_wrap) {
+            first = first ? first : at;
+            first->wrap_end = at;
+        }
+    }
+}
+
+static void copy_edits(diag_offers *offers, diag_offered_fix *offer, size_t number) {
+    diag_offered_edit *edits = offer->edits;
+    size_t count = offer->edit_count;
+    for (size_t i = 0; i < count; i++) {
+        diag_edit edit = *diag_fix_edit(offer->fix, i);
+        const diag_source *file = diag_file_of(offers, diag_source_of(edit.loc));
+        offer->is_outdated |= !file;
+        edit.loc.origin = file ? &file->origin : edit.loc.origin;
+        edits[i] =
+            (diag_offered_edit){.edit = edit, .number = number + i, .is_whole_fix = count == 1};
+        place_edit(&edits[i]);
+        offers->places[number + i] = &edits[i];
+    }
+    keep_pieces_together(edits, count);
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && edits[end].edit.loc.origin == edits[first].edit.loc.origin)
+            end++;
+        find_wrap(edits + first, end - first);
+    }
+}
+
+/* ---- The order of the text ---- */
+
+static int compare_slots(const diag_offered_edit *a, const diag_offered_edit *b) {
+    int order = diag_edit_compare(&a->edit, &b->edit);
+    return order != 0 ? order : diag_order(a->placement, b->placement);
+}
+
+static int compare_offered_edits(const void *left, const void *right) {
+    const diag_offered_edit *a = *(diag_offered_edit *const *)left;
+    const diag_offered_edit *b = *(diag_offered_edit *const *)right;
+    int order = compare_slots(a, b);
+    return order != 0 ? order : diag_order(a->number, b->number);
+}
+
+static bool is_in_earlier_slot(const void *place, const void *edit) {
+    return compare_slots(*(diag_offered_edit *const *)place, edit) < 0;
+}
+
+size_t diag_place_at(const diag_offers *offers, diag_loc loc, diag_placement placement) {
+    diag_offered_edit edit = {.edit.loc = {loc.origin, loc.start, loc.start},
+                              .placement = placement};
+    return diag_partition_point(offers->places, offers->edit_count, sizeof(diag_offered_edit *),
+                                is_in_earlier_slot, &edit);
+}
+
+static void sort_edits(diag_offers *offers) {
+    diag_offered_edit **places = offers->places;
+    qsort(places, offers->edit_count, sizeof(diag_offered_edit *), compare_offered_edits);
+    for (size_t i = 0; i < offers->edit_count; i++) {
+        bool is_first = i == 0 || compare_slots(places[i - 1], places[i]) != 0;
+        places[i]->place = i;
+        places[i]->slot = is_first ? i : places[i - 1]->slot;
+    }
+}
+
+bool diag_gather_offers(diag_offers *offers, diag_arena *arena, const diag_capture *capture,
+                        diag_confidence at_least) {
+    *offers = (diag_offers){.arena = arena};
+    if (!gather_fixes(offers, capture, at_least))
+        return false;
+    size_t number = offers->edit_count;
+    diag_offered_edit *edits = diag_arena_array(arena, number, sizeof *edits);
+    offers->places = diag_arena_array(arena, number, sizeof(diag_offered_edit *));
+    if (!edits || !offers->places)
+        return false;
+    /* Last first: if a file was read with two texts, the later is the one to keep. */
+    for (size_t i = offers->fix_count; i-- > 0;) {
+        number -= offers->fixes[i].edit_count;
+        offers->fixes[i].edits = edits + number;
+        copy_edits(offers, &offers->fixes[i], number);
+    }
+    sort_edits(offers);
+    return !offers->has_failed;
+}
