@@ -26,7 +26,10 @@ DIAG_API diag_fix *diag_fix_add_n(diag_report *report, diag_confidence confidenc
                                   const char *title, size_t size);
 
 /* These add an edit, in any source and any order. Overlapping deletions merge. The fix is dropped
- * whole if it has no edit, any other overlap, a span that needs repair, or no memory. */
+ * whole if it has no edit, any other overlap, a span that needs repair, or no memory.
+ *
+ * The text is copied, with the source's line ending for each LF or CRLF in it; but an edit that
+ * changes nothing except line endings is kept as it is. */
 DIAG_API void diag_fix_replace(diag_fix *fix, diag_loc loc, const char *text, size_t size);
 /* Before `loc`; pass diag_loc_after(loc) for after it. */
 DIAG_API void diag_fix_insert(diag_fix *fix, diag_loc loc, const char *text, size_t size);
@@ -36,18 +39,26 @@ DIAG_API void diag_fix_delete(diag_fix *fix, diag_loc loc);
  * capture is left as it is.
  *
  * Each report, and each cause, gives its first fix that is confident enough. Equal fixes apply
- * once, and of two that overlap the first wins. The choice is the same whichever source is asked
- * for, so a fix over several sources applies in all or none. If memory or a write fails, it returns
- * 0 and diag_engine_finish will be false: do not keep what was written. */
+ * once, and an insertion that two fixes share is made once. Of two that overlap, or that would
+ * interleave, the first wins. The choice is the same whichever source is asked for, so a fix over
+ * several sources applies in all or none.
+ *
+ * Sources with one name and one text are one file, and each gets the fixes of all. If the texts
+ * differ, only that of the file's last fix is fixed. A name such as "<stdin>" is no file.
+ *
+ * If memory or a write fails, it returns 0 and diag_engine_finish will be false: do not keep what
+ * was written. */
 DIAG_API size_t diag_apply_fixes(const diag_capture *capture, const diag_source *source,
                                  diag_confidence at_least, diag_writer out);
 
-/* The same, as a unified diff for `git apply` or `patch -p1`. Empty if no line is edited. */
+/* The same, as a unified diff for `git apply` or `patch -p1`. Empty if no line is edited. A file
+ * that is several sources has one diff, under the source of its last fix; the others' are empty. */
 DIAG_API size_t diag_diff_fixes(const diag_capture *capture, const diag_source *source,
                                 diag_confidence at_least, diag_writer out);
 
-/* How many fixes those two skip because they overlap an earlier one. Calls `skipped`, if it is
- * not NULL, with each. With no memory it returns 0, and diag_engine_finish will be false. */
+/* How many fixes those two skip because they clash with an earlier one or edit an older text of a
+ * file. Calls `skipped`, if it is not NULL, with each. With no memory it returns 0, and
+ * diag_engine_finish will be false. */
 DIAG_API size_t diag_skipped_fixes(const diag_capture *capture, diag_confidence at_least,
                                    void (*skipped)(void *context, const diag_report *report,
                                                    const diag_fix *fix),

@@ -10,8 +10,9 @@ extern "C" {
 
 /* The index of the name that was probably meant, or DIAG_NONE. It sees through slips, case,
  * separators and word order, never offers `typed` itself, and picks the same name for any order
- * of the candidates. NULL names are skipped, as are names of over 128 code points. It allocates
- * nothing and cannot fail. */
+ * of the candidates. If `count` is at most 32, a word of three or more characters that starts
+ * exactly one name picks that one. NULL names are skipped, as are names of over 128 code points.
+ * It allocates nothing and cannot fail. */
 DIAG_API size_t diag_closest(const char *typed, size_t typed_size, const char *const *names,
                              size_t count);
 
@@ -20,9 +21,15 @@ DIAG_API size_t diag_closest(const char *typed, size_t typed_size, const char *c
 DIAG_API size_t diag_closest_in(const char *typed, size_t typed_size, const char *const *first,
                                 size_t count, size_t stride);
 
-/* Adds "did you mean" (not if `typed` is NULL), "allowed <what>: ...", and a fix where the primary
- * span holds `typed`. Of more than 12 names it lists the 12 nearest and a count. With a NULL
- * `what` there is no list. */
+/* Adds "did you mean" (not if `typed` is NULL) and "allowed <what>: ...", and copies what it needs.
+ *
+ * The help has the closest name and at most two close rivals. Failing those it has related names,
+ * as "n1" for "n". A note says how a name differs if it looks like `typed`. Where the primary span
+ * holds `typed`, one guess is also a fix: DIAG_FIX_LIKELY, or DIAG_FIX_SKETCH if it is only related
+ * or may well be another thing, as "max_size" for "min_size".
+ *
+ * Of more than 12 names it lists the 12 nearest and a count. With a NULL `what` there is no list.
+ */
 DIAG_API void diag_allowed(diag_report *report, const char *what, const char *typed,
                            size_t typed_size, const char *const *names, size_t count);
 DIAG_API void diag_allowed_in(diag_report *report, const char *what, const char *typed,
@@ -30,7 +37,8 @@ DIAG_API void diag_allowed_in(diag_report *report, const char *what, const char 
                               size_t stride);
 
 /* The streaming form of both, for a host that walks its scopes. It lives on the host's stack,
- * allocates nothing, and needs no clean-up. */
+ * allocates nothing, and needs no clean-up. It cannot know how many names will come, so it takes
+ * them for a long array, and completes no word. */
 typedef struct diag_suggester {
     union {
         void *pointer;
@@ -49,7 +57,7 @@ DIAG_API bool diag_suggester_offer(diag_suggester *suggester, const char *name, 
 /* The best name as it was offered, or NULL. Sets `*size` if that is not NULL. */
 DIAG_API const char *diag_suggester_best(const diag_suggester *suggester, size_t *size);
 
-/* Adds what diag_allowed would for the names offered. */
+/* Adds what diag_allowed would for the names offered, in a long array. */
 DIAG_API void diag_suggester_report(const diag_suggester *suggester, diag_report *report,
                                     const char *what);
 

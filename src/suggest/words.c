@@ -89,20 +89,19 @@ diag_slice diag_without_number(diag_slice name) {
     return name;
 }
 
-/* Parts of names that mean the opposite of each other. Only those that are spelt much alike, or are
- * short, need be here: no others are ever close. */
-static const char opposite_parts[][2][6] = {
-    {"un", ""},        {"in", ""},         {"im", ""},       {"ir", ""},          {"il", ""},
-    {"de", ""},        {"dis", ""},        {"no", ""},       {"non", ""},         {"not", ""},
-    {"en", "de"},      {"en", "dis"},      {"in", "de"},     {"in", "ex"},        {"im", "ex"},
-    {"in", "out"},     {"at", "de"},       {"asc", "desc"},  {"sync", "async"},   {"min", "max"},
-    {"get", "set"},    {"get", "put"},     {"on", "off"},    {"up", "down"},      {"lo", "hi"},
-    {"low", "high"},   {"lower", "upper"}, {"old", "new"},   {"src", "dst"},      {"src", "dest"},
-    {"push", "pop"},   {"push", "pull"},   {"pre", "post"},  {"prev", "next"},    {"first", "last"},
-    {"left", "right"}, {"start", "stop"},  {"add", "sub"},   {"over", "under"},   {"read", "write"},
-    {"send", "recv"},  {"row", "col"},     {"lt", "gt"},     {"le", "ge"},        {"eq", "ne"},
-    {"tx", "rx"},      {"inner", "outer"}, {"head", "tail"}, {"width", "height"},
-};
+/* Parts of names that mean the opposite of each other. Pairs that are long and unlike need not be
+ * here, since such names are never close. */
+static const char opposite_parts[][2][7] = {
+    {"un", ""},       {"in", ""},         {"im", ""},        {"ir", ""},        {"il", ""},
+    {"de", ""},       {"dis", ""},        {"no", ""},        {"non", ""},       {"not", ""},
+    {"en", "de"},     {"en", "dis"},      {"in", "de"},      {"in", "ex"},      {"im", "ex"},
+    {"in", "out"},    {"at", "de"},       {"asc", "desc"},   {"sync", "async"}, {"min", "max"},
+    {"get", "set"},   {"get", "put"},     {"on", "off"},     {"up", "down"},    {"lo", "hi"},
+    {"low", "high"},  {"lower", "upper"}, {"old", "new"},    {"src", "dst"},    {"src", "dest"},
+    {"push", "pop"},  {"push", "pull"},   {"pre", "post"},   {"prev", "next"},  {"first", "last"},
+    {"l", "r"},       {"left", "right"},  {"start", "stop"}, {"add", "sub"},    {"over", "under"},
+    {"send", "recv"}, {"row", "col"},     {"lt", "gt"},      {"le", "ge"},      {"eq", "ne"},
+    {"tx", "rx"},     {"inner", "outer"}, {"head", "tail"},  {"req", "resp"}};
 
 /* Copies `name` with `part` at `at` replaced. False if that part is not there. */
 static bool replace_part(diag_spelling *result, const diag_spelling *name, size_t at,
@@ -121,7 +120,7 @@ static bool replace_part(diag_spelling *result, const diag_spelling *name, size_
     return true;
 }
 
-/* Whether turning one part of `a` into its opposite brings it closer to `b`. */
+/* Whether turning one part of `a` into its opposite brings it a whole edit closer to `b`. */
 static bool is_closer_turned_round(const diag_spelling *a, const diag_spelling *b) {
     unsigned cost = diag_typing_cost(a, b, 4 * DIAG_EDIT_COST);
     diag_spelling turned;
@@ -130,7 +129,7 @@ static bool is_closer_turned_round(const diag_spelling *a, const diag_spelling *
         diag_slice other = diag_string(opposite_parts[i / 2][1 - i % 2]);
         for (size_t at = 0; at < a->size; at++)
             if (replace_part(&turned, a, at, part, other) &&
-                diag_typing_cost(&turned, b, cost) < cost)
+                diag_typing_cost(&turned, b, cost) + DIAG_SLIP_COST <= cost)
                 return true;
     }
     return false;

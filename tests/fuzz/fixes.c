@@ -1,5 +1,6 @@
 /* Fix application against a model that compares every pair of edits and walks every byte. The diff
- * is applied by a reader that allows no fuzz, and must give the same text. */
+ * is applied by a reader that allows no fuzz, and must give the same text. Where fixes meet
+ * without overlapping, what is right depends on what they mean: composing.c checks that. */
 #include "fuzz.h"
 
 enum { SOURCES = 2, MAX_REPORTS = 10, MAX_EDITS = 4 };
@@ -20,6 +21,7 @@ typedef struct model {
     diag_confidence at_least;
     model_fix applied[MAX_REPORTS];
     size_t applied_count, skipped_count;
+    bool do_fixes_meet; /* the model then has no answer */
 } model;
 
 static const char bom[] = "\xEF\xBB\xBF";
@@ -87,13 +89,30 @@ static bool conflict(const model_fix *a, const model_fix *b) {
     return false;
 }
 
+/* Whether an insertion of `a` touches an edit of `b`, or edits of `b` stand between two of a's. */
+static bool meets(const model_fix *a, const model_fix *b) {
+    bool do_meet = false;
+    for (const model_edit *x = a->edits; x < a->edits + a->count; x++) {
+        for (const model_edit *y = b->edits; y < b->edits + b->count; y++) {
+            if (x->source != y->source || x->start != x->end)
+                continue;
+            do_meet |= x->start == y->start || x->start == y->end;
+            do_meet |= b->count > 1 && is_before(y, x) && is_before(a->edits, y);
+        }
+    }
+    return do_meet;
+}
+
 static void choose(model *m, const model_fix *fix) {
     bool has_conflict = false;
+    bool do_meet = false;
     for (size_t i = 0; i < m->applied_count; i++) {
         if (are_equal(&m->applied[i], fix))
             return;
         has_conflict |= conflict(&m->applied[i], fix);
+        do_meet |= meets(&m->applied[i], fix) || meets(fix, &m->applied[i]);
     }
+    m->do_fixes_meet |= do_meet && !has_conflict;
     if (has_conflict)
         m->skipped_count++;
     else
@@ -222,6 +241,28 @@ static void add_source(model *m, diag_engine *engine, size_t index, input *in) {
     m->sources[index] = diag_source_add(engine, index == 0 ? "0" : "1", text->text, text->size);
 }
 
+static bool is_same_but_for_endings(const char *a, const char *b) {
+    for (; *a != '\0' || *b != '\0'; a++, b++) {
+        a += strncmp(a, "\r\n", 2) == 0;
+        b += strncmp(b, "\r\n", 2) == 0;
+        if (*a != *b && !(strspn(a, "\r\n") > 0 && strspn(b, "\r\n") > 0))
+            return false;
+    }
+    return true;
+}
+
+/* Every output reads the edits as diag_fix_edit gives them, with the source's line endings. */
+static void read_back(const diag_report *report, const diag_fix *fix, model_fix *expected) {
+    const diag_fix *kept = NULL;
+    while ((kept = diag_report_next_fix(report, kept)) != NULL && kept != fix)
+        continue;
+    REQUIRE((kept != NULL) == (expected->count > 0));
+    for (size_t i = 0; i < expected->count; i++) {
+        REQUIRE(is_same_but_for_endings(diag_fix_edit(fix, i)->text, expected->edits[i].text));
+        expected->edits[i].text = diag_fix_edit(fix, i)->text;
+    }
+}
+
 static model_fix add_edits(const model *m, diag_fix *fix, input *in) {
     model_fix expected = {0};
     bool is_kept = true;
@@ -240,17 +281,20 @@ static model_fix add_edits(const model *m, diag_fix *fix, input *in) {
 }
 
 static void add_report(model *m, diag_engine *engine, input *in) {
-    diag_report *report = diag_error(engine, diag_span(m->sources[0], 0, 0), "m");
+    diag_report *report =
+        diag_error(engine, diag_span(m->sources[0], 0, 0), "%zu", m->applied_count);
     model_fix chosen = {0};
     for (size_t count = 1 + pick(in, 3); count > 0; count--) {
         diag_confidence confidence = (diag_confidence)(DIAG_FIX_SAFE - pick(in, 3));
-        model_fix fix = add_edits(m, diag_fix_add(report, confidence, "fix"), in);
+        diag_fix *added = diag_fix_add(report, confidence, "fix");
+        model_fix fix = add_edits(m, added, in);
+        read_back(report, added, &fix);
         if (chosen.count == 0 && confidence >= m->at_least)
             chosen = fix;
     }
-    diag_emit(report);
     if (chosen.count > 0)
         choose(m, &chosen);
+    diag_emit(report);
 }
 
 static void check_source(const model *m, const diag_capture *capture, size_t index) {
@@ -258,15 +302,14 @@ static void check_source(const model *m, const diag_capture *capture, size_t ind
     buffer fixed = {0};
     buffer diff = {0};
     buffer patched = {0};
-    size_t count = count_fixes_in(m, index);
+    size_t count = diag_apply_fixes(capture, m->sources[index], m->at_least, buffer_writer(&fixed));
     write_model(m, index, &expected);
-    REQUIRE(diag_apply_fixes(capture, m->sources[index], m->at_least, buffer_writer(&fixed)) ==
-            count);
-    REQUIRE(strcmp(fixed.text, expected.text) == 0);
+    REQUIRE(m->do_fixes_meet || count == count_fixes_in(m, index));
+    REQUIRE(m->do_fixes_meet || strcmp(fixed.text, expected.text) == 0);
     REQUIRE(diag_diff_fixes(capture, m->sources[index], m->at_least, buffer_writer(&diff)) ==
             count);
     apply_diff(diff.text, m->texts[index].text, &patched);
-    REQUIRE(strcmp(patched.text, expected.text) == 0);
+    REQUIRE(strcmp(patched.text, fixed.text) == 0);
     REQUIRE(count > 0 || diff.size == 0);
     free_buffer(&expected);
     free_buffer(&fixed);
@@ -283,7 +326,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     diag_capture *capture = diag_capture_begin(engine);
     for (size_t count = pick(&in, MAX_REPORTS + 1); count > 0; count--)
         add_report(&m, engine, &in);
-    REQUIRE(diag_skipped_fixes(capture, m.at_least, NULL, NULL) == m.skipped_count);
+    REQUIRE(m.do_fixes_meet ||
+            diag_skipped_fixes(capture, m.at_least, NULL, NULL) == m.skipped_count);
     for (size_t i = 0; i < SOURCES; i++)
         check_source(&m, capture, i);
     const char *drawing =

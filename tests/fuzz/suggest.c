@@ -1,11 +1,25 @@
 /* The suggester: its answer depends on the names alone, and its short cuts change no answer. */
 #include "fuzz.h"
 
-enum { MAX_NAMES = 24 };
+enum { MAX_NAMES = 24, LONG_ARRAY = 33 };
 
-static const char *const letters[] = {
-    "a",   "e", "s", "d", "t", "A", "T", "_", "-", "1", "\xC3\xA9", "\xC3\x89", "\xE5\x90\x8D",
-    "\xFF"};
+static const char *const letters[] = {"a",
+                                      "e",
+                                      "s",
+                                      "d",
+                                      "t",
+                                      "A",
+                                      "T",
+                                      "_",
+                                      "-",
+                                      "1",
+                                      "\xC3\xA9",
+                                      "\xC3\x89",
+                                      "\xE5\x90\x8D",
+                                      "\xFF",
+                                      "\u0430",
+                                      "\u0301",
+                                      "\u200B"};
 
 typedef struct word {
     uint8_t letters[200];
@@ -43,19 +57,55 @@ static bool is_same_answer(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
+/* The help, and the confidence of the fix, for the names as an array or else one at a time. */
+static buffer advice_of(const buffer *typed, const char *const *names, size_t count,
+                        bool is_streamed) {
+    diag_engine *engine = diag_engine_new(NULL);
+    diag_source *source = diag_source_add(engine, "t", typed->text, typed->size);
+    diag_report *report = diag_error(engine, diag_span(source, 0, typed->size), "m");
+    diag_suggester suggester;
+    diag_suggester_begin(&suggester, typed->text, typed->size);
+    for (size_t i = 0; is_streamed && i < count; i++)
+        diag_suggester_offer(&suggester, names[i], names[i] ? strlen(names[i]) : 0);
+    if (is_streamed)
+        diag_suggester_report(&suggester, report, NULL);
+    else
+        diag_allowed(report, NULL, typed->text, typed->size, names, count);
+    buffer advice = {0};
+    append_string(&advice, diag_report_message(diag_report_next(report, report)));
+    append(&advice, &"-slS"[diag_fix_confidence(diag_report_next_fix(report, NULL))], 1);
+    diag_discard(report);
+    diag_engine_free(engine);
+    return advice;
+}
+
+static void require_same_advice(buffer a, buffer b) {
+    REQUIRE(strcmp(a.text, b.text) == 0);
+    free_buffer(&a);
+    free_buffer(&b);
+}
+
+/* `names` is padded with NULLs to a long array, in which no word is completed. */
 static void check_orders(const buffer *typed, const char *const *names, size_t count) {
-    const char *best = closest_of(typed, names, count);
+    const char *best = closest_of(typed, names, LONG_ARRAY);
     REQUIRE(!best || strcmp(best, typed->text) != 0);
     const char *winner = NULL; /* of a knock-out from the other end */
+    const char *reversed[LONG_ARRAY] = {0};
     diag_suggester suggester;
     diag_suggester_begin(&suggester, typed->text, typed->size);
     for (size_t i = count; i-- > 0;) {
-        const char *pair[] = {names[i], winner};
-        winner = closest_of(typed, pair, 2);
+        const char *pair[LONG_ARRAY] = {names[i], winner};
+        winner = closest_of(typed, pair, LONG_ARRAY);
         diag_suggester_offer(&suggester, names[i], strlen(names[i]));
+        reversed[count - 1 - i] = names[i];
     }
     REQUIRE(is_same_answer(best, winner));
     REQUIRE(is_same_answer(best, diag_suggester_best(&suggester, NULL)));
+    REQUIRE(is_same_answer(closest_of(typed, names, count), closest_of(typed, reversed, count)));
+    require_same_advice(advice_of(typed, names, count, false),
+                        advice_of(typed, reversed, count, false));
+    require_same_advice(advice_of(typed, names, LONG_ARRAY, false),
+                        advice_of(typed, reversed, count, true));
 }
 
 /* A name of three or more plain letters is found from any one letter left out. */
@@ -80,7 +130,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         base.letters[i] = (uint8_t)pick(&in, COUNT_OF(letters));
     buffer typed = spell(&base);
     buffer texts[MAX_NAMES];
-    const char *names[MAX_NAMES] = {0};
+    const char *names[LONG_ARRAY] = {0};
     size_t count = pick(&in, MAX_NAMES + 1);
     for (size_t i = 0; i < count; i++) {
         word name = edited(base, &in);

@@ -88,6 +88,7 @@ TEST(line_endings_and_boms) {
     begin_files();
     add_edited_file("a\r\nb\r\nc\r\n",
                     (edit){.after = "a\r\n", .removes = "b", .inserts = "x\r\ny"});
+    add_edited_file("a\r\nb", (edit){.after = "a\r\nb", .inserts = "\nc\n"});
     add_edited_file("a\rb\rc", (edit){.after = "a\r", .removes = "b", .inserts = "x"});
     add_edited_file("a\r\nb\n", (edit){.after = "a", .removes = "\r\n", .inserts = "\n"});
     add_edited_file("\xEF\xBB\xBFx\r\n", (edit){.inserts = "y\r\n"});

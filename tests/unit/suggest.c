@@ -137,8 +137,133 @@ TEST(streaming_takes_slices_and_no_memory) {
                                         "    = note: allowed fields: width, lengths, length\n");
 }
 
-RUN_TESTS(CASE(slips), CASE(case_separators_and_word_order), CASE(silence),
-          CASE(code_points_are_counted), CASE(names_past_the_limit_are_not_compared),
-          CASE(the_list_keeps_the_callers_order), CASE(a_long_list_shows_the_nearest),
-          CASE(a_fix_is_offered_where_the_span_is_the_word),
+/* The help and notes for a word that is the whole source, and how sure its fix is. */
+static const char *advice(const char *typed, const char *const *names, size_t count) {
+    static const char *const fixes[] = {"", "(sketch)", "(likely)"};
+    diag_report *r = diag_error(engine, at(source_of(typed), typed), "m");
+    diag_allowed(r, NULL, typed, strlen(typed), names, count);
+    sink *to = new_sink();
+    for (const diag_report *node = r; (node = diag_report_next(r, node)) != NULL;) {
+        writer_to(to).write(to, diag_report_message(node), diag_report_message_size(node));
+        writer_to(to).write(to, " ", 1);
+    }
+    const char *fix = fixes[diag_fix_confidence(diag_report_next_fix(r, NULL))];
+    diag_discard(r);
+    return repeated(to->text, fix, 1, "");
+}
+
+/* Like AMONG, but too many to be a short array. */
+#define IN_SCOPE(...) (const char *[33]){__VA_ARGS__}, 33
+
+TEST(close_rivals_are_all_shown) {
+    assert_string_equal(advice("lenght", AMONG("lengths", "length")),
+                        "did you mean 'length'? (likely)");
+    assert_string_equal(advice("fine", AMONG("line", "find")), "did you mean 'find' or 'line'? ");
+    assert_string_equal(advice("cat", AMONG("hat", "cut", "cart", "cap")),
+                        "did you mean 'cart', 'cut' or 'cap'? ");
+    assert_string_equal(advice("cuont", AMONG("count", "count", "count")),
+                        "did you mean 'count'? (likely)");
+}
+
+TEST(related_names_are_shown_if_nothing_is_closer) {
+    assert_string_equal(advice("n", IN_SCOPE("n2", "m", "n1", "max_n")),
+                        "did you mean 'n1' or 'n2'? ");
+    assert_string_equal(advice("args", IN_SCOPE("extra_args", "more_extra_args", "ARGS_MAX")),
+                        "did you mean 'extra_args'? (sketch)");
+    assert_string_equal(advice("solution", IN_SCOPE("sol", "so")), "did you mean 'sol'? (sketch)");
+    assert_string_equal(advice("args", IN_SCOPE("extra_args", "argv")),
+                        "did you mean 'argv'? (likely)");
+    assert_string_equal(advice("new_data", AMONG("data")), "did you mean 'data'? (sketch)");
+    assert_string_equal(advice("new_data", IN_SCOPE("data")), "");
+    assert_string_equal(advice("name", IN_SCOPE("rename")), "");
+    assert_string_equal(advice("%1", IN_SCOPE("%2")), "");
+    assert_string_equal(suggestion("args", AMONG("extra_args")), "");
+}
+
+TEST(an_opposite_is_never_a_likely_fix) {
+    static const char *const pairs[][2] = {
+        {"min_size", "max_size"},     {"uninstall", "install"},   {"enable_cache", "disable_cache"},
+        {"include", "exclude"},       {"encode", "decode"},       {"is_valid", "is_invalid"},
+        {"getValue", "setValue"},     {"INT_MIN", "INT_MAX"},     {"--no-colour", "--colour"},
+        {"int_to_str", "str_to_int"}, {"increment", "decrement"}, {"read_sync", "read_async"},
+        {"unistall", "install"},      {"lstrip", "rstrip"},       {"shift_lhs", "shift_rhs"},
+        {"signed", "unsigned"},       {"import", "export"},       {"sendBuffer", "recvBuffer"}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        assert_lacks(advice(pairs[i][0], AMONG(pairs[i][1])), "likely");
+        assert_lacks(advice(pairs[i][1], AMONG(pairs[i][0])), "likely");
+    }
+    assert_string_equal(advice("min_size", AMONG("max_size")), "did you mean 'max_size'? (sketch)");
+    assert_string_equal(advice("dfault", AMONG("default")), "did you mean 'default'? (likely)");
+    assert_string_equal(advice("mx_size", AMONG("max_size")), "did you mean 'max_size'? (likely)");
+    assert_string_equal(advice("IntToStr", AMONG("int_to_str")),
+                        "did you mean 'int_to_str'? (likely)");
+}
+
+TEST(a_sibling_is_never_a_likely_fix) {
+    assert_string_equal(advice("uint31", AMONG("uint32")), "did you mean 'uint32'? (sketch)");
+    assert_string_equal(advice("Widget", IN_SCOPE("widget")), "did you mean 'widget'? (sketch)");
+    assert_string_equal(advice("Widget", AMONG("widget")), "did you mean 'widget'? (likely)");
+    assert_string_equal(advice("null", IN_SCOPE("NULL")), "did you mean 'NULL'? (likely)");
+}
+
+TEST(a_short_array_completes_a_word) {
+    assert_string_equal(suggestion("warn", AMONG("yarn", "warning")), "warning");
+    assert_string_equal(suggestion("--out", AMONG("--cut", "--output", "--output")), "--output");
+    assert_string_equal(suggestion("CONF", AMONG("configuration", "verbose")), "configuration");
+    assert_string_equal(suggestion("Con", AMONG("Config", "console")), "Config");
+    assert_string_equal(suggestion("Warn", AMONG("warn", "Warning")), "warn");
+    assert_string_equal(suggestion("con", AMONG("configuration", "console")), "");
+    assert_string_equal(suggestion("co", AMONG("configuration")), "");
+    assert_string_equal(advice("conf", AMONG("configure")), "did you mean 'configure'? (likely)");
+    assert_string_equal(advice("warn", AMONG("yarn", "warning")),
+                        "did you mean 'warning'? (sketch)");
+    assert_string_equal(advice("conf", IN_SCOPE("configure")), "");
+    diag_suggester suggester;
+    diag_suggester_begin(&suggester, "conf", 4);
+    assert_false(diag_suggester_offer(&suggester, "configure", 9));
+}
+
+/* What the note says after "but", for a word that looks like `name`. */
+static const char *difference(const char *typed, const char *name) {
+    const char *but = strstr(advice(typed, AMONG(name)), ", but ");
+    return but ? but + strlen(", but ") : "";
+}
+
+TEST(a_name_that_looks_the_same_says_how_it_differs) {
+    assert_string_equal(advice("\u0441ount", AMONG("count", "mount")),
+                        "did you mean 'count'? it looks like 'count', but has '\u0441' (U+0441) "
+                        "in place of 'c' (likely)");
+    assert_string_equal(difference("c", "\u0441"),
+                        "has 'c' in place of '\u0441' (U+0441) (likely)");
+    assert_string_equal(difference("c\u0585unt", "count"),
+                        "has '\u0585' (U+0585) in place of 'o' (likely)");
+    assert_string_equal(difference("\uFF49\uFF46", "if"),
+                        "has '\uFF49' (U+FF49) in place of 'i' (likely)");
+    assert_string_equal(difference("\u2013all", "--all"),
+                        "has '\u2013' (U+2013) in place of '--' (likely)");
+    assert_string_equal(difference("cafe\u0301", "caf\u00E9"),
+                        "has 'e\u0301' (U+0065 U+0301) in place of '\u00E9' (U+00E9) (likely)");
+    assert_string_equal(difference("x\u200B", "x"), "has an invisible U+200B (likely)");
+    assert_string_equal(difference("port\r", "port"), "has an invisible U+000D (likely)");
+    assert_string_equal(difference("port", "\uFEFFport"), "lacks an invisible U+FEFF (likely)");
+    assert_string_equal(difference("fi1e", "file"),
+                        "has the digit '1' in place of a small 'l' (likely)");
+}
+
+TEST(a_difference_that_can_be_seen_gets_no_note) {
+    assert_string_equal(difference("cuont", "count"), "");
+    assert_string_equal(difference("cafe", "caf\u00E9"), "");
+    assert_string_equal(difference("дама", "дача"), "");
+    assert_string_equal(difference("名後表", "名前表"), "");
+    assert_string_equal(suggestion("имя", AMONG("abc")), "");
+}
+
+RUN_TESTS(CASE(close_rivals_are_all_shown), CASE(related_names_are_shown_if_nothing_is_closer),
+          CASE(an_opposite_is_never_a_likely_fix), CASE(a_sibling_is_never_a_likely_fix),
+          CASE(a_short_array_completes_a_word),
+          CASE(a_name_that_looks_the_same_says_how_it_differs),
+          CASE(a_difference_that_can_be_seen_gets_no_note), CASE(slips),
+          CASE(case_separators_and_word_order), CASE(silence), CASE(code_points_are_counted),
+          CASE(names_past_the_limit_are_not_compared), CASE(the_list_keeps_the_callers_order),
+          CASE(a_long_list_shows_the_nearest), CASE(a_fix_is_offered_where_the_span_is_the_word),
           CASE(streaming_takes_slices_and_no_memory))
