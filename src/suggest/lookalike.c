@@ -35,8 +35,17 @@ static bool is_unseen_glyph(diag_slice glyph) {
 
 /* The ASCII character that it passes for, or itself. */
 static uint32_t ascii_twin(uint32_t code) {
-    static const uint16_t twins[] = u"аеорсухіјѕАВЕКМНОРСТХІЈЅονΑΒΕΖΗΙΚΜΝΟΡΤΥΧ‐‑–—−’\u00A0";
-    static const char ascii[] = "aeopcyxijsABEKMHOPCTXIJSovABEZHIKMNOPTYX-----' ";
+    static const uint16_t twins[] =
+        u"\u0430\u0435\u043E\u0440\u0441\u0443\u0445\u0456\u0458\u0455" /* Cyrillic */
+        u"\u0410\u0412\u0415\u041A\u041C\u041D\u041E\u0420\u0421\u0422\u0425\u0406\u0408\u0405"
+        u"\u03BF\u03BD\u0391\u0392\u0395\u0396\u0397\u0399" /* Greek */
+        u"\u039A\u039C\u039D\u039F\u03A1\u03A4\u03A5\u03A7"
+        u"\u2010\u2011\u2013\u2014\u2212\u2019\u00A0"; /* dashes, an apostrophe, a space */
+    static const char ascii[] = "aeopcyxijs"
+                                "ABEKMHOPCTXIJS"
+                                "ovABEZHI"
+                                "KMNOPTYX"
+                                "-----' ";
     _Static_assert(DIAG_COUNT_OF(twins) == DIAG_COUNT_OF(ascii), "each has its twin");
     for (size_t i = 0; code >= 0x80 && i < DIAG_COUNT_OF(twins); i++)
         if (code == twins[i])
@@ -93,7 +102,7 @@ bool diag_look_the_same(diag_slice typed, diag_slice name) {
     return find_hidden_difference((glyph_pair){typed, name}, are_twins, &first);
 }
 
-/* "'c'", "the digit '1'", "'é' (U+0065 U+0301)" or "U+200B". */
+/* "'c'", "the digit '1'", "U+200B", or a quoted glyph with its code points in brackets. */
 static void put_glyph_name(diag_text *out, diag_slice glyph) {
     bool is_seen = !is_unseen_glyph(glyph);
     char c = glyph.bytes[0];
@@ -114,6 +123,11 @@ static void put_glyph_name(diag_text *out, diag_slice glyph) {
 
 bool diag_put_hidden_difference(diag_text *out, diag_slice typed, diag_slice name) {
     glyph_pair first;
+    if (diag_slice_equals(diag_trim(typed), diag_trim(name))) {
+        diag_put_string(out, typed.size > name.size ? "has" : "lacks");
+        DIAG_PUT(out, " white space at one end");
+        return true;
+    }
     if (!find_hidden_difference((glyph_pair){typed, name}, may_be_confused, &first))
         return false;
     if (first.typed.size > 0 && first.name.size > 0) {

@@ -8,8 +8,8 @@
  * that are known to pass for ASCII. */
 bool diag_look_the_same(diag_slice typed, diag_slice name);
 
-/* If a reader may take `typed` for `name`, writes how it first differs, as in "has 'с' (U+0441) in
- * place of 'c'", and returns true. */
+/* For two names that are not equal. If a reader may take `typed` for `name`, writes how it first
+ * differs, as in "has an invisible U+200B", and returns true. */
 bool diag_put_hidden_difference(diag_text *out, diag_slice typed, diag_slice name);
 
 #endif

@@ -246,6 +246,7 @@ TEST(a_name_that_looks_the_same_says_how_it_differs) {
     assert_string_equal(difference("x\u200B", "x"), "has an invisible U+200B (likely)");
     assert_string_equal(difference("port\r", "port"), "has an invisible U+000D (likely)");
     assert_string_equal(difference("port", "\uFEFFport"), "lacks an invisible U+FEFF (likely)");
+    assert_string_equal(difference("port ", "port"), "has white space at one end (likely)");
     assert_string_equal(difference("fi1e", "file"),
                         "has the digit '1' in place of a small 'l' (likely)");
 }
