@@ -36,16 +36,18 @@ static diag_letters letters_of_any_script(diag_slice name) {
  * same low five bits, so they need no folding. */
 diag_letters diag_letters_of(diag_slice name) {
     static const uint8_t is_dropped[256] = {['_'] = 1, ['-'] = 1, [' '] = 1};
-    diag_letters letters = {0, 0, true};
+    uint32_t kinds = 0;
+    uint32_t count = 0;
     unsigned all_bits = 0;
     for (size_t i = 0; i < name.size; i++) {
         unsigned char byte = (unsigned char)name.bytes[i];
         uint32_t is_kept = is_dropped[byte] ^ 1U;
-        letters.kinds |= is_kept << (byte & 31);
-        letters.count += is_kept;
+        kinds |= is_kept << (byte & 31);
+        count += is_kept;
         all_bits |= byte;
     }
-    return all_bits < 0x80 ? letters : letters_of_any_script(name);
+    return all_bits < 0x80 ? (diag_letters){kinds, (uint16_t)count, true}
+                           : letters_of_any_script(name);
 }
 
 static unsigned count_bits(uint32_t bits) {

@@ -34,7 +34,7 @@ void diag_search_begin(diag_search *search, const char *typed, size_t size, diag
 
 /* FAR for a name that is too far to be a guess or to be listed. */
 static unsigned cost_of(const diag_search *search, diag_slice name, diag_letters letters) {
-    unsigned margin = search->goal == DIAG_FIND_BEST ? 0 : DIAG_EDIT_COST;
+    unsigned margin = search->goal == DIAG_FIND_BEST ? 0 : DIAG_EDIT_COST; /* for the others */
     unsigned reach = (unsigned)diag_max(search->best.cost + margin, search->list_reach);
     diag_spelling folded;
     if (!(letters.is_ascii && search->letters.is_ascii) && diag_look_the_same(search->typed, name))
@@ -63,13 +63,13 @@ static size_t count_letters(diag_slice name) {
  * words is more often a sibling, as "R_X86_64_PC32" is of "R_X86_32_PC16". */
 static bool is_misspelling(const diag_search *search, diag_candidate candidate,
                            size_t letter_count) {
-    if (candidate.cost == 0)
-        return true;
+    if (candidate.cost == 0 || candidate.cost > MOST_COST)
+        return candidate.cost == 0;
     size_t longer = diag_max(search->letters.count, letter_count);
     /* People seldom miss the start of a word: "rename" is not what "name" meant. */
-    if (letter_count > search->letters.count + 1 && diag_ends_with(candidate.name, search->typed))
+    if (letter_count > search->letters.count + 1U && diag_ends_with(candidate.name, search->typed))
         return false;
-    return candidate.cost <= diag_min(MOST_COST, diag_max(DIAG_EDIT_COST, 3 * longer - 1)) &&
+    return candidate.cost <= diag_max(DIAG_EDIT_COST, 3 * longer - 1) &&
            count_letters(candidate.name) > 1 && count_letters(search->typed) > 1 &&
            (candidate.cost <= 2 * DIAG_SLIP_COST ||
             !diag_differs_across_words(search->typed, candidate.name));
