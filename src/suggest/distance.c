@@ -20,7 +20,7 @@ static uint32_t kind_of(uint32_t folded) {
 }
 
 static diag_letters letters_of_any_script(diag_slice name) {
-    diag_letters letters = {0, 0, false};
+    diag_letters letters = {0, 0};
     while (name.size > 0) {
         diag_char c = diag_decode(name);
         name = diag_slice_from(name, c.size);
@@ -33,21 +33,23 @@ static diag_letters letters_of_any_script(diag_slice name) {
 }
 
 /* This runs for every candidate, so its loop has no branch. An ASCII letter's two cases have the
- * same low five bits, so they need no folding. */
-diag_letters diag_letters_of(diag_slice name) {
+ * same low five bits, so they need no folding. The separators' bits are cleared at the end, which
+ * only makes the summary blind to the few characters that share them. */
+diag_letters diag_letters_of(diag_slice name, bool *is_ascii) {
     static const uint8_t is_dropped[256] = {['_'] = 1, ['-'] = 1, [' '] = 1};
-    uint32_t kinds = 0;
-    uint32_t count = 0;
+    diag_letters letters = {0, (uint32_t)name.size};
     unsigned all_bits = 0;
     for (size_t i = 0; i < name.size; i++) {
-        unsigned char byte = (unsigned char)name.bytes[i];
-        uint32_t is_kept = is_dropped[byte] ^ 1U;
-        kinds |= is_kept << (byte & 31);
-        count += is_kept;
+        unsigned byte = (unsigned char)name.bytes[i];
+        letters.kinds |= kind_of(byte);
+        letters.count -= is_dropped[byte];
         all_bits |= byte;
     }
-    return all_bits < 0x80 ? (diag_letters){kinds, (uint16_t)count, true}
-                           : letters_of_any_script(name);
+    *is_ascii = all_bits < 0x80;
+    if (!*is_ascii)
+        letters = letters_of_any_script(name);
+    letters.kinds &= ~(kind_of('_') | kind_of('-') | kind_of(' '));
+    return letters;
 }
 
 static unsigned count_bits(uint32_t bits) {

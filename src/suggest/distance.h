@@ -9,8 +9,7 @@ enum { DIAG_MAX_NAME = 128, DIAG_MAX_NAME_BYTES = 4 * DIAG_MAX_NAME };
 /* A summary of a name that is quick to make, and rules most names out before they are compared. */
 typedef struct diag_letters {
     uint32_t kinds; /* a bit for each letter that it has; other characters share these bits */
-    uint16_t count; /* of its characters, without separators */
-    bool is_ascii;
+    uint32_t count; /* of its characters, without separators */
 } diag_letters;
 
 /* A name as code points. */
@@ -30,8 +29,7 @@ static inline bool diag_is_separator(uint32_t code) {
 /* Lower case, in ASCII, Latin-1, Greek and Cyrillic. */
 uint32_t diag_fold_case(uint32_t code);
 
-/* The name has at most DIAG_MAX_NAME characters. */
-diag_letters diag_letters_of(diag_slice name);
+diag_letters diag_letters_of(diag_slice name, bool *is_ascii);
 /* A lower bound on diag_typing_cost for the two names, folded. */
 unsigned diag_least_cost(diag_letters typed, diag_letters name);
 

@@ -25,22 +25,25 @@ enum {
 void diag_search_begin(diag_search *search, const char *typed, size_t size, diag_search_goal goal) {
     *search = (diag_search){.typed = diag_slice_of(typed, size), .goal = goal};
     search->can_guess = diag_spell(&search->folded, search->typed, true) && search->folded.size > 0;
-    search->letters = diag_letters_of(search->can_guess ? search->typed : diag_string(""));
+    search->letters =
+        diag_letters_of(search->can_guess ? search->typed : diag_string(""), &search->is_ascii);
     search->best.cost = MOST_COST;
     search->list_reach = goal == DIAG_FIND_LIST ? FAR : 0;
 }
 
 /* ---- The cost of one name ---- */
 
-/* FAR for a name that is too far to be a guess or to be listed. */
+/* A name that costs more is neither a guess, nor a guess's rival, nor in the list. */
+static unsigned reach_of(const diag_search *search) {
+    if (search->goal == DIAG_FIND_BEST)
+        return search->best.cost;
+    return (unsigned)diag_max(search->best.cost + DIAG_EDIT_COST, search->list_reach);
+}
+
+/* FAR for a name that is out of reach. */
 static unsigned cost_of(const diag_search *search, diag_slice name, diag_letters letters) {
-    unsigned margin = search->goal == DIAG_FIND_BEST ? 0 : DIAG_EDIT_COST; /* for the others */
-    unsigned reach = (unsigned)diag_max(search->best.cost + margin, search->list_reach);
+    unsigned reach = reach_of(search);
     diag_spelling folded;
-    if (!(letters.is_ascii && search->letters.is_ascii) && diag_look_the_same(search->typed, name))
-        return 0;
-    if (diag_least_cost(search->letters, letters) > reach)
-        return FAR;
     diag_spell(&folded, name, true);
     unsigned cost = diag_typing_cost(&search->folded, &folded, reach);
     bool is_anagram =
@@ -67,7 +70,7 @@ static bool is_misspelling(const diag_search *search, diag_candidate candidate,
         return candidate.cost == 0;
     size_t longer = diag_max(search->letters.count, letter_count);
     /* People seldom miss the start of a word: "rename" is not what "name" meant. */
-    if (letter_count > search->letters.count + 1U && diag_ends_with(candidate.name, search->typed))
+    if (letter_count > search->letters.count + 1 && diag_ends_with(candidate.name, search->typed))
         return false;
     return candidate.cost <= diag_max(DIAG_EDIT_COST, 3 * longer - 1) &&
            count_letters(candidate.name) > 1 && count_letters(search->typed) > 1 &&
@@ -191,8 +194,13 @@ static bool offer_name(diag_search *search, diag_slice name, bool is_completion)
     unsigned guess_cost = UNRELATED;
     search->offered++;
     if (search->can_guess && is_within_limit(name)) {
-        diag_letters letters = diag_letters_of(name);
-        candidate.cost = cost_of(search, name, letters);
+        bool is_ascii;
+        diag_letters letters = diag_letters_of(name, &is_ascii);
+        bool is_twin = !(is_ascii && search->is_ascii) && diag_look_the_same(search->typed, name);
+        bool may_be_near = diag_least_cost(search->letters, letters) <= reach_of(search);
+        if (!is_twin && !may_be_near && !is_completion && search->goal == DIAG_FIND_BEST)
+            return false;
+        candidate.cost = is_twin ? 0 : may_be_near ? cost_of(search, name, letters) : FAR;
         if (is_completion && candidate.cost > COMPLETION_COST)
             candidate.cost = COMPLETION_COST;
         guess_cost = is_completion || is_misspelling(search, candidate, letters.count)

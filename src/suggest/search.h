@@ -24,6 +24,7 @@ typedef struct diag_search {
     diag_slice typed;
     diag_letters letters; /* of the typed word */
     diag_spelling folded; /* likewise */
+    bool is_ascii;        /* likewise */
     bool can_guess;       /* something was typed, and not too much */
     diag_search_goal goal;
     bool is_short_array; /* all the names are known to be few, so looser guesses are safe */
