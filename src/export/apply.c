@@ -211,11 +211,12 @@ static bool choose_fixes(fix_choice *choice, const diag_capture *capture,
 
 /* ---- The result ---- */
 
-static bool edits_file(const diag_offered_fix *offer, const diag_source *file) {
+/* The source through which the fix edits this file, or NULL. */
+static const diag_source *source_edited(const diag_offered_fix *offer, const diag_source *file) {
     for (size_t i = 0; i < offer->edit_count; i++)
         if (diag_source_of(offer->edits[i].edit.loc) == file)
-            return true;
-    return false;
+            return diag_source_of(diag_fix_edit(offer->fix, i)->loc);
+    return NULL;
 }
 
 static size_t count_applied(fix_choice *choice, const diag_source *source) {
@@ -223,14 +224,15 @@ static size_t count_applied(fix_choice *choice, const diag_source *source) {
     const diag_offered_fix *fixes = choice->offers.fixes;
     size_t count = 0;
     for (size_t i = 0; i < choice->offers.fix_count; i++)
-        count += fixes[i].outcome == DIAG_FIX_APPLIED && edits_file(&fixes[i], file);
+        count += fixes[i].outcome == DIAG_FIX_APPLIED && source_edited(&fixes[i], file);
     return count;
 }
 
 static bool list_edits(fix_choice *choice, diag_edit_list *list) {
     diag_offers *offers = &choice->offers;
     const diag_source *file = diag_file_of(offers, list->source);
-    list->stands_for_file = file == list->source;
+    for (size_t i = 0; i < offers->fix_count && !list->first_source; i++)
+        list->first_source = source_edited(&offers->fixes[i], file);
     list->edits = diag_arena_array(choice->arena, offers->edit_count, sizeof(diag_edit *));
     for (size_t i = 0; list->edits && i < offers->edit_count; i++)
         if (choice->taken[i] && diag_source_of(offers->places[i]->edit.loc) == file)

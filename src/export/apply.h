@@ -9,7 +9,7 @@ typedef struct diag_edit_list {
     const diag_source *source;
     const diag_edit **edits;
     size_t count;
-    bool stands_for_file; /* of the sources that share these edits, this is true for just one */
+    const diag_source *first_source; /* of the file's first fix; its sources share their edits */
 } diag_edit_list;
 
 /* Sets `out->failed` if it cannot write everything. What it takes from `heap` is freed for it. */

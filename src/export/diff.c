@@ -152,7 +152,7 @@ static size_t build_change(differ *d, size_t start) {
 }
 
 static void write_diff(diag_text *out, const diag_edit_list *list, diag_heap *heap) {
-    if (!list->stands_for_file) /* a file must not be patched twice */
+    if (list->source != list->first_source) /* a file must not be patched twice */
         return;
     differ d = {.out = out,
                 .list = list,

@@ -167,7 +167,9 @@ TEST(the_sources_of_one_file_share_its_fixes) {
     emit_fix(at(again, "a"), "other");
     assert_string_equal(text_of(again), "A B\n");
     diag_diff_fixes(capture, source, DIAG_FIX_SAFE, writer_to(output));
-    diag_diff_fixes(capture, again, DIAG_FIX_SAFE, writer_to(output));
+    sink *second_diff = new_sink();
+    diag_diff_fixes(capture, again, DIAG_FIX_SAFE, writer_to(second_diff));
+    assert_string_equal(second_diff->text, "");
     assert_string_equal(output->text, "--- a/f\n"
                                       "+++ b/f\n"
                                       "@@ -1,1 +1,1 @@\n"
