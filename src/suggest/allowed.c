@@ -72,7 +72,7 @@ void diag_allowed_in(diag_report *report, const char *what, const char *typed, s
         return;
     diag_search search;
     diag_search_begin(&search, typed, typed_size, what ? DIAG_FIND_LIST : DIAG_FIND_GUESSES);
-    diag_search_whole_array(&search, first, count, stride);
+    diag_search_array(&search, first, count, stride);
     report_search(&search, report, what);
 }
 

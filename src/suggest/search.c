@@ -252,23 +252,8 @@ static size_t only_completion(diag_slice word, name_array names, bool is_folded)
     return found;
 }
 
-static size_t offer_array(diag_search *search, name_array names, size_t completion) {
-    size_t best = DIAG_NONE;
-    for (size_t i = 0; names.first && i < names.count; i++) {
-        diag_slice name = name_in(names, i);
-        if (name.bytes && offer_name(search, name, i == completion))
-            best = i;
-    }
-    return best;
-}
-
 size_t diag_search_array(diag_search *search, const char *const *first, size_t count,
                          size_t stride) {
-    return offer_array(search, (name_array){first, count, stride}, DIAG_NONE);
-}
-
-size_t diag_search_whole_array(diag_search *search, const char *const *first, size_t count,
-                               size_t stride) {
     name_array names = {first, count, stride};
     diag_spelling typed;
     size_t completion = DIAG_NONE;
@@ -279,14 +264,20 @@ size_t diag_search_whole_array(diag_search *search, const char *const *first, si
         if (completion == DIAG_NONE)
             completion = only_completion(search->typed, names, true);
     }
-    return offer_array(search, names, completion);
+    size_t best = DIAG_NONE;
+    for (size_t i = 0; first && i < count; i++) {
+        diag_slice name = name_in(names, i);
+        if (name.bytes && offer_name(search, name, i == completion))
+            best = i;
+    }
+    return best;
 }
 
 size_t diag_closest_in(const char *typed, size_t typed_size, const char *const *first, size_t count,
                        size_t stride) {
     diag_search search;
     diag_search_begin(&search, typed, typed_size, DIAG_FIND_BEST);
-    return diag_search_whole_array(&search, first, count, stride);
+    return diag_search_array(&search, first, count, stride);
 }
 
 size_t diag_closest(const char *typed, size_t typed_size, const char *const *names, size_t count) {

@@ -45,12 +45,10 @@ typedef struct diag_guesses {
 void diag_search_begin(diag_search *search, const char *typed, size_t size, diag_search_goal goal);
 /* True if it is the best so far. */
 bool diag_search_offer(diag_search *search, diag_slice name);
-/* Offers the strings at `first`, `stride` bytes apart. Returns the best one's index. */
+/* Offers all the names: the strings at `first`, `stride` bytes apart. If they are few, a word may
+ * be completed. Returns the best one's index. */
 size_t diag_search_array(diag_search *search, const char *const *first, size_t count,
                          size_t stride);
-/* The same for an array that holds all the names. If it is short, a word may be completed. */
-size_t diag_search_whole_array(diag_search *search, const char *const *first, size_t count,
-                               size_t stride);
 diag_guesses diag_search_guesses(const diag_search *search);
 
 #endif
