@@ -52,7 +52,8 @@ DIAG_API size_t diag_apply_fixes(const diag_capture *capture, const diag_source 
                                  diag_confidence at_least, diag_writer out);
 
 /* The same, as a unified diff for `git apply` or `patch -p1`. Empty if no line is edited. A file
- * that is several sources has one diff, under the source of its first fix; the others' are empty. */
+ * that is several sources has one diff, under the source of its first fix; the others' are empty.
+ */
 DIAG_API size_t diag_diff_fixes(const diag_capture *capture, const diag_source *source,
                                 diag_confidence at_least, diag_writer out);
 
