@@ -25,8 +25,8 @@ DIAG_API size_t diag_closest_in(const char *typed, size_t typed_size, const char
  *
  * The help has the closest name and at most two close rivals. Failing those it has related names,
  * as "n1" for "n". A note says how a name differs if it looks like `typed`. Where the primary span
- * holds `typed`, one guess is also a fix: DIAG_FIX_LIKELY, or DIAG_FIX_SKETCH if it is only related
- * or may well be another thing, as "max_size" for "min_size".
+ * holds `typed`, each guess is also a fix: DIAG_FIX_LIKELY, or DIAG_FIX_SKETCH if it has a rival,
+ * is only related, or may well be another thing, as "max_size" for "min_size".
  *
  * Of more than 12 names it lists the 12 nearest and a count. With a NULL `what` there is no list.
  */

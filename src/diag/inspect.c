@@ -115,7 +115,7 @@ bool diag_has_own_title(const diag_fix *fix) {
     for (const diag_report *child = fix->report->first_child; child; child = child->next_sibling)
         if (child->role == DIAG_ROLE_HELP && diag_slice_equals(child->message, fix->title))
             return false;
-    return true;
+    return !fix->is_in_help;
 }
 
 const char *diag_fix_title(const diag_fix *fix) {

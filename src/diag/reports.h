@@ -62,6 +62,7 @@ struct diag_fix {
     diag_confidence confidence;
     diag_array edits; /* of diag_numbered_edit */
     bool is_dropped;  /* an edit was refused, so no reader sees the fix */
+    bool is_in_help;  /* a help already offers it, so its title is only for editors */
     bool is_settled;  /* the edits are sorted and checked */
 };
 

@@ -25,12 +25,15 @@ static void add_guesses(diag_report *report, diag_slice typed, diag_guesses gues
     diag_help(report, "%s?", diag_text_string(&help));
     for (size_t i = 0; i < guesses.count; i++)
         note_hidden_difference(report, typed, guesses.names[i]);
-    if (guesses.count > 1 || !diag_slice_equals(diag_loc_text(report->loc), typed))
+    if (!diag_slice_equals(diag_loc_text(report->loc), typed))
         return;
-    diag_slice name = guesses.names[0];
-    diag_fix *fix = diag_fix_add(report, guesses.is_likely ? DIAG_FIX_LIKELY : DIAG_FIX_SKETCH,
-                                 "did you mean '%.*s'?", (int)name.size, name.bytes);
-    diag_fix_replace(fix, report->loc, name.bytes, name.size);
+    for (const diag_slice *name = guesses.names; name < guesses.names + guesses.count; name++) {
+        diag_fix *fix = diag_fix_add(report, guesses.is_likely ? DIAG_FIX_LIKELY : DIAG_FIX_SKETCH,
+                                     "did you mean '%.*s'?", (int)name->size, name->bytes);
+        diag_fix_replace(fix, report->loc, name->bytes, name->size);
+        if (fix)
+            fix->is_in_help = true;
+    }
 }
 
 static void put_listed_name(diag_text *out, diag_slice name) {

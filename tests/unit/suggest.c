@@ -158,16 +158,28 @@ static const char *advice(const char *typed, const char *const *names, size_t co
 TEST(close_rivals_are_all_shown) {
     assert_string_equal(advice("lenght", AMONG("lengths", "length")),
                         "did you mean 'length'? (likely)");
-    assert_string_equal(advice("fine", AMONG("line", "find")), "did you mean 'find' or 'line'? ");
+    assert_string_equal(advice("fine", AMONG("line", "find")),
+                        "did you mean 'find' or 'line'? (sketch)");
     assert_string_equal(advice("cat", AMONG("hat", "cut", "cart", "cap")),
-                        "did you mean 'cart', 'cut' or 'cap'? ");
+                        "did you mean 'cart', 'cut' or 'cap'? (sketch)");
     assert_string_equal(advice("cuont", AMONG("count", "count", "count")),
                         "did you mean 'count'? (likely)");
 }
 
+TEST(each_rival_is_a_fix_and_the_help_says_so_once) {
+    diag_report *r = diag_error(engine, at(source_of("fine"), "fine"), "m");
+    diag_allowed(r, NULL, "fine", 4, AMONG("line", "find"));
+    const diag_fix *second = diag_report_next_fix(r, diag_report_next_fix(r, NULL));
+    assert_string_equal(diag_fix_title(second), "did you mean 'line'?");
+    assert_string_equal(drawn(r, NULL), "t:1:1: error: m\n"
+                                        "  1 | fine\n"
+                                        "    | ^^^^\n"
+                                        "    = help: did you mean 'find' or 'line'?\n");
+}
+
 TEST(related_names_are_shown_if_nothing_is_closer) {
     assert_string_equal(advice("n", IN_SCOPE("n2", "m", "n1", "max_n")),
-                        "did you mean 'n1' or 'n2'? ");
+                        "did you mean 'n1' or 'n2'? (sketch)");
     assert_string_equal(advice("args", IN_SCOPE("extra_args", "more_extra_args", "ARGS_MAX")),
                         "did you mean 'extra_args'? (sketch)");
     assert_string_equal(advice("solution", IN_SCOPE("sol", "so")), "did you mean 'sol'? (sketch)");
@@ -259,7 +271,8 @@ TEST(a_difference_that_can_be_seen_gets_no_note) {
     assert_string_equal(suggestion("имя", AMONG("abc")), "");
 }
 
-RUN_TESTS(CASE(close_rivals_are_all_shown), CASE(related_names_are_shown_if_nothing_is_closer),
+RUN_TESTS(CASE(close_rivals_are_all_shown), CASE(each_rival_is_a_fix_and_the_help_says_so_once),
+          CASE(related_names_are_shown_if_nothing_is_closer),
           CASE(an_opposite_is_never_a_likely_fix), CASE(a_sibling_is_never_a_likely_fix),
           CASE(a_short_array_completes_a_word),
           CASE(a_name_that_looks_the_same_says_how_it_differs),
