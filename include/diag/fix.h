@@ -26,7 +26,8 @@ DIAG_API diag_fix *diag_fix_add_n(diag_report *report, diag_confidence confidenc
                                   const char *title, size_t size);
 
 /* These add an edit, in any source and any order. Overlapping deletions merge. The fix is dropped
- * whole if it has no edit, any other overlap, a span that needs repair, or no memory.
+ * whole if it has no edit, any other overlap, a span that needs repair or came from a macro, a span
+ * in a system or virtual source, or no memory.
  *
  * The text is copied, with the source's line ending for each LF or CRLF in it; but an edit that
  * changes nothing except line endings is kept as it is. */
@@ -43,8 +44,8 @@ DIAG_API void diag_fix_delete(diag_fix *fix, diag_loc loc);
  * interleave, the first wins. The choice is the same whichever source is asked for, so a fix over
  * several sources applies in all or none.
  *
- * Sources with one name and one text are one file, and each gets the fixes of all. If the texts
- * differ, only that of the file's last fix is fixed. A name such as "<stdin>" is no file.
+ * Sources with one name and one text are one file, and each gets the fixes of all. Different texts
+ * stay apart, as do names such as "<stdin>".
  *
  * If memory or a write fails, it returns 0 and diag_engine_finish will be false: do not keep what
  * was written. */

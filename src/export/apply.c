@@ -182,7 +182,7 @@ static bool choose_fix(fix_choice *choice, diag_offered_fix *offer) {
         hash = hash_edit(hash, &offer->edits[i]);
     if (diag_table_find(&choice->applied, hash, has_same_edits, offer))
         offer->outcome = DIAG_FIX_REPEATED;
-    else if (offer->is_outdated || clashes_with_taken(choice, offer))
+    else if (clashes_with_taken(choice, offer))
         offer->outcome = DIAG_FIX_SKIPPED;
     else
         offer->outcome = DIAG_FIX_APPLIED;

@@ -45,31 +45,29 @@ static bool gather_fixes(diag_offers *offers, const diag_capture *capture,
 
 /* ---- One file, several sources ---- */
 
-typedef struct known_file {
-    diag_slice name;
-    const diag_source *source;
-} known_file;
+static bool is_same_file(const void *item, const void *key) {
+    const diag_source *a = item;
+    const diag_source *b = key;
+    return diag_slice_equals(diag_file_name_of(a), diag_file_name_of(b)) &&
+           (a == b || diag_slice_equals(a->text, b->text));
+}
 
 const diag_source *diag_file_of(diag_offers *offers, const diag_source *source) {
     diag_slice name = diag_file_name_of(source);
-    uint64_t hash = diag_hash_number(0, (uintptr_t)source);
-    const diag_source **known = diag_table_find(&offers->sources, hash, NULL, NULL);
-    if (known || name.size == 0)
-        return known ? *known : source;
+    uint64_t by_address = diag_hash_number(0, (uintptr_t)source);
+    const diag_source *file = diag_table_find(&offers->sources, by_address, NULL, NULL);
+    if (file || name.size == 0)
+        return file ? file : source;
     diag_heap heap = diag_arena_heap(offers->arena);
-    known_file *file = diag_intern(offers->arena, &offers->files, name, sizeof *file);
-    known = diag_arena_array(offers->arena, 1, sizeof(diag_source *));
-    if (!file || !known || !diag_table_add(&heap, &offers->sources, hash, known)) {
-        offers->has_failed = true;
-        return NULL;
+    uint64_t by_name = diag_hash_slice(source->text.size, name);
+    file = diag_table_find(&offers->files, by_name, is_same_file, source);
+    if (!file) {
+        file = source;
+        diag_table_add(&heap, &offers->files, by_name, (void *)file);
     }
-    if (!file->source)
-        file->source = source;
-    if (file->source == source || diag_slice_equals(file->source->text, source->text))
-        *known = file->source;
-    else if (source->mappings.count > 0 || file->source->mappings.count > 0)
-        *known = source; /* remapped text may be just a part of the file */
-    return *known;
+    diag_table_add(&heap, &offers->sources, by_address, (void *)file);
+    offers->has_failed |= heap.failed;
+    return file;
 }
 
 /* ---- What kind of edit each is ---- */
@@ -170,9 +168,7 @@ static void copy_edits(diag_offers *offers, diag_offered_fix *offer, size_t numb
     size_t count = offer->edit_count;
     for (size_t i = 0; i < count; i++) {
         diag_edit edit = *diag_fix_edit(offer->fix, i);
-        const diag_source *file = diag_file_of(offers, diag_source_of(edit.loc));
-        offer->is_outdated |= !file;
-        edit.loc.origin = file ? &file->origin : edit.loc.origin;
+        edit.loc.origin = &diag_file_of(offers, diag_source_of(edit.loc))->origin;
         edits[i] =
             (diag_offered_edit){.edit = edit, .number = number + i, .is_whole_fix = count == 1};
         place_edit(&edits[i]);
@@ -226,14 +222,11 @@ bool diag_gather_offers(diag_offers *offers, diag_arena *arena, const diag_captu
     *offers = (diag_offers){.arena = arena};
     if (!gather_fixes(offers, capture, at_least))
         return false;
-    size_t number = offers->edit_count;
-    diag_offered_edit *edits = diag_arena_array(arena, number, sizeof *edits);
-    offers->places = diag_arena_array(arena, number, sizeof(diag_offered_edit *));
+    diag_offered_edit *edits = diag_arena_array(arena, offers->edit_count, sizeof *edits);
+    offers->places = diag_arena_array(arena, offers->edit_count, sizeof(diag_offered_edit *));
     if (!edits || !offers->places)
         return false;
-    /* Last first: if a file was read with two texts, the later is the one to keep. */
-    for (size_t i = offers->fix_count; i-- > 0;) {
-        number -= offers->fixes[i].edit_count;
+    for (size_t i = 0, number = 0; i < offers->fix_count; number += offers->fixes[i++].edit_count) {
         offers->fixes[i].edits = edits + number;
         copy_edits(offers, &offers->fixes[i], number);
     }

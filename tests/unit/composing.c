@@ -192,12 +192,13 @@ TEST(one_fix_in_two_sources_of_a_file_is_one_set_of_edits) {
     assert_string_equal(result(), "_a B\n");
 }
 
-TEST(a_fix_to_an_older_text_of_the_file_is_skipped) {
+TEST(different_texts_of_one_name_get_their_own_fixes) {
     begin_with("a b\n");
     emit_fix(at(source, "a"), "A");
-    source = file_of("f", "a b c\n");
-    emit_fix(at(source, "c"), "C");
-    assert_string_equal(result(), "a b C\n [skipped]");
+    diag_source *other = file_of("f", "a c\n");
+    emit_fix(at(other, "c"), "C");
+    assert_string_equal(text_of(other), "a C\n");
+    assert_string_equal(result(), "A b\n");
 }
 
 TEST(texts_that_are_no_file_stay_apart) {
@@ -217,5 +218,5 @@ RUN_TESTS(CASE(new_lines_take_the_files_ending), CASE(a_fix_may_change_line_endi
           CASE(new_lines_stay_outside_the_line), CASE(an_insertion_does_not_outlive_its_text),
           CASE(the_sources_of_one_file_share_its_fixes),
           CASE(one_fix_in_two_sources_of_a_file_is_one_set_of_edits),
-          CASE(a_fix_to_an_older_text_of_the_file_is_skipped),
+          CASE(different_texts_of_one_name_get_their_own_fixes),
           CASE(texts_that_are_no_file_stay_apart))
