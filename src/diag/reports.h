@@ -52,6 +52,7 @@ struct diag_tree {
     bool is_captured;    /* a capture has it: it is held, or a fatal report wrote it from there */
     bool began_as_error; /* so diag_emit returns false */
     bool is_promoted;    /* the policy made it an error */
+    bool is_leftover;    /* the engine emitted it for the host, who may still have its handle */
     diag_report root;
 };
 

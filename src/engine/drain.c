@@ -2,7 +2,8 @@
 #include "engine/engine.h"
 
 void diag_free_if_unused(diag_tree *tree) {
-    if (tree->state == DIAG_TREE_DONE && tree->readers == 0 && !tree->is_captured) {
+    if (tree->state == DIAG_TREE_DONE && tree->readers == 0 && !tree->is_captured &&
+        !tree->is_leftover) {
         diag_list_remove(&tree->engine->run.done, &tree->link);
         diag_tree_destroy(tree);
     }

@@ -13,7 +13,8 @@
  *            run.backlog and then     the limit, and gives any other to one output at a time. A
  *            in run.outgoing          fork keeps its backlog for the join.
  *   done     whoever still reads it;  It is freed when the last handler returns, its capture ends,
- *            it is in run.done        or the run is finished. Most reports are freed at once.
+ *            it is in run.done        or the run is finished. Most reports are freed at once. One
+ *                                     that the host left open is kept until a reset.
  *
  * Only that loop and the closing of outputs call a handler or an output's writer. They store their
  * progress in the engine before each call. So the callback may emit, which enters the loop again,
