@@ -34,6 +34,8 @@ static diag_report *begin_report(diag_engine *engine, diag_severity severity, co
     diag_severity given = verdict.is_promoted ? DIAG_ERROR : severity;
     diag_tree *tree = diag_open_tree(engine, given, rule, loc, message);
     if (!tree) {
+        if (!message.args && message.text.size == 0) /* its text was to be appended */
+            message.text = diag_string("out of memory: this error's text is lost");
         if (given == DIAG_ERROR)
             diag_write_now(diag_open_emergency(engine, given, rule, loc, message));
         return &engine->inert[is_error].root;
