@@ -32,7 +32,8 @@ typedef struct diag_expectation {
 
 DIAG_API bool diag_capture_expect_report(diag_capture *capture, const diag_expectation *expected);
 
-/* True if nothing was reported. */
+/* True if nothing was reported, and no allocation has failed in this run: one that did may have
+ * kept an error from the capture. */
 DIAG_API bool diag_capture_expect_none(diag_capture *capture);
 
 /* ---- In a test input ------------------------------------------------------------------------ */
@@ -46,13 +47,21 @@ typedef struct diag_verify_options {
     const char *comment_open, *comment_close;
     bool strict;  /* an input with no directive must say expected-no-diagnostics */
     bool lenient; /* a directive with no count may match several reports */
-    void *reserved[5];
+    bool exact;   /* a directive's text must be the whole message */
+    /* The comments that the lexer saw, in any order and any source; they are not kept. If it is not
+     * NULL, directives are read in these alone, as clang reads them: each belongs to the line where
+     * its comment starts. A repeat is read once, and one that is in the source of `range` but
+     * starts outside it is skipped. NULL: every line is read. */
+    const diag_loc *comments;
+    size_t comment_count;
+    void *reserved[3];
 } diag_verify_options;
 
 /* Consumes the capture, checks it against the expected-* comments in `range`, and reports each
- * difference as an error, with a DIAG_FIX_SAFE fix that updates the comments. It also reads the
- * comments of included files: sources added since the capture began, or that a report stands in.
- * True if there was no difference and no failed allocation. */
+ * difference as an error, with a DIAG_FIX_SAFE fix that updates the comments. Unless `comments`
+ * is given, it also reads included files: sources added since the capture began, or that a report
+ * stands in. True if there was no difference. If it cannot verify, as after any failed allocation
+ * in this run, it says why, commits the capture and is false. */
 DIAG_API bool diag_verify(diag_capture *capture, diag_loc range,
                           const diag_verify_options *options);
 

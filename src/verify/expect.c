@@ -1,9 +1,5 @@
 /* Assertions on a capture, for unit tests. */
-#include "engine/engine.h"
-#include "verify/likeness.h"
-
-#include <diag/verify.h>
-#include <inttypes.h>
+#include "verify/verifier.h"
 
 enum { LISTED_REPORTS = 10, FULL_MARKS = 101 };
 
@@ -12,77 +8,78 @@ typedef struct comparison {
     diag_report *explanation;
     unsigned score;
     bool differs;
+    bool is_itself_right; /* it can differ only in the notes and causes below it */
 } comparison;
+
+/* Returns the note that explains the difference, which is inert while only scoring. */
+static DIAG_PRINTF(2, 3) diag_report *note_difference(comparison *c, const char *format, ...) {
+    diag_report *note;
+    c->differs = true;
+    DIAG_WITH_ARGS(format, note = diag_note_v(c->explanation, diag_nowhere(), format, args));
+    return note;
+}
+
+static unsigned score_text(diag_slice wanted, diag_slice text, bool is_whole) {
+    bool holds =
+        is_whole ? diag_slice_equals(wanted, text) : diag_slice_find(text, wanted) != DIAG_NONE;
+    return holds ? FULL_MARKS : diag_likeness(wanted, text);
+}
 
 static void compare_text(comparison *c, const char *what, const char *wanted, diag_slice text,
                          bool is_whole) {
-    if (!wanted)
-        return;
-    diag_slice sought = diag_string(wanted);
-    if (is_whole ? diag_slice_equals(sought, text) : diag_slice_find(text, sought) != DIAG_NONE) {
-        c->score += FULL_MARKS;
-        return;
-    }
-    c->differs = true;
-    c->score += diag_likeness(sought, text);
-    diag_add_difference(diag_note(c->explanation, diag_nowhere(), "its %s differs", what), sought,
-                        text, is_whole);
+    unsigned score = wanted ? score_text(diag_string(wanted), text, is_whole) : FULL_MARKS;
+    c->score += score;
+    if (score < FULL_MARKS)
+        diag_add_difference(note_difference(c, "its %s differs", what), diag_string(wanted), text,
+                            is_whole);
 }
 
 static void compare_number(comparison *c, const char *what, uint32_t wanted, uint32_t number) {
-    if (wanted == 0 || wanted == number) {
+    if (wanted == 0 || wanted == number)
         c->score += FULL_MARKS / 4;
-        return;
-    }
-    c->differs = true;
-    diag_note(c->explanation, diag_nowhere(), "its %s is %" PRIu32 ", not %" PRIu32, what, number,
-              wanted);
+    else
+        note_difference(c, "its %s is %" PRIu32 ", not %" PRIu32, what, number, wanted);
 }
 
-static void compare_below(comparison *c, const diag_report *node, const char *wanted,
-                          bool is_cause) {
-    if (!wanted)
-        return;
+static void compare_descendants(comparison *c, const diag_report *node, const char *wanted,
+                                bool is_cause) {
     const diag_report *nearest = NULL;
     unsigned best = 0;
-    for (const diag_report *below = node; (below = diag_report_next(node, below)) != NULL;) {
-        if ((below->role == DIAG_ROLE_CAUSE) != is_cause)
-            continue;
-        comparison trial = {0};
-        compare_text(&trial, "", wanted, below->message, false);
-        if (!nearest || trial.score > best) {
-            nearest = below;
-            best = trial.score;
-        }
+    for (const diag_report *below = node; wanted && (below = diag_report_next(node, below));) {
+        bool is_candidate = (below->role == DIAG_ROLE_CAUSE) == is_cause;
+        unsigned score =
+            is_candidate ? 1 + score_text(diag_string(wanted), below->message, false) : 0;
+        nearest = score > best ? below : nearest;
+        best = score > best ? score : best;
     }
-    if (nearest) {
+    if (nearest)
         compare_text(c, is_cause ? "nearest cause" : "nearest note", wanted, nearest->message,
                      false);
-    } else {
-        c->differs = true;
-        diag_note(c->explanation, diag_nowhere(), "it has no %s", is_cause ? "cause" : "note");
-    }
+    else if (wanted)
+        note_difference(c, "it has no %s", is_cause ? "cause" : "note");
 }
 
+/* It looks below a node only if that can decide the verdict, or a chain would be quadratic. */
 static comparison compare_node(const diag_report *node, const diag_expectation *expected,
                                diag_report *explanation) {
-    comparison c = {explanation, 0, false};
+    comparison c = {.explanation = explanation};
     diag_position start = diag_loc_start(node->loc, DIAG_UNIT_CODE_POINT);
-    if (expected->severity == 0 || expected->severity == node->severity) {
+    if (expected->severity == 0 || expected->severity == node->severity)
         c.score += FULL_MARKS / 2;
-    } else {
-        c.differs = true;
-        diag_note(explanation, diag_nowhere(), "its severity is '%s', not '%s'",
-                  diag_severity_name(node->severity), diag_severity_name(expected->severity));
-    }
+    else
+        note_difference(&c, "its severity is '%s', not '%s'", diag_severity_name(node->severity),
+                        diag_severity_name(expected->severity));
     compare_text(&c, "message", expected->text, node->message, false);
     compare_text(&c, "message", expected->message, node->message, true);
     compare_text(&c, "rule", expected->rule, diag_string(diag_rule_id(node)), true);
     compare_number(&c, "line", expected->line, start.line);
     compare_number(&c, "column", expected->column, start.column);
     compare_text(&c, "underlined text", expected->underlined, diag_loc_text(node->loc), true);
-    compare_below(&c, node, expected->note, false);
-    compare_below(&c, node, expected->cause, true);
+    c.is_itself_right = !c.differs;
+    if (c.is_itself_right || explanation) {
+        compare_descendants(&c, node, expected->note, false);
+        compare_descendants(&c, node, expected->cause, true);
+    }
     return c;
 }
 
@@ -91,10 +88,10 @@ static void print_wanted(diag_text *out, const char *lead, const char *text) {
         diag_text_printf(out, " %s '%s'", lead, text);
 }
 
-static diag_report *begin_failure(diag_engine *engine, const diag_expectation *expected) {
-    diag_text text = {.heap = &engine->heap};
-    diag_text_printf(&text, "expected a%s %s", expected->severity == DIAG_ERROR ? "n" : "",
-                     diag_severity_name(expected->severity));
+/* The text is in the capture's scratch memory, so an output that jumps out leaks nothing. */
+static diag_report *begin_failure(diag_capture *capture, const diag_expectation *expected) {
+    diag_heap heap = diag_arena_heap(&capture->scratch);
+    diag_text text = {.heap = &heap};
     print_wanted(&text, "containing", expected->text);
     print_wanted(&text, "that reads", expected->message);
     print_wanted(&text, "of the rule", expected->rule);
@@ -105,28 +102,15 @@ static diag_report *begin_failure(diag_engine *engine, const diag_expectation *e
     print_wanted(&text, "that underlines", expected->underlined);
     print_wanted(&text, "with the note", expected->note);
     print_wanted(&text, "with the cause", expected->cause);
-    /* A copy in the engine, in case an output longjmps while the report is begun. */
-    const char *message = diag_arena_string(&engine->run_arena, diag_text_slice(&text));
-    diag_text_free(&text);
-    return diag_error(engine, diag_nowhere(), "%s", message ? message : "an expectation failed");
+    return diag_error(capture->engine, diag_nowhere(), "expected a%s %s%.*s",
+                      expected->severity == DIAG_ERROR ? "n" : "",
+                      diag_severity_name(expected->severity),
+                      DIAG_SLICE_ARGS(diag_text_slice(&text)));
 }
 
 static diag_report *note_captured(diag_report *report, const char *lead, const diag_report *node) {
     return diag_note(report, node->loc, "%s %s: %s", lead, diag_severity_name(node->severity),
                      node->message.bytes);
-}
-
-static void explain_failure(diag_capture *capture, const diag_expectation *expected,
-                            const diag_report *nearest) {
-    diag_report *report = begin_failure(capture->engine, expected);
-    size_t count = diag_capture_count(capture);
-    if (nearest)
-        compare_node(nearest, expected, note_captured(report, "the nearest is this", nearest));
-    if (count == 0)
-        diag_note(report, diag_nowhere(), "nothing was reported");
-    else if (count > 1)
-        diag_note(report, diag_nowhere(), "%zu reports were captured", count);
-    diag_emit_now(report);
 }
 
 bool diag_capture_expect_report(diag_capture *capture, const diag_expectation *expected) {
@@ -136,7 +120,7 @@ bool diag_capture_expect_report(diag_capture *capture, const diag_expectation *e
     unsigned best = 0;
     DIAG_EACH_CAPTURED (tree, capture) {
         const diag_report *root = &tree->root;
-        for (const diag_report *node = root; node; node = diag_report_next(root, node)) {
+        for (const diag_report *node = root; node;) {
             comparison c = compare_node(node, expected, NULL);
             if (!c.differs)
                 return true;
@@ -144,9 +128,19 @@ bool diag_capture_expect_report(diag_capture *capture, const diag_expectation *e
                 nearest = node;
                 best = c.score;
             }
+            /* If it lacks the note or cause, then so does each node below it. */
+            node = c.is_itself_right ? diag_report_after(root, node) : diag_report_next(root, node);
         }
     }
-    explain_failure(capture, expected, nearest);
+    diag_report *report = begin_failure(capture, expected);
+    size_t count = diag_capture_count(capture);
+    if (nearest)
+        compare_node(nearest, expected, note_captured(report, "the nearest is this", nearest));
+    if (count == 0)
+        diag_note(report, diag_nowhere(), "nothing was reported");
+    else if (count > 1)
+        diag_note(report, diag_nowhere(), "%zu reports were captured", count);
+    diag_emit_now(report);
     return false;
 }
 
@@ -157,10 +151,13 @@ bool diag_capture_expect(diag_capture *capture, diag_severity severity, const ch
 
 bool diag_capture_expect_none(diag_capture *capture) {
     size_t count = diag_capture_count(capture);
-    if (count == 0)
+    if (!capture || (count == 0 && !capture->engine->heap.failed))
         return capture != NULL;
     diag_report *report =
-        diag_error(capture->engine, diag_nowhere(), "expected no report, but %zu came", count);
+        count > 0
+            ? diag_error(capture->engine, diag_nowhere(), "expected no report, but %zu came", count)
+            : diag_error(capture->engine, diag_nowhere(),
+                         "expected no report, but one may have been lost: out of memory");
     for (size_t i = 0; i < diag_min(count, LISTED_REPORTS); i++)
         note_captured(report, "this", diag_capture_at(capture, i));
     if (count > LISTED_REPORTS)

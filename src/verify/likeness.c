@@ -1,6 +1,7 @@
-#include "verify/likeness.h"
+/* Compares the text that a test expected with the text that came. */
+#include "verify/verifier.h"
 
-/* Shorter matches than a RUN are chance. */
+/* A match of fewer than RUN bytes is taken for chance. */
 enum { RUN = 3, LONGEST_ANCHOR = 64, COMPARED_BYTES = 256 };
 
 unsigned diag_likeness(diag_slice wanted, diag_slice text) {

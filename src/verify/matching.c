@@ -2,40 +2,38 @@
  * never takes the report that a precise one needs. */
 #include "verify/verifier.h"
 
-#include <stdlib.h>
-
 /* Equal directives, as one with their counts added. */
 typedef struct diag_group {
-    diag_directive **members;
-    size_t member_count;
+    const diag_directive *first;
     uint64_t least, most;
-    diag_list taken;
-    size_t taken_count;
-    const diag_actual *last_linked;
-    /* The search that last reached it. */
-    size_t search;
-    diag_actual *reached_from;
+    size_t shared;   /* how many of those it took are credited to its directives so far */
+    diag_list taken; /* of diag_actual */
+    const diag_actual *last_linked; /* so that no report lists the group twice */
+    size_t search;                  /* the number of the search that last reached it */
+    diag_actual *reached_from;      /* in that search */
     struct diag_group *next_in_queue;
+    struct diag_group *shorter; /* in its bucket, the one with the longest start of its text */
 } diag_group;
 
 typedef struct matcher {
     diag_verifier *v;
-    diag_group *groups; /* by place, severity, is_regex and text */
-    size_t group_count;
-    diag_array edges; /* of diag_group *, for each actual report in turn */
-    size_t search;
-    bool has_memory;
+    diag_group *groups, *groups_end; /* by place, severity, is_regex and text */
+    size_t search;                   /* the number of the current search */
+    bool up_to_most;         /* a group has room until it has its most, and else its least */
+    diag_group queue, *last; /* the head and the end of the groups that the search has to visit */
 } matcher;
 
 bool diag_says(const diag_verifier *v, const diag_directive *directive, const diag_actual *actual) {
     if (directive->is_regex)
         return v->options.regex_match(v->options.regex_context, directive->text.bytes,
                                       actual->text.bytes);
-    return diag_slice_find(actual->text, directive->text) != DIAG_NONE;
+    return v->options.exact ? diag_slice_equals(actual->text, directive->text)
+                            : diag_slice_find(actual->text, directive->text) != DIAG_NONE;
 }
 
 /* ---- Groups ---- */
 
+/* A bucket is all the directives that differ only in their text and count. */
 static int compare_buckets(const diag_directive *a, const diag_directive *b) {
     int order = diag_file_line_compare(&a->where, &b->where);
     if (order == 0)
@@ -43,145 +41,95 @@ static int compare_buckets(const diag_directive *a, const diag_directive *b) {
     return order != 0 ? order : a->is_regex - b->is_regex;
 }
 
-static int compare_contents(const diag_directive *a, const diag_directive *b) {
+static int compare_directives(const void *left, const void *right) {
+    const diag_directive *a = *(const diag_directive *const *)left;
+    const diag_directive *b = *(const diag_directive *const *)right;
     int order = compare_buckets(a, b);
     return order != 0 ? order : diag_slice_compare(a->text, b->text);
 }
 
-static int compare_directives(const void *left, const void *right) {
-    const diag_directive *a = *(diag_directive *const *)left;
-    const diag_directive *b = *(diag_directive *const *)right;
-    int order = compare_contents(a, b);
-    return order != 0 ? order : (a > b) - (a < b);
+/* Of `group` and those shorter than it, the first whose text starts that of `d`; or NULL. */
+static diag_group *longest_start(diag_group *group, const diag_directive *d) {
+    while (group && !diag_starts_with(d->text, group->first->text))
+        group = group->shorter;
+    return group && compare_buckets(group->first, d) == 0 ? group : NULL;
 }
 
-static bool make_groups(matcher *m) {
-    diag_verifier *v = m->v;
-    diag_directive **sorted =
-        diag_arena_array(v->arena, v->directives.count, sizeof(diag_directive *));
-    m->groups = diag_arena_array(v->arena, v->directives.count, sizeof(diag_group));
-    if (!sorted || !m->groups)
-        return false;
+static void make_groups(matcher *m, diag_directive **sorted) {
     size_t count = 0;
-    DIAG_ITEMS (diag_directive, d, v->directives) {
-        if (v->options.lenient && !d->has_count)
-            d->most = UINT32_MAX;
+    DIAG_ITEMS (diag_directive, d, m->v->directives)
         if (d->severity != 0 && !d->fault)
             sorted[count++] = d;
-    }
     qsort(sorted, count, sizeof(diag_directive *), compare_directives);
+    diag_group *group = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (i == 0 || compare_contents(sorted[i - 1], sorted[i]) != 0)
-            m->groups[m->group_count++].members = &sorted[i];
-        diag_group *group = &m->groups[m->group_count - 1];
-        group->member_count++;
+        if (!group || compare_directives(&sorted[i - 1], &sorted[i]) != 0) {
+            *m->groups_end = (diag_group){sorted[i], .shorter = longest_start(group, sorted[i])};
+            group = m->groups_end++;
+        }
+        sorted[i]->group = group;
+        group->first = sorted[i] < group->first ? sorted[i] : group->first;
         group->least += sorted[i]->least;
         group->most += sorted[i]->most;
     }
-    return true;
 }
 
-/* ---- Edges: which groups each actual report could go to ---- */
+/* ---- Which groups each report could go to ---- */
 
-typedef struct group_range {
-    diag_group *first, *end;
-} group_range;
-
-/* `compare` orders a group against `key`. */
-typedef struct group_key {
-    int (*compare)(const diag_group *group, const void *key);
-    const void *key;
-} group_key;
-
-static bool is_group_before(const void *group, const void *key) {
-    const group_key *wanted = key;
-    return wanted->compare(group, wanted->key) < 0;
+static bool is_before(const void *group, const void *directive) {
+    return compare_directives(&((const diag_group *)group)->first, &directive) < 0;
 }
 
-static bool is_group_not_after(const void *group, const void *key) {
-    const group_key *wanted = key;
-    return wanted->compare(group, wanted->key) <= 0;
+static diag_group *first_not_before(const matcher *m, const diag_directive *key) {
+    size_t count = (size_t)(m->groups_end - m->groups);
+    return m->groups + diag_partition_point(m->groups, count, sizeof(diag_group), is_before, key);
 }
 
-/* The groups that equal `key`. */
-static group_range equal_range(group_range range, int (*compare)(const diag_group *, const void *),
-                               const void *key) {
-    group_key wanted = {compare, key};
-    size_t count = (size_t)(range.end - range.first);
-    size_t size = sizeof(diag_group);
-    return (group_range){
-        range.first + diag_partition_point(range.first, count, size, is_group_before, &wanted),
-        range.first + diag_partition_point(range.first, count, size, is_group_not_after, &wanted)};
-}
-
-static int compare_to_bucket(const diag_group *group, const void *bucket) {
-    return compare_buckets(group->members[0], bucket);
-}
-
-/* By the last byte of `key`; the groups all start with the bytes before it. */
-static int compare_to_next_byte(const diag_group *group, const void *key) {
-    const diag_slice *start = key;
-    size_t at = start->size - 1;
-    return diag_order((unsigned char)group->members[0]->text.bytes[at],
-                      (unsigned char)start->bytes[at]);
-}
-
-static void add_edge(matcher *m, diag_actual *actual, diag_group *group) {
-    if (group->last_linked == actual)
+static void link_if_said(const diag_verifier *v, diag_actual *actual, diag_group *group) {
+    if (group->last_linked == actual || !diag_says(v, group->first, actual))
         return;
     group->last_linked = actual;
-    diag_group **edge = diag_arena_push(m->v->arena, &m->edges, sizeof(diag_group *));
-    m->has_memory &= edge != NULL;
-    if (edge) {
-        *edge = group;
-        actual->edge_count++;
-    }
+    actual->matched_by = actual->matched_by ? actual->matched_by : group->first;
+    diag_group **slot = diag_arena_push(v->arena, &actual->groups, sizeof(diag_group *));
+    if (slot)
+        *slot = group;
 }
 
-/* Sorted texts are a trie: each byte narrows the range. So thousands of directives for one place
- * are not tried one by one. */
-static void link_texts_that_start(matcher *m, diag_actual *actual, group_range range,
-                                  diag_slice text) {
-    for (size_t size = 0; range.first < range.end; size++) {
-        if (range.first->members[0]->text.size == size)
-            add_edge(m, actual, range.first++);
-        if (size == text.size)
-            return;
-        range = equal_range(range, compare_to_next_byte, &(diag_slice){text.bytes, size + 1});
-    }
-}
-
-static void link_bucket(matcher *m, diag_actual *actual, const diag_directive *bucket) {
+/* The first few texts are tried one by one, as all expressions must be. If there are more, each
+ * tail of the message is looked up: a text that starts it also starts the last text before it. */
+static void link_bucket(const matcher *m, diag_actual *actual, diag_file_line where,
+                        bool is_regex) {
     enum { FEW = 8 };
-    group_range range = equal_range((group_range){m->groups, m->groups + m->group_count},
-                                    compare_to_bucket, bucket);
-    if (bucket->is_regex || range.end - range.first <= FEW) {
-        for (diag_group *group = range.first; group < range.end; group++)
-            if (diag_says(m->v, group->members[0], actual))
-                add_edge(m, actual, group);
-        return;
+    diag_directive key = {
+        .where = where, .severity = actual->severity, .is_regex = is_regex, .text = {"", 0}};
+    diag_group *group = first_not_before(m, &key);
+    for (size_t tried = 0; is_regex || tried < FEW; tried++, group++) {
+        if (group == m->groups_end || compare_buckets(group->first, &key) != 0)
+            return;
+        link_if_said(m->v, actual, group);
     }
-    for (size_t at = 0; at <= actual->text.size; at++)
-        link_texts_that_start(m, actual, range, diag_slice_from(actual->text, at));
+    for (size_t at = 0; at < actual->text.size; at++) {
+        /* With its NUL, the tail comes after a text that equals it. */
+        key.text = (diag_slice){actual->text.bytes + at, actual->text.size - at + 1};
+        group = first_not_before(m, &key);
+        for (group = group > m->groups ? longest_start(group - 1, &key) : NULL; group;
+             group = group->shorter)
+            link_if_said(m->v, actual, group);
+    }
 }
 
-static void link_actual(matcher *m, diag_actual *actual) {
-    diag_file_line file = {DIAG_IN_FILE, actual->where.file, 0};
-    diag_file_line anywhere = {DIAG_ANYWHERE, {"", 0}, 0};
-    const diag_file_line *wheres[] = {&actual->where, &file, &anywhere};
-    actual->first_edge = m->edges.count;
-    for (size_t i = 0; i < 2 * DIAG_COUNT_OF(wheres); i++)
-        link_bucket(m, actual,
-                    &(diag_directive){.where = *wheres[i / 2],
-                                      .severity = actual->severity,
-                                      .is_regex = i % 2 == 1});
+static void link_actual(const matcher *m, diag_actual *actual) {
+    for (int is_regex = 0; is_regex < 2; is_regex++) {
+        link_bucket(m, actual, actual->where, is_regex);
+        link_bucket(m, actual, (diag_file_line){DIAG_IN_FILE, actual->where.file, 0}, is_regex);
+        link_bucket(m, actual, (diag_file_line){DIAG_ANYWHERE, {"", 0}, 0}, is_regex);
+    }
 }
 
 /* ---- Augmenting paths ---- */
 
 /* Each report on the path moves one group on. */
 static void shift_along_path(diag_group *group) {
-    group->taken_count++;
     while (group) {
         diag_actual *actual = group->reached_from;
         diag_group *left = actual->group;
@@ -193,80 +141,66 @@ static void shift_along_path(diag_group *group) {
     }
 }
 
-/* Returns a group of the report's that has room, and queues the others after `*last`. */
-static diag_group *visit_groups(const matcher *m, diag_actual *actual, bool up_to_most,
-                                diag_group **last) {
-    for (size_t i = 0; i < actual->edge_count; i++) {
-        diag_group *group = ((diag_group **)m->edges.items)[actual->first_edge + i];
+/* Returns a group of the report's that has room, and queues the others. */
+static diag_group *visit_groups(matcher *m, diag_actual *actual) {
+    for (size_t i = 0; i < actual->groups.count; i++) {
+        diag_group *group = ((diag_group **)actual->groups.items)[i];
         if (group->search == m->search)
             continue;
         group->search = m->search;
         group->reached_from = actual;
-        if (group->taken_count < (up_to_most ? group->most : group->least))
+        if (group->taken.count < (m->up_to_most ? group->most : group->least))
             return group;
         group->next_in_queue = NULL;
-        *last = (*last)->next_in_queue = group;
+        m->last = m->last->next_in_queue = group;
     }
     return NULL;
 }
 
-/* Those that were tried go to the back, so that the next search does not try them first. */
-static diag_group *visit_taken(const matcher *m, diag_group *group, bool up_to_most,
-                               diag_group **last) {
-    diag_group *found = NULL;
-    for (size_t i = 0; i < group->taken_count && !found; i++) {
-        diag_actual *actual = diag_list_take(&group->taken);
-        diag_list_append(&group->taken, &actual->link);
-        found = visit_groups(m, actual, up_to_most, last);
+/* The search is breadth first. After a failure its marks stay, since those groups still lead
+ * nowhere. A report that was tried goes to the back, so that the next search tries others first. */
+static void place_actual(matcher *m, diag_actual *actual) {
+    m->queue.next_in_queue = NULL;
+    m->last = &m->queue;
+    diag_group *found = visit_groups(m, actual);
+    for (diag_group *group = m->queue.next_in_queue; group && !found;
+         group = group->next_in_queue) {
+        for (size_t i = 0; i < group->taken.count && !found; i++) {
+            diag_actual *taken = diag_list_take(&group->taken);
+            diag_list_append(&group->taken, &taken->link);
+            found = visit_groups(m, taken);
+        }
     }
-    return found;
-}
-
-/* Breadth first. After a failure the marks stay: those groups still lead nowhere. */
-static void place_actual(matcher *m, diag_actual *actual, bool up_to_most) {
-    diag_group head = {0};
-    diag_group *last = &head;
-    diag_group *found = visit_groups(m, actual, up_to_most, &last);
-    for (diag_group *group = head.next_in_queue; group && !found; group = group->next_in_queue)
-        found = visit_taken(m, group, up_to_most, &last);
-    if (found) {
-        shift_along_path(found);
-        m->search++;
-    }
+    shift_along_path(found);
+    m->search += found != NULL;
 }
 
 static void place_actuals(matcher *m, bool are_required, bool up_to_most) {
     m->search++;
+    m->up_to_most = up_to_most;
     DIAG_ITEMS (diag_actual, actual, m->v->actuals)
         if (!actual->group && actual->is_required == are_required)
-            place_actual(m, actual, up_to_most);
+            place_actual(m, actual);
 }
 
-/* Only whether a member got its least matters. */
-static void share_out(const diag_group *group) {
-    size_t left = group->taken_count;
-    for (size_t i = 0; i < group->member_count; i++) {
-        group->members[i]->matched = diag_min(left, group->members[i]->least);
-        left -= group->members[i]->matched;
-    }
-}
-
-bool diag_match_directives(diag_verifier *v) {
-    matcher m = {.v = v, .has_memory = true};
-    if (!make_groups(&m))
-        return false;
+void diag_match_directives(diag_verifier *v) {
+    size_t count = v->directives.count;
+    diag_directive **sorted = diag_arena_array(v->arena, count, sizeof(diag_directive *));
+    diag_group *groups = diag_arena_array(v->arena, count, sizeof(diag_group));
+    if (!sorted || !groups)
+        return;
+    matcher m = {.v = v, .groups = groups, .groups_end = groups};
+    make_groups(&m, sorted);
     DIAG_ITEMS (diag_actual, actual, v->actuals)
         link_actual(&m, actual);
-    if (!m.has_memory)
-        return false;
     /* Required reports meet the least counts, then use any room left; optional ones fill gaps. */
     place_actuals(&m, true, false);
     place_actuals(&m, true, true);
     place_actuals(&m, false, false);
-    for (size_t i = 0; i < m.group_count; i++)
-        share_out(&m.groups[i]);
-    DIAG_ITEMS (diag_actual, actual, v->actuals)
-        if (!actual->group && actual->edge_count > 0)
-            actual->used_up = ((diag_group **)m.edges.items)[actual->first_edge]->members[0];
-    return true;
+    DIAG_ITEMS (diag_directive, d, v->directives) {
+        if (d->group) { /* only whether each got its least matters */
+            d->matched = diag_min(d->group->taken.count - d->group->shared, d->least);
+            d->group->shared += d->matched;
+        }
+    }
 }

@@ -21,79 +21,90 @@ diag_slice diag_folder_of(diag_slice name) {
 }
 
 /* @above and @below skip the run of lines with directives that they are in. */
-static void skip_directive_lines(diag_directive *directives, size_t count) {
+static void skip_directive_lines(diag_directive *all, size_t count) {
     for (size_t first = 0, end; first < count; first = end) {
-        for (end = first + 1; end < count; end++)
-            if (directives[end].line.number - directives[end - 1].line.number > 1)
+        for (end = first + 1; end < count && all[end].input == all[first].input; end++)
+            if (all[end].line.number - all[end - 1].line.number > 1)
                 break;
-        for (diag_directive *d = directives + first; d < directives + end; d++) {
+        for (diag_directive *d = all + first; d < all + end; d++) {
             if (d->form == DIAG_PLACE_ABOVE)
-                d->target = (int64_t)directives[first].line.number - 1;
+                d->target = (int64_t)all[first].line.number - 1;
             else if (d->form == DIAG_PLACE_BELOW)
-                d->target = (int64_t)directives[end - 1].line.number + 1;
+                d->target = (int64_t)all[end - 1].line.number + 1;
         }
     }
 }
 
-/* The names of the files that reports stand in, each once. */
-static bool list_files(diag_verifier *v, diag_names *files) {
-    DIAG_ITEMS (diag_actual, actual, v->actuals)
-        if (!diag_intern(v->arena, files, actual->where.file, sizeof(diag_slice)))
-            return false;
-    return true;
+/* One way to name a file that a report stands in: its path, or the last components of that. */
+typedef struct path_tail {
+    diag_slice tail, path;
+} path_tail;
+
+/* Where paths share a tail, it means the file of that very name, or else the first. */
+static void index_path(diag_verifier *v, diag_names *tails, diag_slice path) {
+    for (size_t at = 0; at < path.size; at++) {
+        if (at > 0 && path.bytes[at - 1] != '/' && path.bytes[at - 1] != '\\')
+            continue;
+        path_tail *known = diag_intern(v->arena, tails, diag_slice_from(path, at), sizeof *known);
+        if (!known || known->path.size == known->tail.size)
+            return;
+        if (at == 0 || known->path.size == 0)
+            known->path = path;
+    }
 }
 
-/* The file beside the directive's own, else the one of that very name, else one that ends so. */
-static diag_slice file_meant(const diag_directive *d, const diag_names *files) {
-    diag_slice folder = diag_folder_of(d->source->name);
+/* The file beside the directive's own comes before any other. */
+static diag_slice file_meant(const diag_verifier *v, const diag_directive *d,
+                             const diag_names *tails) {
     diag_slice written = diag_without_dot_slash(d->where.file);
-    diag_slice meant = written;
-    int best = 0;
-    const diag_slice *name;
-    for (size_t i = 0; (name = diag_name_at(files, i)) != NULL; i++) {
-        bool is_beside =
-            name->size == folder.size + written.size && diag_starts_with(*name, folder);
-        int rank = !diag_path_ends_with(*name, written) ? 0
-                   : is_beside                          ? 3
-                   : name->size == written.size         ? 2
-                                                        : 1;
-        if (rank > best) {
-            best = rank;
-            meant = *name;
-        }
-    }
-    return meant;
+    diag_text *beside = diag_scratch_text(v);
+    diag_put(beside, diag_folder_of(d->input->source->name));
+    diag_put(beside, written);
+    const path_tail *known = diag_find_name(tails, diag_text_slice(beside));
+    if (!known || known->path.size != beside->size)
+        known = diag_find_name(tails, written);
+    return known ? known->path : written;
 }
 
-/* The end of the line, since embedded text may start inside it. */
+/* It takes the end of the line, since embedded text may start inside it. */
 static diag_file_line file_line_numbered(const diag_source *source, uint32_t number) {
     uint32_t end = diag_line_numbered(source, number).end;
     return diag_file_line_of(diag_span(source, end, end));
 }
 
-static void resolve_place(diag_directive *d, const diag_names *files) {
-    if (d->form == DIAG_PLACE_NAMED)
-        d->where.file = file_meant(d, files);
-    else if (d->form == DIAG_PLACE_VAGUE && d->where.kind == DIAG_IN_FILE)
-        d->where.file = file_line_numbered(d->source, d->line.number).file;
-    else if (d->form != DIAG_PLACE_VAGUE && (d->target < 1 || d->target > d->source->line_count))
-        d->fault = "the line that it names is outside the file";
-    else if (d->form != DIAG_PLACE_VAGUE)
-        d->where = file_line_numbered(d->source, (uint32_t)d->target);
+static void resolve_marker(const diag_verifier *v, diag_directive *d) {
+    const diag_marker *marker = diag_find_name(&v->markers, d->where.file);
+    if (!marker || marker->count > 1) {
+        d->fault = marker ? "its marker is written more than once" : "no comment has its marker";
+        return;
+    }
+    d->where = file_line_numbered(marker->source, marker->line);
+    if (marker->source == d->input->source)
+        d->target = marker->line;
+    else
+        d->form = DIAG_PLACE_NAMED; /* an update treats it as @file:N */
 }
 
-bool diag_resolve_places(diag_verifier *v) {
-    diag_names files = {0};
-    if (!list_files(v, &files))
-        return false;
-    DIAG_ITEMS (const diag_input, input, v->inputs)
-        if (input->end_directive > input->first_directive)
-            skip_directive_lines((diag_directive *)v->directives.items + input->first_directive,
-                                 input->end_directive - input->first_directive);
-    DIAG_ITEMS (diag_directive, d, v->directives) {
-        if (!d->fault)
-            resolve_place(d, &files);
-        v->is_malformed |= d->fault != NULL;
-    }
-    return true;
+static void resolve_place(const diag_verifier *v, diag_directive *d, const diag_names *tails) {
+    const diag_source *source = d->input->source;
+    if (d->form == DIAG_PLACE_MARKER)
+        resolve_marker(v, d);
+    else if (d->form == DIAG_PLACE_NAMED && d->where.file.size > 0)
+        d->where.file = file_meant(v, d, tails);
+    else if (d->where.kind == DIAG_IN_FILE)
+        d->where.file = file_line_numbered(source, d->line.number).file;
+    else if (d->target < 1 || d->target > source->line_count)
+        d->fault = "the line that it names is outside the file";
+    else if (d->where.kind == DIAG_ON_LINE)
+        d->where = file_line_numbered(source, (uint32_t)d->target);
+}
+
+void diag_resolve_places(diag_verifier *v) {
+    diag_names tails = {0};
+    DIAG_ITEMS (const diag_actual, actual, v->actuals)
+        index_path(v, &tails, actual->where.file);
+    skip_directive_lines(v->directives.items, v->directives.count);
+    DIAG_ITEMS (diag_directive, d, v->directives)
+        if (!d->fault && d->severity != 0)
+            resolve_place(v, d, &tails);
 }

@@ -1,175 +1,106 @@
-/* Finds the directives in raw lines, and the words that were meant to be directives. */
+/* Finds the directives and markers in one line, or in one of the host's comments. */
 #include "verify/verifier.h"
 
-#include <diag/suggest.h>
+/* A word, and the text between it and the word before. */
+typedef struct token {
+    diag_slice gap, word;
+} token;
 
-typedef struct word_ending {
-    char text[16];
-    diag_severity severity;
-    bool is_regex;
-} word_ending;
+/* The text that a directive must lie within. */
+typedef struct scanned_text {
+    const diag_input *input;
+    diag_line line;    /* where it starts */
+    diag_slice text;   /* with the lines that a backslash continues joined */
+    uint32_t *offsets; /* where each byte of `text` is in the source; NULL if it is one line */
+} scanned_text;
 
-static const word_ending endings[] = {
-    {"-error", DIAG_ERROR, false},
-    {"-error-re", DIAG_ERROR, true},
-    {"-warning", DIAG_WARNING, false},
-    {"-warning-re", DIAG_WARNING, true},
-    {"-remark", DIAG_REMARK, false},
-    {"-remark-re", DIAG_REMARK, true},
-    {"-note", DIAG_NOTE, false},
-    {"-note-re", DIAG_NOTE, true},
-    {"-help", DIAG_HELP, false},
-    {"-help-re", DIAG_HELP, true},
-    {"-no-diagnostics", (diag_severity)0, false},
-};
-
-enum { ENDINGS = DIAG_COUNT_OF(endings), SHORTEST_GUESSED_PREFIX = 6 };
-
-bool diag_list_keywords(diag_verifier *v) {
-    for (size_t i = 0; i < v->prefix_count * ENDINGS; i++) {
-        diag_slice prefix = v->prefixes[i / ENDINGS];
-        char *word = diag_arena_array(v->arena, prefix.size + sizeof endings[0].text, 1);
-        const char **slot = word ? diag_arena_push(v->arena, &v->keywords, sizeof(char *)) : NULL;
-        if (!slot)
-            return false;
-        memcpy(word, prefix.bytes, prefix.size);
-        memcpy(word + prefix.size, endings[i % ENDINGS].text, sizeof endings[0].text);
-        *slot = word;
-    }
-    return true;
+static uint32_t source_offset(const scanned_text *p, uint32_t index) {
+    return p->offsets ? p->offsets[index]
+                      : (uint32_t)(p->text.bytes - p->input->source->text.bytes) + index;
 }
 
-/* The prefix that the word starts with, before a dash; or DIAG_NONE. */
-static size_t prefix_of(const diag_verifier *v, diag_slice word) {
-    for (size_t i = 0; i < v->prefix_count; i++)
-        if (word.size > v->prefixes[i].size && word.bytes[v->prefixes[i].size] == '-' &&
-            diag_starts_with(word, v->prefixes[i]))
-            return i;
-    return DIAG_NONE;
+/* The '#' must stand after a blank, or after what opens a comment. */
+static void read_marker(diag_verifier *v, const scanned_text *p, diag_slice word) {
+    ptrdiff_t at = word.bytes - p->text.bytes;
+    if (at == 0 || word.bytes[-1] != '#' || (at > 1 && !strchr(" \t\n/*-;%!", word.bytes[-2])))
+        return;
+    diag_marker *marker = diag_intern(v->arena, &v->markers, word, sizeof *marker);
+    if (marker)
+        *marker = (diag_marker){marker->name, p->input->source, p->line.number, marker->count + 1};
 }
 
-static size_t exact_word(const diag_verifier *v, diag_slice word) {
-    const char *const *words = v->keywords.items;
-    for (size_t i = 0; i < v->keywords.count; i++)
-        if (diag_slice_equals(word, diag_string(words[i])))
-            return i;
-    return DIAG_NONE;
+/* Whether a directive starts with this word, or with the one before. "expected error {{x}}" and
+ * "expected {{x}}" are prose unless they start a comment, or a dash from outside ASCII is there. */
+static bool read_word(const diag_verifier *v, const scanned_text *p, token before, token own,
+                      diag_directive *d) {
+    d->start = (uint32_t)(own.word.bytes - p->text.bytes);
+    d->word_end = d->start + (uint32_t)own.word.size;
+    bool has_braces = diag_read_head(v, p->text, d);
+    diag_slice word = {own.word.bytes, d->word_end - d->start};
+    if (diag_recognise(v, word, has_braces, d))
+        return d->prefix || memchr(word.bytes, '-', word.size) ||
+               diag_opens_comment(v, p->text, own.gap);
+    bool is_dash = own.gap.size == 3 && (unsigned char)own.gap.bytes[0] >= 0xE0;
+    d->start = (uint32_t)(before.word.bytes - p->text.bytes);
+    return (has_braces || word.size >= strlen("nodiagnostic")) &&
+           (is_dash || diag_opens_comment(v, p->text, before.gap)) &&
+           diag_recognise_split(v, before.word, word, has_braces, d);
 }
 
-/* Whether the word is a sound directive for another run: "c11-error" is no slip for "c99-error",
- * nor "unexpected-error" or "expected-c-error" for "expected-error". */
-static bool has_other_prefix(diag_slice word, diag_slice prefix) {
-    for (size_t i = 0; i < ENDINGS; i++) {
-        if (!diag_ends_with(word, diag_string(endings[i].text)))
-            continue;
-        diag_slice own = {word.bytes, word.size - strlen(endings[i].text)};
-        bool is_longer = own.size >= prefix.size + 2 && diag_slice_find(own, prefix) != DIAG_NONE;
-        return is_longer || prefix.size < SHORTEST_GUESSED_PREFIX ||
-               diag_is_digit(prefix.bytes[prefix.size - 1]);
-    }
-    return false;
-}
-
-static size_t misspelt_word(const diag_verifier *v, diag_slice word, bool has_braces) {
-    size_t index = diag_closest(word.bytes, word.size, v->keywords.items, v->keywords.count);
-    if (index == DIAG_NONE || has_other_prefix(word, v->prefixes[index / ENDINGS]))
-        return DIAG_NONE;
-    return has_braces == (endings[index % ENDINGS].severity != 0) ? index : DIAG_NONE;
-}
-
-/* Fills in the directive that starts with `word`. False if it is none. */
-static bool recognise(const diag_verifier *v, diag_slice word, diag_directive *d) {
-    size_t prefix = prefix_of(v, word);
-    bool has_braces = diag_read_head(d);
-    bool may_expect_none = word.size > strlen("-no-diagnostics") &&
-                           diag_slice_find(word, diag_string("no")) != DIAG_NONE;
-    if (prefix == DIAG_NONE && !has_braces && !may_expect_none)
-        return false;
-    size_t index = exact_word(v, word);
-    if (index == DIAG_NONE && (index = misspelt_word(v, word, has_braces)) != DIAG_NONE)
-        d->spelling = diag_string(((const char *const *)v->keywords.items)[index]);
-    if (index == DIAG_NONE) {
-        d->fault = "its severity is none of error, warning, remark, note and help";
-        return has_braces && prefix != DIAG_NONE && !has_other_prefix(word, v->prefixes[prefix]);
-    }
-    d->prefix = v->prefixes[index / ENDINGS];
-    d->severity = endings[index % ENDINGS].severity;
-    d->is_regex = endings[index % ENDINGS].is_regex;
-    if (d->severity == 0)
-        *d = (diag_directive){.source = d->source,
-                              .line = d->line,
-                              .start = d->start,
-                              .word_end = d->word_end,
-                              .place_end = d->word_end,
-                              .end = d->word_end,
-                              .prefix = d->prefix,
-                              .spelling = d->spelling,
-                              .target = d->line.number};
-    else if (!has_braces)
-        d->fault = "it needs a place, a count or nothing, and then text in {{ }}";
-    return true;
-}
-
-static bool is_word_byte(char c) {
-    return diag_is_letter(c) || diag_is_digit(c) || c == '_' || c == '-';
-}
-
-/* A word neither starts nor ends with a dash, which may belong to a comment: "--", "-->". */
-static diag_slice next_word(diag_slice *text) {
-    size_t start = 0;
-    while (start < text->size && (!is_word_byte(text->bytes[start]) || text->bytes[start] == '-'))
-        start++;
-    size_t end = start;
-    while (end < text->size && is_word_byte(text->bytes[end]))
-        end++;
-    diag_slice word = {text->bytes + start, end - start};
-    *text = diag_slice_from(*text, end);
-    while (word.size > 0 && word.bytes[word.size - 1] == '-')
-        word.size--;
-    return word;
-}
-
-static bool scan_line(diag_verifier *v, const diag_input *input, diag_line line) {
-    const diag_source *source = input->source;
-    line.end = (uint32_t)diag_max(diag_min(line.end, input->end), line.start);
-    diag_slice rest =
-        diag_source_slice(source, diag_min(diag_max(line.start, input->start), line.end), line.end);
-    while (rest.size > 0) {
-        diag_slice word = next_word(&rest);
-        if (word.size < strlen("a-note"))
-            continue;
-        uint32_t start = (uint32_t)(word.bytes - source->text.bytes);
-        diag_directive d = {.source = source,
-                            .line = line,
-                            .start = start,
-                            .word_end = start + (uint32_t)word.size};
-        if (!recognise(v, word, &d))
-            continue;
-        if (d.severity != 0 && !d.fault && !diag_read_braces(v, &d))
-            return false;
-        diag_directive *added = diag_arena_push(v->arena, &v->directives, sizeof d);
-        if (!added)
-            return false;
+/* Turns the directive's offsets into those of the source. */
+static void add_directive(diag_verifier *v, const scanned_text *p, diag_directive d) {
+    d.start = source_offset(p, d.start);
+    d.word_end = source_offset(p, d.word_end - 1) + 1;
+    d.place_end = source_offset(p, d.place_end - 1) + 1;
+    d.braces_start = source_offset(p, d.braces_start - 1) + 1;
+    d.end = source_offset(p, d.end - 1) + 1;
+    d.spans_lines = p->offsets && d.end > diag_line_at(p->input->source, d.start).end;
+    diag_plan_of(p->input, p->line.number)->has_directive = true;
+    v->expects_some |= d.severity != 0;
+    diag_directive *added = diag_arena_push(v->arena, &v->directives, sizeof d);
+    if (added)
         *added = d;
-        rest = diag_source_slice(source, d.end, line.end);
+}
+
+/* False if there is no memory. Each line that it passes is marked for the update. */
+static bool join_lines(diag_verifier *v, scanned_text *p, uint32_t start, uint32_t end) {
+    const diag_source *source = p->input->source;
+    char *bytes = diag_arena_alloc(v->arena, end - start);
+    p->offsets = diag_arena_array(v->arena, end - start, sizeof(uint32_t));
+    if (!bytes || !p->offsets)
+        return false;
+    size_t size = 0;
+    for (diag_line line = p->line;; line = diag_line_after(source, line)) {
+        diag_plan_of(p->input, line.number)->ends_in_long_comment = end >= line.end;
+        for (size_t at = diag_max(start, line.start); at <= line.end && at < end; at++) {
+            p->offsets[size] = (uint32_t)at;
+            bytes[size++] = (char)(at < line.end ? source->text.bytes[at] : '\n');
+        }
+        if (end <= line.end)
+            break;
+        size -= size > 1 && bytes[size - 2] == '\\' && line.end > line.start ? 2 : 0;
     }
+    p->text = (diag_slice){bytes, size};
     return true;
 }
 
-bool diag_scan_input(diag_verifier *v, diag_input *input) {
-    const diag_source *source = input->source;
-    diag_line line = diag_line_at(source, input->start);
-    diag_line last = diag_line_at(source, input->end);
-    bool stops_before_last =
-        last.start == input->end && input->end < source->text.size && last.number > line.number;
-    input->first_line = line.number;
-    input->last_line = last.number - stops_before_last;
-    input->first_directive = v->directives.count;
-    bool has_memory = scan_line(v, input, line);
-    while (has_memory && line.number < input->last_line) {
-        line = diag_line_after(source, line);
-        has_memory = scan_line(v, input, line);
+void diag_scan(diag_verifier *v, const diag_input *input, diag_line line, uint32_t start,
+               uint32_t end) {
+    scanned_text p = {input, line, diag_source_slice(input->source, start, end), NULL};
+    if (end > line.end && !join_lines(v, &p, start, end))
+        return;
+    token before = {.word = {p.text.bytes, 0}};
+    for (diag_slice rest = p.text, word; (word = diag_next_word(&rest)).size > 0;) {
+        const char *gap = before.word.bytes + before.word.size;
+        token own = {{gap, (size_t)(word.bytes - gap)}, word};
+        diag_directive d = {input, line, .target = line.number, .where.file.bytes = ""};
+        read_marker(v, &p, word);
+        if (read_word(v, &p, before, own, &d)) {
+            diag_read_braces(v, p.text, &d);
+            rest = diag_slice_from(p.text, d.end);
+            own.word = (diag_slice){rest.bytes, 0};
+            add_directive(v, &p, d);
+        }
+        before = own;
     }
-    input->end_directive = v->directives.count;
-    return has_memory;
 }

@@ -1,16 +1,14 @@
+/* Cuts a test file into the sections that are verified one by one. */
 #include "diag/lines.h"
 
 #include <diag/verify.h>
-
-static bool is_separator_line(const diag_source *source, diag_line line, diag_slice separator) {
-    return diag_slice_equals(diag_trim(diag_source_slice(source, line.start, line.end)), separator);
-}
 
 /* The start of the first line from `offset` on that is, or is not, a separator; else the end. */
 static uint32_t seek_separator(const diag_source *source, uint32_t offset, diag_slice separator,
                                bool is_separator) {
     diag_line line = diag_line_at(source, offset);
-    while (is_separator_line(source, line, separator) != is_separator) {
+    while (diag_slice_equals(diag_trim(diag_source_slice(source, line.start, line.end)),
+                             separator) != is_separator) {
         if (line.number == source->line_count)
             return (uint32_t)source->text.size;
         line = diag_line_after(source, line);

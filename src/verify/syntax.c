@@ -1,4 +1,4 @@
-/* The text of one directive after its first word: reading it, and writing its braces. */
+/* Reads the parts of one directive, and writes its braces. */
 #include "base/cells.h"
 #include "verify/verifier.h"
 
@@ -17,11 +17,30 @@ static bool take_text(diag_slice *text, const char *expected) {
 }
 
 static void skip_blanks(diag_slice *text) {
-    while (text->size > 0 && diag_is_blank(text->bytes[0]))
+    while (text->size > 0 && (diag_is_blank(text->bytes[0]) || text->bytes[0] == '\n'))
         *text = diag_slice_from(*text, 1);
 }
 
-/* A huge number stays huge. */
+static bool is_word_byte(char c) {
+    return diag_is_letter(c) || diag_is_digit(c) || c == '_' || c == '-';
+}
+
+/* A word neither starts nor ends with a hyphen, which may belong to a comment: "--", "-->". */
+diag_slice diag_next_word(diag_slice *text) {
+    size_t start = 0;
+    while (start < text->size && (!is_word_byte(text->bytes[start]) || text->bytes[start] == '-'))
+        start++;
+    size_t end = start;
+    while (end < text->size && is_word_byte(text->bytes[end]))
+        end++;
+    diag_slice word = {text->bytes + start, end - start};
+    *text = diag_slice_from(*text, end);
+    while (word.size > 0 && word.bytes[word.size - 1] == '-')
+        word.size--;
+    return word;
+}
+
+/* A number that is too large becomes UINT32_MAX. */
 static bool take_number(diag_slice *text, uint32_t *number) {
     size_t size = 0;
     for (*number = 0; size < text->size && diag_is_digit(text->bytes[size]); size++)
@@ -30,53 +49,56 @@ static bool take_number(diag_slice *text, uint32_t *number) {
     return size > 0;
 }
 
-static bool take_named_place(diag_slice *text, diag_directive *d) {
-    size_t colon = text->size;
-    while (colon > 0 && text->bytes[colon - 1] != ':')
+static bool take_named_place(diag_slice *text, diag_file_line *where) {
+    size_t colon = text->size - 1;
+    while (text->bytes[colon] != ':')
         colon--;
-    diag_slice file = {text->bytes, colon - (colon > 0)};
-    bool is_any_file = diag_slice_equals(file, diag_string("*"));
-    *text = diag_slice_from(*text, colon);
-    d->form = is_any_file ? DIAG_PLACE_VAGUE : DIAG_PLACE_NAMED;
-    d->where = (diag_file_line){is_any_file ? DIAG_ANYWHERE : DIAG_IN_FILE,
-                                is_any_file ? diag_string("") : file, 0};
-    if (take_text(text, "*"))
-        return file.size > 0;
-    d->where.kind = DIAG_ON_LINE;
-    return file.size > 0 && !is_any_file && take_number(text, &d->where.line) && d->where.line > 0;
+    where->file = (diag_slice){text->bytes, colon};
+    *text = diag_slice_from(*text, colon + 1);
+    where->kind = take_text(text, "*") ? DIAG_IN_FILE : DIAG_ON_LINE;
+    return colon > 0 && !diag_slice_equals(where->file, diag_string("*")) &&
+           (where->kind == DIAG_IN_FILE || (take_number(text, &where->line) && where->line > 0));
 }
 
-static bool set_place(diag_directive *d, diag_place_form form, diag_file_line where) {
-    d->form = form;
-    d->where = where;
-    return true;
-}
-
-static bool take_place(diag_slice *text, diag_directive *d) {
-    uint32_t number = 0;
-    if (memchr(text->bytes, ':', text->size))
-        return take_named_place(text, d);
-    if (take_text(text, "above"))
-        return set_place(d, DIAG_PLACE_ABOVE, d->where);
-    if (take_text(text, "below"))
-        return set_place(d, DIAG_PLACE_BELOW, d->where);
-    if (take_text(text, "*"))
-        return set_place(d, DIAG_PLACE_VAGUE, (diag_file_line){DIAG_IN_FILE, diag_string(""), 0});
-    if (take_text(text, "unknown"))
-        return set_place(d, DIAG_PLACE_VAGUE, (diag_file_line){DIAG_UNLOCATED, diag_string(""), 0});
+static bool take_line_place(diag_slice *text, diag_directive *d) {
+    d->form = take_text(text, "above")   ? DIAG_PLACE_ABOVE
+              : take_text(text, "below") ? DIAG_PLACE_BELOW
+              : take_text(text, "#")     ? DIAG_PLACE_MARKER
+                                         : DIAG_PLACE_NUMBER;
+    if (d->form == DIAG_PLACE_MARKER)
+        d->where.file = diag_next_word(text);
+    if (d->form != DIAG_PLACE_NUMBER)
+        return true;
+    uint32_t number;
     int64_t sign = take_text(text, "+") ? 1 : take_text(text, "-") ? -1 : 0;
     bool has_number = take_number(text, &number);
-    d->form = sign == 0 ? DIAG_PLACE_ABSOLUTE : DIAG_PLACE_RELATIVE;
     d->target = sign == 0 ? number : d->target + sign * number;
     return has_number;
 }
 
-/* "2", "1+", "+" or "0-1". */
-static void take_count(diag_slice *text, diag_directive *d) {
+/* A blank, a count of "+" or the braces must follow the place. */
+static bool take_place(const diag_verifier *v, diag_slice *text, diag_directive *d) {
+    bool is_sound = true;
+    d->form = DIAG_PLACE_NAMED;
+    if (take_text(text, "*:*"))
+        d->where.kind = DIAG_ANYWHERE;
+    else if (memchr(text->bytes, ':', text->size))
+        is_sound = take_named_place(text, &d->where);
+    else if (take_text(text, "*")) /* clang reads it as "@*:*" */
+        d->where.kind = v->options.comments ? DIAG_ANYWHERE : DIAG_IN_FILE;
+    else if (take_text(text, "unknown"))
+        d->where.kind = DIAG_UNLOCATED;
+    else
+        is_sound = take_line_place(text, d);
+    return is_sound && (text->size == 0 || strchr(" \t\n+", text->bytes[0]));
+}
+
+/* A count is "2", "1+", "+" or "0-1". */
+static void take_count(const diag_verifier *v, diag_slice *text, diag_directive *d) {
     uint32_t least;
     uint32_t most;
     bool has_number = take_number(text, &least);
-    bool is_open = take_text(text, "+");
+    bool is_open = take_text(text, "+") || (v->options.lenient && !has_number);
     most = least = has_number ? least : 1;
     if (has_number && !is_open && take_text(text, "-") && !take_number(text, &most))
         d->fault = "its count has no upper end";
@@ -84,39 +106,35 @@ static void take_count(diag_slice *text, diag_directive *d) {
         d->fault = "its count is above 1000000";
     else if (least > most)
         d->fault = "its count runs backwards";
-    d->has_count = has_number || is_open;
     d->least = least;
     d->most = is_open ? UINT32_MAX : most;
 }
 
-static uint32_t offset_in(const diag_directive *d, diag_slice text) {
-    return (uint32_t)(text.bytes - d->source->text.bytes);
-}
-
-bool diag_read_head(diag_directive *d) {
-    diag_slice head = diag_source_slice(d->source, d->word_end, d->line.end);
-    d->place_end = d->braces_start = d->end = d->word_end;
-    d->target = d->line.number;
+bool diag_read_head(const diag_verifier *v, diag_slice passage, diag_directive *d) {
+    uint32_t letters_end = d->word_end; /* a count may touch the word, as in "expected-note2" */
+    while (letters_end > d->start + 1 && strchr("0123456789-", passage.bytes[letters_end - 1]))
+        letters_end--;
+    diag_slice head = diag_slice_from(passage, letters_end);
     skip_blanks(&head);
-    const char *first = head.size > 0 ? head.bytes : "";
-    if (!diag_is_digit(*first) && *first != '@' && *first != '+' && *first != '{')
+    bool has_stray = take_text(&head, ":") || take_text(&head, "-");
+    if (!has_stray && (head.size == 0 || !strchr("0123456789@+{", head.bytes[0])))
         return false;
     head.size = diag_slice_find((diag_slice){head.bytes, diag_min(head.size, MAX_HEAD_BYTES)},
                                 diag_string("{{"));
     if (head.size == DIAG_NONE)
         return false;
-    d->braces_start = offset_in(d, head) + (uint32_t)head.size;
-    if (take_text(&head, "@")) {
-        if (!take_place(&head, d) || (head.size > 0 && !diag_is_blank(head.bytes[0]))) {
-            d->fault =
-                "its place is none of @+N, @-N, @N, @above, @below, @file:N, @*, @*:* and @unknown";
-            return true;
-        }
-        d->place_end = offset_in(d, head);
+    bool has_place = take_text(&head, "@");
+    if (has_place && !take_place(v, &head, d)) {
+        d->fault =
+            "its place is none of @+N, @-N, @N, @above, @below, @file:N, @*, @*:* and @unknown";
+        return true;
     }
+    d->place_end = has_place ? (uint32_t)(head.bytes - passage.bytes) : letters_end;
     skip_blanks(&head);
-    take_count(&head, d);
+    take_count(v, &head, d);
     skip_blanks(&head);
+    d->braces_start = head.size > 0 || has_stray ? 0 : (uint32_t)(head.bytes - passage.bytes);
+    d->word_end = head.size > 0 ? d->word_end : letters_end;
     return head.size == 0;
 }
 
@@ -128,8 +146,9 @@ static size_t run_of(diag_slice text, size_t at, char c) {
 }
 
 /* The size of the text before the closer of `width` braces, or DIAG_NONE. Inner pairs nest if they
- * are balanced; of a longer run of braces, the last ones close. */
-static size_t find_closer(diag_slice text, size_t width) {
+ * are balanced. Of a longer run of braces the last ones close, or in the host's comments the first,
+ * as in clang. */
+static size_t find_closer(const diag_verifier *v, diag_slice text, size_t width) {
     size_t first = DIAG_NONE;
     size_t depth = 1;
     for (size_t at = 0; at < text.size;) {
@@ -140,7 +159,7 @@ static size_t find_closer(diag_slice text, size_t width) {
         if (closing < width)
             continue;
         if (closing / width >= depth)
-            return at - width;
+            return v->options.comments ? at - closing + (depth - 1) * width : at - width;
         depth -= closing / width;
         first = diag_min(first, at - width);
     }
@@ -161,79 +180,87 @@ static void put_literal(diag_text *out, diag_slice text, bool is_regex) {
 }
 
 /* False if an inner pair of braces is not closed. */
-static bool put_regex(diag_text *out, diag_slice text) {
+static bool put_regex(diag_text *out, const diag_verifier *v, diag_slice text) {
+    diag_put_string(out, v->options.exact ? "^" : "");
     for (size_t opener; (opener = diag_slice_find(text, diag_string("{{"))) != DIAG_NONE;) {
         put_literal(out, (diag_slice){text.bytes, opener}, true);
         text = diag_slice_from(text, opener + 2);
-        size_t size = find_closer(text, 2);
+        size_t size = find_closer(v, text, 2);
         if (size == DIAG_NONE)
             return false;
-        diag_put_char(out, '(');
-        diag_put(out, (diag_slice){text.bytes, size});
-        diag_put_char(out, ')');
+        diag_text_printf(out, "(%.*s)", (int)size, text.bytes);
         text = diag_slice_from(text, size + 2);
     }
     put_literal(out, text, true);
+    diag_put_string(out, v->options.exact ? "$" : "");
     return true;
 }
 
-bool diag_read_braces(diag_verifier *v, diag_directive *d) {
-    diag_slice text = diag_source_slice(d->source, d->braces_start, d->line.end);
+void diag_read_braces(const diag_verifier *v, diag_slice passage, diag_directive *d) {
+    if (d->severity == 0 && d->prefix) { /* what follows no-diagnostics is no place or count */
+        d->place_end = d->word_end;
+        d->fault = NULL;
+    }
+    if (d->severity == 0 || d->fault || d->braces_start == 0) {
+        if (d->severity != 0 && !d->fault)
+            d->fault = "it needs a place, a count or nothing, and then text in {{ }}";
+        d->braces_start = d->end = d->place_end = (uint32_t)diag_max(d->place_end, d->word_end);
+        d->least = 0;
+        return;
+    }
+    diag_slice text = diag_slice_from(passage, d->braces_start);
     text.size = diag_min(text.size, MAX_TEXT_BYTES);
     size_t width = run_of(text, 0, '{');
-    if (d->is_regex && width >= 4) /* the text starts with an expression */
-        width -= 2;
+    if (d->is_regex && (width >= 4 || v->options.comments)) /* an expression may start the text */
+        width = v->options.comments ? 2 : width - 2;
     text = diag_slice_from(text, width);
-    text.size = find_closer(text, width);
+    text.size = find_closer(v, text, width);
     if (text.size == DIAG_NONE) {
-        d->fault = "its braces are not closed on this line, within 16 KiB";
-        d->end = d->line.end;
-        return true;
+        d->fault = v->options.comments ? "its braces are not closed in this comment, within 16 KiB"
+                                       : "its braces are not closed on this line, within 16 KiB";
+        d->end = (uint32_t)passage.size;
+        return;
     }
-    d->end = offset_in(d, text) + (uint32_t)(text.size + width);
-    diag_text unescaped = {.heap = v->arena->heap};
+    d->end = d->braces_start + (uint32_t)(text.size + 2 * width);
+    diag_slice after = diag_slice_from(passage, d->end);
+    skip_blanks(&after);
+    if (take_text(&after, "{{"))
+        d->fault = "a second text follows it, which needs a directive of its own";
+    diag_text *unescaped = diag_scratch_text(v);
     if (!d->is_regex)
-        put_literal(&unescaped, text, false);
-    else if (!put_regex(&unescaped, text))
+        put_literal(unescaped, text, false);
+    else if (!put_regex(unescaped, v, text))
         d->fault = "the braces of its regular expression are not closed";
     else if (!v->options.regex_match)
         d->fault = "-re needs a regex_match function in diag_verify_options";
-    bool is_kept =
-        !unescaped.failed && diag_arena_copy(v->arena, diag_text_slice(&unescaped), &d->text);
-    diag_text_free(&unescaped);
-    return is_kept;
+    diag_arena_copy(v->arena, diag_text_slice(unescaped), &d->text);
 }
 
-/* The size of the start of `text` that reads back as itself, inside a comment. */
-static size_t writable_size(diag_slice text, diag_slice comment_close) {
-    size_t size = 0;
-    while (size < diag_min(text.size, MAX_WRITTEN_BYTES)) {
-        diag_slice rest = diag_slice_from(text, size);
-        diag_char c = diag_decode(rest);
-        if ((diag_needs_escape(c.code) && c.code != '\n' && c.code != '\t') ||
-            diag_starts_with(rest, diag_string("\\n")) ||
-            (comment_close.size > 0 && diag_starts_with(rest, comment_close)))
-            break;
-        size += c.size;
-    }
-    return size;
-}
-
-/* A part of the message is enough, so this takes the longest that can be written. */
-static diag_slice writable_part(diag_slice message, diag_slice comment_close) {
-    diag_slice longest = {message.bytes, 0};
+/* The longest part of the message that reads back as itself, inside braces in a comment. It does
+ * not start with a '{', which would widen the opener. */
+static diag_slice writable_part(const diag_verifier *v, diag_slice message) {
+    diag_slice part = {message.bytes, 0};
+    diag_slice longest = part;
     while (message.size > 0 && longest.size < MAX_WRITTEN_BYTES) {
-        message = diag_slice_from(message, run_of(message, 0, '{')); /* it would widen the opener */
-        size_t size = writable_size(message, comment_close);
-        if (size > longest.size)
-            longest = (diag_slice){message.bytes, size};
-        message = diag_slice_from(message, diag_min(size + 1, message.size));
+        diag_char c = diag_decode(message);
+        bool ends_part = (diag_needs_escape(c.code) && c.code != '\n' && c.code != '\t') ||
+                         (c.code == '{' && part.size == 0) ||
+                         diag_starts_with(message, diag_string("\\n")) ||
+                         (v->options.comments && diag_starts_with(message, diag_string("*/"))) ||
+                         (v->comment_close.size > 0 && diag_starts_with(message, v->comment_close));
+        message = diag_slice_from(message, c.size);
+        part = ends_part ? (diag_slice){message.bytes, 0}
+                         : (diag_slice){part.bytes, part.size + c.size};
+        longest = part.size > longest.size ? part : longest;
     }
     return longest;
 }
 
-void diag_put_braces(diag_text *out, diag_slice message, diag_slice comment_close) {
-    diag_slice text = writable_part(message, comment_close);
+void diag_put_braces(diag_text *out, const diag_verifier *v, diag_slice message) {
+    diag_slice text = writable_part(v, message);
+    while (v->options.comments && diag_ends_with(text, diag_string("}")))
+        text.size--; /* it would be read as a part of the closer */
+    out->failed |= v->options.exact && text.size < message.size;
     size_t width = 2;
     for (size_t i = 0; i < text.size; i++)
         width = diag_max(width, run_of(text, i, '{') + run_of(text, i, '}') + 1);

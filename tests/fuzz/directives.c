@@ -1,11 +1,11 @@
-/* Expected-diagnostics comments. The verdict equals that of a brute-force matching, one update
- * makes a file pass, and no bytes make the output unsafe. */
+/* Directives and markers, in raw lines and in the host's comments. The verdict equals that of a
+ * brute-force matching, one update makes a file pass, and no bytes make the output unsafe. */
 #include "fuzz.h"
 
-enum { MAX_LINES = 8, MAX_REPORTS = 5, MAX_DIRECTIVES = 6, MANY = 99 };
+enum { MAX_LINES = 8, MAX_REPORTS = 5, MAX_DIRECTIVES = 6, MAX_COMMENTS = 64, MANY = 99 };
 enum { NO_LINE = -1, IN_HEADER = -2, IN_FILE = -3, ANYWHERE = -4 };
 
-static const char *const messages[] = {"a", "ab", "b", "boom", "x}} {{", "{a}", "a*/\nb", ""};
+static const char *const messages[] = {"a", "ab", "b", "boom", "x}} {{", "{aa}", "a*/\nb", ""};
 static const char *const texts[] = {"a", "ab", "b", "o", ""};
 static const diag_severity severities[] = {DIAG_ERROR, DIAG_NOTE, DIAG_WARNING};
 static const char *const severity_names[] = {"error", "note", "warning"};
@@ -24,6 +24,8 @@ typedef struct scenario {
     size_t report_count, directive_count;
     int line_count;
     bool is_code[MAX_LINES], has_directive[MAX_LINES], is_split;
+    bool has_marker[MAX_LINES], has_spare_directive;
+    bool gives_comments; /* the host does, and so the verifier does not see dead code */
     diag_verify_options options;
     buffer text;
 } scenario;
@@ -60,23 +62,55 @@ static void compile(const scenario *s, diag_engine *engine, diag_loc section) {
     diag_emit(report);
 }
 
+/* A '~' makes the rest of its line dead code, and a backslash continues a line comment. */
+static size_t lex_comments(const diag_source *source, diag_loc *spans) {
+    const char *text = diag_source_text(source);
+    size_t size = diag_source_size(source);
+    size_t count = 0;
+    for (size_t at = 0, end; at < size && count < MAX_COMMENTS; at = end) {
+        bool is_block = strncmp(text + at, "/*", 2) == 0;
+        end = at + 1;
+        if (!is_block && text[at] != '~' && text[at] != '#' && strncmp(text + at, "//", 2) != 0)
+            continue;
+        while (is_block && end < size && (end < at + 4 || strncmp(text + end - 2, "*/", 2) != 0))
+            end++;
+        while (!is_block && end < size &&
+               (text[end] != '\n' || text[end - 1] == '\\' ||
+                (end > 1 && strncmp(text + end - 2, "\\\r", 2) == 0)))
+            end++;
+        if (text[at] != '~')
+            spans[count++] = diag_span(source, at, end);
+    }
+    return count;
+}
+
 typedef struct outcome {
     bool passes, is_malformed;
+    bool is_left_alone; /* some difference has no fix */
 } outcome;
 
 static outcome verify(const scenario *s, const buffer *text, buffer *updated) {
     diag_engine *engine = diag_engine_new(NULL);
     diag_source *source = diag_source_add(engine, "t", text->text, text->size);
     diag_capture *differences = diag_capture_begin(engine);
-    outcome result = {true, false};
+    outcome result = {true, false, false};
+    diag_loc lexed[2 * MAX_COMMENTS];
+    diag_verify_options options = s->options;
+    if (s->gives_comments) { /* each twice, as for a file that is included twice */
+        options.comments = lexed;
+        options.comment_count = lex_comments(source, lexed);
+        options.comment_count += lex_comments(source, lexed + options.comment_count);
+    }
     for (diag_loc section = diag_nowhere(); diag_next_section(source, NULL, &section);) {
         diag_capture *capture = diag_capture_begin(engine);
         compile(s, engine, section);
-        result.passes &= diag_verify(capture, section, &s->options);
+        result.passes &= diag_verify(capture, section, &options);
     }
     REQUIRE(result.passes == (diag_capture_count(differences) == 0));
     const char *shown = diag_capture_text(differences, NULL);
     REQUIRE(is_safe_text(shown, strlen(shown)));
+    for (size_t i = 0; i < diag_capture_count(differences); i++)
+        result.is_left_alone |= !diag_report_next_fix(diag_capture_at(differences, i), NULL);
     result.is_malformed = strstr(shown, "malformed") || strstr(shown, "misspelt");
     append(updated, "", 0);
     diag_apply_fixes(differences, source, DIAG_FIX_SAFE, buffer_writer(updated));
@@ -90,13 +124,16 @@ static void show(const char *title, const buffer *text) {
     (void)fwrite(text->text, 1, text->size, stderr);
 }
 
-/* Among raw bytes, an edit may join two scraps into a directive that is malformed or misspelt. */
+/* Among raw bytes, an edit may join two scraps into a directive that is malformed or misspelt, or
+ * open or close one of the host's comments. */
 static outcome verify_and_update(const scenario *s, bool is_raw) {
     buffer once = {0};
     buffer twice = {0};
     outcome first = verify(s, &s->text, &once);
     outcome second = verify(s, &once, &twice);
-    if (!is_raw || !second.is_malformed) {
+    REQUIRE(is_raw || !first.is_left_alone || s->options.exact);
+    if (is_raw ? !second.is_malformed && !s->gives_comments && !s->options.exact
+               : !first.is_left_alone) {
         if (!second.passes) {
             show("the file", &s->text);
             show("once updated", &once);
@@ -112,10 +149,11 @@ static outcome verify_and_update(const scenario *s, bool is_raw) {
 
 /* ---- The model: try every way to hand the reports to the directives ---- */
 
-static bool accepts(const item *d, const item *r) {
-    bool is_there =
-        d->line == r->line || d->line == ANYWHERE || (d->line == IN_FILE && r->line >= 0);
-    return is_there && d->severity == r->severity && strstr(r->text, d->text);
+static bool accepts(const scenario *s, const item *d, const item *r) {
+    bool is_there = d->line == r->line || d->line == ANYWHERE ||
+                    (d->line == IN_FILE && (r->line >= 0 || s->gives_comments));
+    return is_there && d->severity == r->severity &&
+           (s->options.exact ? strcmp(r->text, d->text) == 0 : strstr(r->text, d->text) != NULL);
 }
 
 static bool can_match(const scenario *s, size_t next, size_t *taken) {
@@ -126,7 +164,7 @@ static bool can_match(const scenario *s, size_t next, size_t *taken) {
         return true;
     }
     for (size_t i = 0; i < s->directive_count; i++) {
-        if (taken[i] == s->directives[i].most || !accepts(&s->directives[i], &s->reports[next]))
+        if (taken[i] == s->directives[i].most || !accepts(s, &s->directives[i], &s->reports[next]))
             continue;
         taken[i]++;
         if (can_match(s, next + 1, taken))
@@ -168,8 +206,12 @@ static void pick_directives(scenario *s, input *in) {
         d->text = texts[pick(in, COUNT_OF(texts))];
         if (!is_free && !strstr(s->reports[i].text, d->text) && pick(in, 4) > 0)
             d->text = "";
+        if (s->options.exact && !is_free && !strpbrk(s->reports[i].text, "{\n") && pick(in, 4) > 0)
+            d->text = s->reports[i].text;
         d->own_line = (int)pick(in, (size_t)s->line_count);
         s->has_directive[d->own_line] = true;
+        if (d->line >= 0 && pick(in, 4) == 0)
+            s->has_marker[d->line] = true;
     }
 }
 
@@ -185,6 +227,8 @@ static void write_place(scenario *s, input *in, const item *d) {
     size_t form = pick(in, 16);
     if (d->line < 0)
         (void)snprintf(place, sizeof place, "%s", vague[-d->line - 1]);
+    else if (s->has_marker[d->line] && form % 4 > 0)
+        (void)snprintf(place, sizeof place, "@#m%d", d->line);
     else if (form < 2)
         (void)snprintf(place, sizeof place, "@%s%d", form ? "t:" : "", d->line + 1);
     else if (form > 3 &&
@@ -218,7 +262,17 @@ static bool may_cut_at(const scenario *s, int line) {
     for (const item *d = s->directives; d < s->directives + s->directive_count; d++)
         if (d->line >= 0 && (d->line - line) * (d->own_line - line) <= 0)
             return false;
-    return !s->has_directive[line];
+    return !s->has_directive[line] && !s->has_marker[line];
+}
+
+/* A marker has a comment of its own, after the directives. */
+static void write_marker(scenario *s, int line, const char *const comment[2]) {
+    if (s->has_marker[line]) {
+        append_string(&s->text, " ");
+        append_string(&s->text, comment[0]);
+        append(&s->text, (char[]){'#', 'm', (char)('0' + line)}, 3);
+        append_string(&s->text, comment[1]);
+    }
 }
 
 static void write_line(scenario *s, input *in, int line, const char *const comment[2]) {
@@ -240,6 +294,23 @@ static void write_line(scenario *s, input *in, int line, const char *const comme
         is_open = true;
     }
     append_string(&s->text, is_open ? comment[1] : "");
+    write_marker(s, line, comment);
+}
+
+/* After the last line come some that only a lexer can tell about: dead code, and a comment of
+ * several lines with a directive that is always met. */
+static void write_lexed_lines(scenario *s, input *in, const char *ending) {
+    static const char *const lines[][2] = {{"~ // expected-error {{dead}} #m0", ""},
+                                           {"// \\", "expected-remark@*:* 0+ {{continued}}"},
+                                           {"/* expected-remark@*:* 0+", "{{split}} */"}};
+    size_t kind = pick(in, COUNT_OF(lines));
+    for (size_t i = 0; i < 2; i++) {
+        append_string(&s->text, ending);
+        append_string(&s->text, i == 0 ? ending : "");
+        append_string(&s->text, lines[kind][i]);
+    }
+    append_string(&s->text, ending);
+    s->has_spare_directive = kind > 0;
 }
 
 static void check_against_model(scenario *s, input *in) {
@@ -253,9 +324,12 @@ static void check_against_model(scenario *s, input *in) {
         write_line(s, in, line, comment);
         append_string(&s->text, line + 1 < s->line_count || pick(in, 2) ? ending : "");
     }
+    if (s->gives_comments && pick(in, 2))
+        write_lexed_lines(s, in, ending);
     outcome result = verify_and_update(s, false);
     size_t taken[MAX_DIRECTIVES] = {0};
-    bool is_right = can_match(s, 0, taken) && (s->directive_count > 0 || !s->options.strict);
+    bool is_right = can_match(s, 0, taken) &&
+                    (s->directive_count > 0 || s->has_spare_directive || !s->options.strict);
     REQUIRE(!result.is_malformed);
     REQUIRE(s->is_split || result.passes == is_right);
 }
@@ -293,7 +367,11 @@ static void check_raw_bytes(scenario *s, input *in) {
                                          " */",
                                          "\n// -----\n",
                                          " ",
-                                         "\r\n"};
+                                         "\r\n",
+                                         " #m",
+                                         "@#m",
+                                         "\\\n",
+                                         " expected error"};
     s->reports[0] = (item){.text = "a", .line = NO_LINE, .least = 1};
     s->reports[1] = (item){.text = "\033[2J\xFF}}", .line = IN_HEADER, .least = 1};
     s->report_count = pick(in, 3);
@@ -312,6 +390,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     scenario s = {0};
     s.options.strict = pick(&in, 2);
     s.options.lenient = pick(&in, 4) == 1;
+    s.options.exact = pick(&in, 8) == 1;
+    s.gives_comments = pick(&in, 2);
     append(&s.text, "", 0);
     if (pick(&in, 4) == 3)
         check_raw_bytes(&s, &in);

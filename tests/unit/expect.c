@@ -206,8 +206,52 @@ TEST(a_fatal_report_is_verified_as_an_error) {
     assert_contains(output->text, "t:1:1: error: unexpected error: no way on\n");
 }
 
+TEST(an_error_that_is_open_at_a_fatal_report_is_captured) {
+    remake_engine((diag_engine_options){.on_fatal = jump_back}, NULL);
+    diag_source *source = source_of("x\n"
+                                    "y // expected-error {{no way on}}");
+    diag_capture *capture = diag_capture_begin(engine);
+    if (setjmp(escape) == 0) {
+        diag_capture_begin(engine);
+        diag_error(engine, at(source, "x"), "still open");
+        diag_emit_fatal(diag_error(engine, at(source, "y"), "no way on"));
+    }
+    assert_int_equal(diag_capture_count(capture), 2);
+    assert_true(diag_capture_expect(capture, DIAG_ERROR, "still open"));
+    assert_false(diag_verify(capture, whole(source), NULL));
+    assert_contains(output->text, "t:1:1: error: unexpected error: still open\n");
+}
+
+TEST(an_error_that_was_lost_for_want_of_memory_is_not_nothing) {
+    diag_capture *capture = diag_capture_begin(engine);
+    memory.fail_from = memory.fail_until = memory.calls + 1;
+    diag_fail(engine, diag_nowhere(), "lost");
+    assert_false(diag_capture_expect_none(capture));
+    assert_string_equal(output->text,
+                        "error: lost\n"
+                        "error: expected no report, but one may have been lost: out of memory\n");
+}
+
+TEST(a_cause_is_looked_for_below_the_node_that_is_right) {
+    diag_capture *capture = diag_capture_begin(engine);
+    diag_report *root = diag_error(engine, diag_nowhere(), "root");
+    diag_note(root, diag_nowhere(), "step one");
+    diag_cause(diag_note(root, diag_nowhere(), "step two"),
+               diag_error(engine, diag_nowhere(), "the disk is full"));
+    diag_emit(root);
+    assert_true(
+        diag_capture_expect_report(capture, &(diag_expectation){.text = "step", .cause = "disk"}));
+    assert_false(
+        diag_capture_expect_report(capture, &(diag_expectation){.text = "one", .cause = "disk"}));
+    assert_contains(output->text, "it has no cause\n");
+    diag_capture_drop(capture);
+}
+
 RUN_TESTS(CASE(a_part_of_a_message_is_found_at_any_depth), CASE(every_field_holds_of_one_report),
           CASE(a_failure_shows_the_nearest_and_where_it_differs), CASE(each_field_explains_itself),
           CASE(nothing_was_reported), CASE(no_capture_meets_no_expectation),
           CASE(a_failure_passes_outer_captures_and_the_error_limit), CASE(a_longjmp_leaks_nothing),
-          CASE(a_fatal_report_can_be_expected), CASE(a_fatal_report_is_verified_as_an_error))
+          CASE(a_fatal_report_can_be_expected), CASE(a_fatal_report_is_verified_as_an_error),
+          CASE(an_error_that_is_open_at_a_fatal_report_is_captured),
+          CASE(an_error_that_was_lost_for_want_of_memory_is_not_nothing),
+          CASE(a_cause_is_looked_for_below_the_node_that_is_right))

@@ -61,7 +61,30 @@ TEST(an_update_keeps_an_expression_only_while_it_matches) {
                                       "expected-error {{b}}");
 }
 
-RUN_TESTS(CASE(the_expression_is_in_inner_braces), CASE(the_rest_is_literal),
+TEST(exact_anchors_the_expression) {
+    const diag_verify_options exact = {.regex_match = posix_match, .exact = true};
+    const char *text = "// expected-error-re {{rank {{1|2}}}}";
+    assert_string_equal(differences(text, REPORTS(error_on_line(1, "rank 2")), &exact), "");
+    assert_string_equal(differences(text, REPORTS(error_on_line(1, "rank 12")), &exact),
+                        "t:1:4: the expected error came with other words\n");
+    assert_string_equal(differences(text, REPORTS(error_on_line(1, "a rank 2")), &exact),
+                        "t:1:4: the expected error came with other words\n");
+}
+
+TEST(in_comments_the_first_braces_close_an_expression) {
+    const diag_verify_options clang = {.regex_match = posix_match, .comments = lexed};
+    assert_string_equal(
+        differences("// expected-error-re {{{{^a$}}}}}", REPORTS(error_on_line(1, "a")), &clang),
+        "");
+    assert_string_equal(differences("// expected-error-re {{list {{.\\\n"
+                                    "+}}} ends}}",
+                                    REPORTS(error_on_line(1, "list 1, 2} ends")), &clang),
+                        "");
+}
+
+RUN_TESTS(CASE(exact_anchors_the_expression),
+          CASE(in_comments_the_first_braces_close_an_expression),
+          CASE(the_expression_is_in_inner_braces), CASE(the_rest_is_literal),
           CASE(an_expression_that_does_not_compile_matches_nothing),
           CASE(expressions_and_texts_share_one_matching),
           CASE(an_update_keeps_an_expression_only_while_it_matches))

@@ -97,6 +97,7 @@ TEST(no_diagnostics) {
     assert_string_equal(differences("x", NO_REPORTS, &strict),
                         "t:1:1: no directive was found, so nothing was checked\n");
     assert_string_equal(differences("/* expected-no-diagnostics */", NO_REPORTS, &strict), "");
+    assert_passes("// expected-no-diagnostics @see c-error {{a}}", NO_REPORTS);
     assert_differs("// expected-no-diagnostics", REPORTS(warning_on_line(1, "a")),
                    "t:1:1: unexpected warning: a\n");
     assert_differs("// expected-no-diagnostics\n"
@@ -180,6 +181,31 @@ TEST(included_files) {
     assert_string_equal(with_header("expected-error@* {{a}}", "x", REPORTS(error_on_line(1, "a"))),
                         "dir/main:1:1: the expected error {{a}} was not reported\n"
                         "dir/inc/h:1:1: unexpected error: a\n");
+}
+
+TEST(a_file_name_means_the_one_beside_before_any_other) {
+    diag_source *source = named("dir/main", "expected-error@h:1 {{beside}}\n"
+                                            "expected-error@g:1 {{whole}}\n"
+                                            "expected-error@f:1 {{first}}");
+    diag_capture *capture = diag_capture_begin(engine);
+    emit_reports(named("h", "expected-error {{own}}"), REPORTS(error_on_line(1, "own")));
+    emit_reports(named("dir/h", "x"), REPORTS(error_on_line(1, "beside")));
+    emit_reports(named("a/dir/g", "expected-error {{own}}"), REPORTS(error_on_line(1, "own")));
+    emit_reports(named("g", "x"), REPORTS(error_on_line(1, "whole")));
+    emit_reports(named("a/f", "x"), REPORTS(error_on_line(1, "first")));
+    emit_reports(named("b/f", "expected-error {{own}}"), REPORTS(error_on_line(1, "own")));
+    assert_true(diag_verify(capture, whole(source), NULL));
+}
+
+TEST(an_error_that_was_lost_for_want_of_memory_fails_it) {
+    diag_source *source = source_of("x // expected-no-diagnostics");
+    diag_capture *capture = diag_capture_begin(engine);
+    memory.fail_from = memory.fail_until = memory.calls + 1;
+    diag_fail(engine, diag_nowhere(), "lost");
+    assert_int_equal(diag_capture_count(capture), 0);
+    assert_false(diag_verify(capture, whole(source), NULL));
+    assert_string_equal(output->text, "error: lost\n"
+                                      "error: cannot verify: out of memory\n");
 }
 
 TEST(an_older_file_is_read_only_if_a_report_stands_in_it) {
@@ -324,6 +350,8 @@ RUN_TESTS(CASE(an_unmet_directive_with_no_location_points_at_itself), CASE(count
           CASE(many_texts_for_one_line), CASE(no_diagnostics),
           CASE(notes_and_causes_with_a_location_must_be_expected),
           CASE(steps_and_context_frames_may_be_expected), CASE(included_files),
+          CASE(a_file_name_means_the_one_beside_before_any_other),
+          CASE(an_error_that_was_lost_for_want_of_memory_fails_it),
           CASE(an_older_file_is_read_only_if_a_report_stands_in_it), CASE(remapped_lines),
           CASE(sections), CASE(a_section_keeps_its_line_numbers_and_its_directives),
           CASE(a_near_miss_is_one_error),

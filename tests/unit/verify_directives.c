@@ -116,6 +116,109 @@ TEST(a_misspelt_directive_is_an_error) {
     assert_contains(output->text, "it is also malformed: the line that it names is outside");
 }
 
+TEST(a_directive_that_is_nearly_right_is_an_error) {
+    static const char *const words[] = {"expected error",
+                                        "expected  error",
+                                        "expected\terror",
+                                        "expected - error",
+                                        "expected -error",
+                                        "expected- error",
+                                        "expected.error",
+                                        "expected:error",
+                                        "expectederror",
+                                        "expected--error",
+                                        "Expected Error",
+                                        "EXPECTED-ERROR",
+                                        "expect error",
+                                        "expected eror",
+                                        "expcted error",
+                                        "error-expected",
+                                        "excepted-error",
+                                        "expected-re-error",
+                                        "expected-fatal-error",
+                                        "expected-warn",
+                                        "expected",
+                                        "expected-",
+                                        "expected error@+0",
+                                        "expected note2",
+                                        "expected-error:",
+                                        "expected error:",
+                                        "expcted-error:",
+                                        "expected-error {{b}}",
+                                        "expected\342\200\223error"};
+    static const char *const leads[] = {"// ",  "x = y //", "x /* ", "x /** ",
+                                        "x # ", "x ;; ",    "-- "};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        for (size_t j = 0; j < COUNT_OF(leads); j++) {
+            const char *text = repeated(leads[j], words[i], 1, " {{a}}");
+            const char *found = differences(text, NO_REPORTS, NULL);
+            if (!strstr(found, "misspelt directive") && !strstr(found, "malformed directive"))
+                fail_msg("%s gives: %s", text, found);
+        }
+    }
+    assert_differs("x // expected error {{a}}", NO_REPORTS,
+                   "t:1:6: 'expected error' looks like a misspelt directive\n");
+    assert_differs("// expected no-diagnostics", NO_REPORTS,
+                   "t:1:4: 'expected no-diagnostics' looks like a misspelt directive\n");
+    assert_differs("// expected-error {{a}} {{b}}", REPORTS(error_on_line(1, "a")),
+                   "t:1:4: malformed directive: a second text follows it, which needs a directive "
+                   "of its own\n"
+                   "t:1:1: unexpected error: a\n");
+}
+
+TEST(prose_is_prose) {
+    assert_passes("// this gives the expected error {{a}}\n"
+                  "// it is fine; expected error {{a}} is not needed\n"
+                  "// FIXME: expected error {{a}}\n"
+                  "// we expected {{a}}\n"
+                  "// expected output {{a}}\n"
+                  "// expected value {{a}}\n"
+                  "// unexpected error {{a}}\n"
+                  "// expected error handling is tested below\n"
+                  "// expected no diagnostics here\n"
+                  "// see expected-error-1.txt\n"
+                  "return expected(error{{1}});\n",
+                  NO_REPORTS);
+}
+
+TEST(a_count_may_touch_its_word_or_place) {
+    const host_report *two = REPORTS(warning_on_line(1, "a"), warning_on_line(1, "a"));
+    assert_passes("// expected-warning2 {{a}}", two);
+    assert_passes("// expected-warning1-3{{a}}", two);
+    assert_passes("// expected-warning1+ {{a}}", two);
+    assert_passes("x\n// expected-warning@-1+ {{a}}", two);
+    assert_differs("// expected-warning3 {{a}}", two,
+                   "t:1:4: the expected warning {{a}} came 2 times, not 3\n");
+}
+
+TEST(the_prefix_of_another_run_is_no_slip) {
+    static const struct {
+        const char *ours, *written;
+        bool is_slip;
+    } cases[] = {
+        {.ours = "notc2x", .written = "c2x", .is_slip = false},
+        {.ours = "c2x", .written = "notc2x", .is_slip = false},
+        {.ours = "nowarn", .written = "warn", .is_slip = false},
+        {.ours = "precxx2a", .written = "precxx2b", .is_slip = false},
+        {.ours = "nonaix", .written = "novsx", .is_slip = false},
+        {.ours = "c-local", .written = "cpp-local", .is_slip = false},
+        {.ours = "pedantic", .written = "expected", .is_slip = false},
+        {.ours = "notc2x", .written = "ntoc2x", .is_slip = true},
+        {.ours = "pedantic", .written = "pedntic", .is_slip = true},
+        {.ours = "c99", .written = "C99", .is_slip = true},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(differences(repeated("// ", cases[i].written, 1, "-error {{a}}"),
+                                        NO_REPORTS,
+                                        &(diag_verify_options){.prefix = cases[i].ours}),
+                            cases[i].is_slip ? repeated("t:1:4: '", cases[i].written, 1,
+                                                        "-error' looks like a misspelt directive\n")
+                                             : "");
+    assert_string_equal(
+        differences("// c99 error {{a}}", NO_REPORTS, &(diag_verify_options){.prefix = "c99"}),
+        "t:1:4: 'c99 error' looks like a misspelt directive\n");
+}
+
 TEST(a_malformed_directive_is_an_error) {
     static const char bad_place[] =
         "its place is none of @+N, @-N, @N, @above, @below, @file:N, @*, @*:* and @unknown\n";
@@ -208,5 +311,7 @@ RUN_TESTS(CASE(each_severity_has_a_directive),
           CASE(a_longer_opener_needs_as_long_a_closer), CASE(places_count_lines),
           CASE(above_and_below_skip_only_lines_with_directives), CASE(vague_places),
           CASE(what_is_no_directive), CASE(a_misspelt_directive_is_an_error),
+          CASE(a_directive_that_is_nearly_right_is_an_error), CASE(prose_is_prose),
+          CASE(a_count_may_touch_its_word_or_place), CASE(the_prefix_of_another_run_is_no_slip),
           CASE(a_malformed_directive_is_an_error), CASE(any_comment_syntax_and_line_ending),
           CASE(prefixes))

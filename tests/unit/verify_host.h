@@ -71,11 +71,42 @@ static inline diag_loc whole(const diag_source *source) {
     return diag_span(source, 0, diag_source_size(source));
 }
 
+/* As `comments`, this asks the host to give those that its lexer sees. */
+static const diag_loc lexed[1];
+
+/* The comments of C, but for those on a line that starts with '"' or '~': strings and dead code. */
+static inline size_t lex_comments(const diag_source *source, diag_loc *comments) {
+    const char *text = diag_source_text(source);
+    size_t count = 0;
+    for (size_t at = 0, end; text[at] != '\0'; at = end) {
+        end = at + 1;
+        if ((at == 0 || text[at - 1] == '\n') && strchr("\"~", text[at])) {
+            end = at + strcspn(text + at, "\n");
+        } else if (strncmp(text + at, "/*", 2) == 0) {
+            end = (size_t)(strstr(text + at + 2, "*/") - text) + 2;
+            comments[count++] = diag_span(source, at, end);
+        } else if (strncmp(text + at, "//", 2) == 0) {
+            for (end = at + strcspn(text + at, "\r\n"); text[end - 1] == '\\' && text[end];) {
+                end += text[end] == '\r' ? 2 : 1;
+                end += strcspn(text + end, "\r\n");
+            }
+            comments[count++] = diag_span(source, at, end);
+        }
+    }
+    return count;
+}
+
 static inline bool verify_source(const diag_source *source, const host_report *reports,
                                  const diag_verify_options *options) {
+    diag_loc comments[16];
+    diag_verify_options given = options ? *options : (diag_verify_options){0};
+    if (given.comments == lexed) {
+        given.comments = comments;
+        given.comment_count = lex_comments(source, comments);
+    }
     diag_capture *capture = diag_capture_begin(engine);
     emit_reports(source, reports);
-    return diag_verify(capture, whole(source), options);
+    return diag_verify(capture, whole(source), options ? &given : NULL);
 }
 
 /* Consumes a capture of differences, and returns a line for each. */
@@ -110,5 +141,35 @@ static inline const char *differences(const char *text, const host_report *repor
 #define assert_differs(text, reports, wanted) \
     assert_string_equal(differences(text, reports, NULL), wanted)
 #define assert_passes(text, reports) assert_differs(text, reports, "")
+
+static inline const char *updated(const char *text, const host_report *reports,
+                                  const diag_verify_options *options) {
+    diag_source *source = source_of(text);
+    sink *result = new_sink();
+    diag_capture *capture = diag_capture_begin(engine);
+    verify_source(source, reports, options);
+    diag_apply_fixes(capture, source, DIAG_FIX_SAFE, writer_to(result));
+    assert_int_equal(diag_skipped_fixes(capture, DIAG_FIX_SAFE, NULL, NULL), 0);
+    diag_capture_drop(capture);
+    return result->text;
+}
+
+typedef struct update {
+    const char *before, *after;
+    const host_report *reports;
+    const host_report *reports_after; /* only where deleted lines move the reports */
+    const diag_verify_options *options;
+} update;
+
+/* The updated text must also pass, and a second update must leave it alone. This is a macro so that
+ * a failure has the line of its case. */
+#define assert_update(...)                                                        \
+    do {                                                                          \
+        const update u = {__VA_ARGS__};                                           \
+        const host_report *again = u.reports_after ? u.reports_after : u.reports; \
+        assert_string_equal(updated(u.before, u.reports, u.options), u.after);    \
+        assert_string_equal(differences(u.after, again, u.options), "");          \
+        assert_string_equal(updated(u.after, again, u.options), u.after);         \
+    } while (0)
 
 #endif

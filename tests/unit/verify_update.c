@@ -1,36 +1,6 @@
 /* The fixes that update a test file. */
 #include "verify_host.h"
 
-static const char *updated(const char *text, const host_report *reports,
-                           const diag_verify_options *options) {
-    diag_source *source = source_of(text);
-    sink *result = new_sink();
-    diag_capture *capture = diag_capture_begin(engine);
-    verify_source(source, reports, options);
-    diag_apply_fixes(capture, source, DIAG_FIX_SAFE, writer_to(result));
-    assert_int_equal(diag_skipped_fixes(capture, DIAG_FIX_SAFE, NULL, NULL), 0);
-    diag_capture_drop(capture);
-    return result->text;
-}
-
-typedef struct update {
-    const char *before, *after;
-    const host_report *reports;
-    const host_report *reports_after; /* only where deleted lines move the reports */
-    const diag_verify_options *options;
-} update;
-
-/* The updated text must also pass, and a second update must leave it alone. This is a macro so that
- * a failure has the line of its case. */
-#define assert_update(...)                                                        \
-    do {                                                                          \
-        const update u = {__VA_ARGS__};                                           \
-        const host_report *again = u.reports_after ? u.reports_after : u.reports; \
-        assert_string_equal(updated(u.before, u.reports, u.options), u.after);    \
-        assert_string_equal(differences(u.after, again, u.options), "");          \
-        assert_string_equal(updated(u.after, again, u.options), u.after);         \
-    } while (0)
-
 TEST(new_directives_go_at_the_ends_of_lines) {
     assert_update(.before = "x\ny\n",
                   .reports = REPORTS(error_on_line(1, "a"), note_on_line(2, "b"),
@@ -49,6 +19,22 @@ TEST(a_continued_line_stays_continued) {
     assert_update(.before = "x \\\ny\n", .reports = REPORTS(error_on_line(1, "a")),
                   .after = "x \\\n"
                            "y // expected-error@-1 {{a}}\n");
+}
+
+TEST(a_line_that_continues_another_is_not_deleted) {
+    assert_update(.before = "#define X \\\n"
+                            "  // expected-error {{stale}}\n"
+                            "y\n",
+                  .reports = NO_REPORTS,
+                  .after = "#define X \\\n"
+                           "\n"
+                           "y\n");
+}
+
+TEST(a_space_for_the_hyphen_is_corrected) {
+    assert_update(.before = "x // expected error2 {{a}}",
+                  .reports = REPORTS(error_on_line(1, "a"), error_on_line(1, "a")),
+                  .after = "x // expected-error2 {{a}}");
 }
 
 TEST(new_comments_are_like_the_first_or_as_asked) {
@@ -219,6 +205,8 @@ TEST(a_line_stays_if_another_section_may_count_on_it) {
 }
 
 RUN_TESTS(CASE(new_directives_go_at_the_ends_of_lines), CASE(a_continued_line_stays_continued),
+          CASE(a_line_that_continues_another_is_not_deleted),
+          CASE(a_space_for_the_hyphen_is_corrected),
           CASE(new_comments_are_like_the_first_or_as_asked), CASE(any_message_can_be_written),
           CASE(a_near_miss_is_corrected_and_the_rest_of_it_kept),
           CASE(a_stale_directive_goes_with_its_comment),
