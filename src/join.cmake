@@ -1,4 +1,5 @@
-# Joins the library into FOLDER/diag/diag.c and diag.h, with the optional terminal.h beside them.
+# Joins the library into FOLDER/diag/diag.c and diag.h, with the optional terminal.h and diag.hpp
+# beside them.
 # usage: cmake -DOUTPUT=FOLDER -P src/join.cmake
 cmake_minimum_required(VERSION 3.16)
 
@@ -39,6 +40,9 @@ write(diag.h "${expanded}")
 
 expand(include/diag/terminal.h)
 write(terminal.h "#include \"diag.h\"\n${expanded}")
+
+expand(include/diag/diag.hpp)
+write(diag.hpp "#include \"diag.h\"\n${expanded}")
 
 set(library "#include \"diag.h\"\n")
 file(GLOB sources RELATIVE "${root}" "${root}/src/*/*.c")

@@ -19,6 +19,7 @@ consume() {
     "$CMAKE" --build consumer
     prints_the_error consumer/in_c
     [ -z "$CXX" ] || prints_the_error consumer/in_cxx
+    [ -z "$CXX" ] || prints_the_error consumer/with_streams
 }
 
 consume_package() {
@@ -48,14 +49,16 @@ install_and_move() {
 case $way in
 joined)
     "$CMAKE" -DOUTPUT=vendor -P "$source/src/join.cmake"
-    mv vendor/diag/terminal.h .
+    mv vendor/diag/terminal.h vendor/diag/diag.hpp .
     $CC ${WARNINGS-} -c vendor/diag/diag.c
     $CC ${WARNINGS-} -Ivendor "$source/examples/first.c" diag.o -o in_c
     prints_the_error ./in_c
-    mv terminal.h vendor/diag
+    mv terminal.h diag.hpp vendor/diag
     if [ -n "$CXX" ]; then
         $CXX ${WARNINGS-} -Ivendor "$consumer/main.cpp" diag.o -o in_cxx
         prints_the_error ./in_cxx
+        $CXX ${WARNINGS-} -std=c++17 -Ivendor "$consumer/streams.cpp" diag.o -o with_streams
+        prints_the_error ./with_streams
     fi
     ;;
 installed)

@@ -184,6 +184,10 @@ def check_headers(build: Build) -> Iterator[str]:
         text = header.read_text("utf-8")
         if re.search(r"^DIAG_API", text, re.M) and 'extern "C" {' not in text:
             yield f'{header} lacks extern "C"'
+    for flags in [["-std=c++17"], ["-std=c++20", "-fno-exceptions", "-fno-rtti"]] if build.cxx else []:
+        run(build.cxx, "-xc++", *flags, "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion",
+            "-Wold-style-cast", "-Werror", "-fsyntax-only", f"-I{ROOT}/include", "-",
+            text="#include <diag/diag.hpp>\n" * 2)
     everything = "".join(f"#include <{name}.h>\n" for name in STANDARD_HEADERS)
     everything += "".join(f"#include <diag/{header.name}>\n" for header in HEADERS)
     run(build.cc, "-xc", "-std=c11", "-Wall", "-Wextra", "-Werror", "-fsyntax-only",
