@@ -9,7 +9,16 @@ size_t diag_copy_what_fits(diag_slice text, char *buffer, size_t capacity) {
     return text.size;
 }
 
-/* Works on a copy of the arguments, since a message that does not fit is printed twice. */
+static size_t print_format(const char *format, va_list *args, char *buffer, size_t capacity);
+
+size_t diag_message_print(diag_message message, char *buffer, size_t capacity) {
+    return message.args ? print_format(message.text.bytes, message.args, buffer, capacity)
+                        : diag_copy_what_fits(message.text, buffer, capacity);
+}
+
+/* Works on a copy of the arguments, since a message that does not fit is printed twice. The
+ * format was checked at the public call; the attribute tells clang so, and comes after the call
+ * above so that clang does not ask for a literal there. */
 DIAG_PRINTF(1, 0)
 static size_t print_format(const char *format, va_list *args, char *buffer, size_t capacity) {
     int error = errno;
@@ -19,9 +28,4 @@ static size_t print_format(const char *format, va_list *args, char *buffer, size
     va_end(copy);
     errno = error;
     return size >= 0 ? (size_t)size : diag_copy_what_fits(diag_string(format), buffer, capacity);
-}
-
-size_t diag_message_print(diag_message message, char *buffer, size_t capacity) {
-    return message.args ? print_format(message.text.bytes, message.args, buffer, capacity)
-                        : diag_copy_what_fits(message.text, buffer, capacity);
 }

@@ -114,7 +114,7 @@ const diag_fix *diag_next_fix_in_tree(const diag_report *root, const diag_fix *f
 /* It looks at the first children only, or many notes with many fixes would take quadratic time. */
 bool diag_has_own_title(const diag_fix *fix) {
     const diag_report *child = fix->report->first_child;
-    for (size_t i = 0; child && i < 64; i++, child = child->next_sibling)
+    for (size_t i = 0; child && i < 4 * (size_t)DIAG_MAX_STEPS; i++, child = child->next_sibling)
         if (child->role == DIAG_ROLE_HELP && diag_slice_equals(child->message, fix->title))
             return false;
     return !fix->is_in_help;
