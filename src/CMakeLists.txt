@@ -1,17 +1,19 @@
 # One folder for each layer, lowest first.
 set(sources
-  base/arena.c base/cells.c base/common.c base/fixed.c base/heap.c base/map.c base/message.c
-  base/names.c base/spares.c base/table.c base/text.c base/unicode_table.c base/utf8.c
+  base/arena.c base/cells.c base/common.c base/fixed.c base/heap.c base/lookalike.c base/map.c
+  base/message.c base/names.c base/spares.c base/table.c base/text.c base/unicode_table.c
+  base/utf8.c
   diag/chain.c diag/columns.c diag/fix.c diag/includes.c diag/inspect.c diag/lines.c diag/loc.c
   diag/parts.c diag/remap.c diag/report.c diag/source.c
-  render/canvas.c render/classic.c render/excerpt.c render/mismatch.c render/patch.c render/plan.c
-  render/render.c render/rich.c render/rows.c render/theme.c render/window.c
+  render/canvas.c render/chains.c render/changes.c render/classic.c render/compare.c
+  render/excerpt.c render/guard.c render/mismatch.c render/patch.c render/plan.c render/render.c
+  render/reveal.c render/rich.c render/rows.c render/theme.c render/title.c render/window.c
   engine/abi.c engine/begin.c engine/capture.c engine/context.c engine/drain.c engine/duplicates.c
   engine/emit.c engine/engine.c engine/fatal.c engine/finish.c engine/fork.c engine/local.c
   engine/options.c engine/outputs.c engine/pragma.c engine/settings.c engine/show.c
   engine/sources.c engine/to_text.c
-  suggest/allowed.c suggest/distance.c suggest/lookalike.c suggest/rules.c suggest/search.c
-  suggest/wanted.c suggest/words.c
+  suggest/allowed.c suggest/distance.c suggest/rules.c suggest/search.c suggest/wanted.c
+  suggest/words.c
   match/attempt.c match/explain.c match/records.c match/summary.c match/tally.c match/tracker.c
   export/apply.c export/diff.c export/flatten.c export/github.c export/json.c export/jsonl.c
   export/lsp.c export/offers.c export/sarif.c

@@ -14,6 +14,12 @@ typedef enum diag_format {
     DIAG_FORMAT_SHORT    /* headers only, one line each */
 } diag_format;
 
+/* How any of the formats is laid out. A value that this release does not know is stable. */
+typedef enum diag_layout {
+    DIAG_LAYOUT_STABLE, /* changes only where it was wrong: for tests that compare text */
+    DIAG_LAYOUT_LATEST  /* for people and their editors; may improve in any release */
+} diag_layout;
+
 /* SGR parameters, such as "1;31" or "38;5;208"; "" is no colour. NULL keeps the default, and so
  * does anything but up to 39 digits, ';' and ':'. */
 typedef struct diag_palette {
@@ -27,7 +33,7 @@ typedef struct diag_palette {
 typedef struct diag_style {
     diag_format format;
     diag_unit column_unit;  /* in headers */
-    uint32_t width;         /* cells in an excerpt row, gutter included; 0: 140 */
+    uint32_t width;         /* cells in a row that has a gutter; 0: 140 */
     uint32_t tab_width;     /* 0: 4; at most 16 */
     uint32_t context_lines; /* before and after */
     bool color;
@@ -38,7 +44,8 @@ typedef struct diag_style {
     size_t max_labels; /* labels drawn for one report or note; 0: 32; at most 128 */
     size_t max_depth;  /* of notes and causes, location steps, context frames; 0: 16; at most 64 */
     size_t max_rows;   /* of one message, label or side of an edit; 0: 20 */
-    void *reserved[4];
+    diag_layout layout;
+    void *reserved[3];
 } diag_style;
 
 /* Like snprintf: writes at most `capacity` bytes, a NUL included, and returns the size of the

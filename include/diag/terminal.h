@@ -48,13 +48,15 @@ static inline bool diag_detail_forces_color(const char *name) {
     return *value != '\0' && strcmp(value, "0") != 0;
 }
 
-/* The default style, with the colour and width that suit `stream`. Colour is decided by the first
- * of: `choice`; a non-empty NO_COLOR (off); CLICOLOR_FORCE or FORCE_COLOR, unless empty or "0"
- * (on); TERM=dumb (off); whether `stream` is stdout or stderr on a terminal. It cannot fail. */
+/* The default style, with the colour, width and layout that suit `stream`. The layout is the latest
+ * if `stream` is stdout or stderr on a terminal, and else the stable one. Colour is decided by the
+ * first of: `choice`; a non-empty NO_COLOR (off); CLICOLOR_FORCE or FORCE_COLOR, unless empty or
+ * "0" (on); TERM=dumb (off); whether it is on such a terminal. It cannot fail. */
 static inline diag_style diag_terminal_style(FILE *stream, diag_color choice) {
     diag_style style;
     memset(&style, 0, sizeof style);
     bool is_terminal = diag_detail_probe(stream, &style.width);
+    style.layout = is_terminal ? DIAG_LAYOUT_LATEST : DIAG_LAYOUT_STABLE;
     if (choice != DIAG_COLOR_AUTO)
         style.color = choice == DIAG_COLOR_ALWAYS;
     else if (*diag_detail_env("NO_COLOR") != '\0')

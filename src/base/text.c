@@ -99,7 +99,8 @@ size_t diag_digits(uint64_t number) {
 void diag_put_padded(diag_text *out, uint64_t number, size_t width) {
     char spare[20];
     size_t size = diag_digits(number);
-    diag_put_repeated(out, ' ', width - diag_min(width, size));
+    if (width > size)
+        diag_put_repeated(out, ' ', width - size);
     bool has_room = size < out->capacity - out->size;
     char *digits = has_room ? out->bytes + out->size : spare;
     for (size_t i = size; i-- > 0; number /= 10)

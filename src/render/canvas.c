@@ -20,7 +20,15 @@ void diag_draw_line_number(diag_canvas *canvas, uint32_t number) {
     diag_set_highlight(canvas, DIAG_HIGHLIGHT_SECONDARY);
     if (number > 0)
         diag_put_padded(canvas->out, number, canvas->digits + 2);
-    diag_put_repeated(canvas->out, ' ', number > 0 ? 1 : canvas->digits + 3);
+    else
+        diag_put_repeated(canvas->out, ' ', canvas->digits + 2);
+    diag_put_char(canvas->out, ' ');
+}
+
+void diag_begin_gutter_row(diag_canvas *canvas, uint32_t number) {
+    diag_draw_line_number(canvas, number);
+    diag_put_string(canvas->out, diag_bar(canvas));
+    diag_put_char(canvas->out, ' ');
 }
 
 void diag_draw_cut(diag_canvas *canvas) {
@@ -29,7 +37,11 @@ void diag_draw_cut(diag_canvas *canvas) {
 }
 
 void diag_draw_window(diag_canvas *canvas, const diag_window *window) {
-    size_t x = 0;
+    size_t x = diag_window_lead(window);
+    if (x > 0) {
+        diag_draw_cut(canvas);
+        diag_put_char(canvas->out, ' ');
+    }
     for (size_t i = 0; i < window->count; i++, x += DIAG_CUT_WIDTH) {
         const diag_piece *piece = &window->pieces[i];
         diag_slice text = diag_source_slice(window->source, piece->start, piece->end);
@@ -39,7 +51,9 @@ void diag_draw_window(diag_canvas *canvas, const diag_window *window) {
         if (window->line.is_plain)
             diag_put(canvas->out, text);
         else
-            x = diag_put_expanded(canvas->out, text, x, window->tab_width);
+            x = diag_reveal(canvas->out, text, x, SIZE_MAX, (diag_tabs){window->tab_width, false},
+                            window->reveal)
+                    .x;
     }
 }
 
@@ -52,8 +66,14 @@ void diag_draw_position(diag_canvas *canvas, diag_position position) {
     }
 }
 
-size_t diag_draw_header(diag_canvas *canvas, diag_position position, diag_severity severity,
+/* Emacs counts a header as an error unless it says "warning" or "note". So in the latest layout a
+ * help or a remark says "note" first. */
+size_t diag_draw_header(diag_canvas *canvas, const diag_outline *at, diag_severity severity,
                         bool is_cause) {
+    diag_position position = at->header;
+    bool is_latest = diag_is_latest(canvas);
+    bool needs_note =
+        is_latest && position.file && (severity == DIAG_HELP || severity == DIAG_REMARK);
     if (!position.file)
         position.file = canvas->tool_name;
     if (position.file) {
@@ -62,18 +82,29 @@ size_t diag_draw_header(diag_canvas *canvas, diag_position position, diag_severi
         DIAG_PUT(canvas->out, ": ");
     }
     diag_set_highlight(canvas, diag_highlight_of(severity));
-    diag_put(canvas->out, diag_severity_word(severity));
+    diag_put(canvas->out, diag_severity_word(needs_note ? DIAG_NOTE : severity));
     DIAG_PUT(canvas->out, ": ");
+    if (is_latest)
+        diag_put_repeated(canvas->out, ' ', at->indent);
+    if (needs_note)
+        diag_text_printf(canvas->out, "%s: ", diag_severity_name(severity));
     if (is_cause)
         DIAG_PUT(canvas->out, DIAG_CAUSED_BY ": ");
-    return LATER_ROW_INDENT;
+    if (canvas->guard)
+        canvas->guard->header = severity >= DIAG_WARNING ? SIZE_MAX : canvas->out->size;
+    canvas->wraps = false;
+    return is_latest ? diag_gutter_width(canvas) + at->indent : LATER_ROW_INDENT;
 }
 
+/* In the latest layout the "=" stays in the gutter, and the indent comes after it. */
 size_t diag_begin_footer(diag_canvas *canvas, size_t indent, const char *title,
                          diag_highlight highlight) {
+    canvas->wraps = diag_is_latest(canvas);
+    size_t before = diag_is_latest(canvas) ? 0 : indent;
     diag_draw_line_number(canvas, 0);
-    diag_put_repeated(canvas->out, ' ', indent);
-    DIAG_PUT(canvas->out, "= ");
+    diag_put_repeated(canvas->out, ' ', before);
+    diag_put_char(canvas->out, '=');
+    diag_put_repeated(canvas->out, ' ', 1 + indent - before);
     diag_set_highlight(canvas, highlight);
     if (!title)
         return diag_gutter_width(canvas) + indent;
@@ -109,18 +140,42 @@ diag_slice diag_say_left_out(diag_count_text *buffer, const char *prefix, size_t
     return diag_string(buffer->bytes);
 }
 
-static void draw_later_rows(diag_canvas *canvas, diag_slice text, diag_highlight highlight,
-                            size_t indent) {
+void diag_draw_left_out(diag_canvas *canvas, size_t indent, const char *prefix, size_t count,
+                        const char *noun) {
+    diag_count_text text;
+    if (count == 0)
+        return;
+    diag_begin_footer(canvas, indent, NULL, DIAG_HIGHLIGHT_SECONDARY);
+    diag_put(canvas->out, diag_say_left_out(&text, prefix, count, noun));
+    diag_end_row(canvas);
+}
+
+/* Draws one line of a message, in several rows if the canvas wraps. They leave `spare` cells. */
+static void draw_wrapped(diag_canvas *canvas, diag_slice line, diag_highlight highlight,
+                         size_t indent, size_t spare) {
+    for (;;) {
+        size_t room = canvas->wraps ? diag_room_after(canvas, indent + spare) : 0;
+        diag_set_highlight(canvas, highlight);
+        diag_put_escaped(canvas->out, canvas->wraps ? diag_take_words(&line, room) : line);
+        if (!canvas->wraps || line.size == 0)
+            return;
+        diag_end_row(canvas);
+        diag_put_repeated(canvas->out, ' ', indent);
+    }
+}
+
+/* The budget counts the message's own lines, so wrapping never hides anything. */
+static void draw_later_lines(diag_canvas *canvas, diag_slice text, diag_highlight highlight,
+                             size_t indent) {
     for (size_t rows = 1; text.size > 0; rows++) {
         diag_count_text count;
         bool is_over = rows == diag_style_of(canvas)->max_rows;
-        diag_slice row =
+        diag_slice line =
             is_over ? diag_say_left_out(&count, "... ", diag_count_rows(text, SIZE_MAX), "row")
                     : diag_take_row(&text, SIZE_MAX);
         diag_end_row(canvas);
-        diag_put_repeated(canvas->out, ' ', row.size > 0 ? indent : 0);
-        diag_set_highlight(canvas, is_over ? DIAG_HIGHLIGHT_SECONDARY : highlight);
-        diag_put_escaped(canvas->out, row);
+        diag_put_repeated(canvas->out, ' ', line.size > 0 ? indent : 0);
+        draw_wrapped(canvas, line, is_over ? DIAG_HIGHLIGHT_SECONDARY : highlight, indent, 0);
         if (is_over)
             return;
     }
@@ -128,12 +183,13 @@ static void draw_later_rows(diag_canvas *canvas, diag_slice text, diag_highlight
 
 void diag_draw_message(diag_canvas *canvas, diag_slice text, const diag_rule *rule,
                        diag_highlight highlight, size_t indent) {
-    diag_set_highlight(canvas, highlight);
-    diag_put_escaped(canvas->out, canvas->escapes_newlines ? text : diag_take_row(&text, SIZE_MAX));
-    if (rule && rule->id)
+    size_t rule_width = rule && rule->id ? strlen(rule->id) + strlen(" []") : 0;
+    draw_wrapped(canvas, canvas->escapes_newlines ? text : diag_take_row(&text, SIZE_MAX),
+                 highlight, indent, rule_width);
+    if (rule_width > 0)
         draw_rule(canvas, rule);
     if (!canvas->escapes_newlines)
-        draw_later_rows(canvas, text, highlight, indent);
+        draw_later_lines(canvas, text, highlight, indent);
 }
 
 void diag_draw_note(diag_canvas *canvas, diag_slice text, size_t indent) {
@@ -141,7 +197,7 @@ void diag_draw_note(diag_canvas *canvas, diag_slice text, size_t indent) {
     diag_end_row(canvas);
 }
 
-void diag_draw_elsewhere(diag_canvas *canvas, diag_position position) {
-    diag_draw_note(canvas, diag_string("related code"),
-                   diag_draw_header(canvas, position, DIAG_NOTE, false));
+void diag_draw_elsewhere(diag_canvas *canvas, const diag_outline *at, diag_slice text) {
+    diag_draw_note(canvas, text.size > 0 ? text : diag_string("related code"),
+                   diag_draw_header(canvas, at, DIAG_NOTE, false));
 }

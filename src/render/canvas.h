@@ -3,6 +3,7 @@
 #define DIAG_RENDER_CANVAS_H
 
 #include "base/cells.h"
+#include "render/guard.h"
 #include "render/window.h"
 
 typedef struct diag_canvas {
@@ -13,10 +14,30 @@ typedef struct diag_canvas {
     diag_highlight highlight; /* the one that the terminal is showing now */
     diag_highlight primary;   /* for the "^" marks of the node being drawn */
     size_t digits;            /* the width of the line numbers in the gutter */
+    diag_guard *guard;        /* in the latest layout, `out` is its row; else NULL */
+    bool wraps;               /* the message to come is in a footer that wraps at the width */
 } diag_canvas;
+
+/* Where a node stands in its report. A node is the report itself, or a note, help or cause. */
+typedef struct diag_outline {
+    diag_position header; /* the nearest location at or above the node */
+    size_t depth;         /* 0 for the report itself */
+    size_t indent;        /* the cells by which it is set in, to show whose note it is */
+    const diag_fix
+        *drawn_fix; /* one of its parent's that stands beside the parent's span; or NULL */
+} diag_outline;
 
 static inline const diag_style *diag_style_of(const diag_canvas *canvas) {
     return &canvas->theme->style;
+}
+
+static inline bool diag_is_latest(const diag_canvas *canvas) {
+    return canvas->theme->style.layout == DIAG_LAYOUT_LATEST;
+}
+
+/* The upright line of the gutter, of rails and of connectors. */
+static inline const char *diag_bar(const diag_canvas *canvas) {
+    return canvas->theme->style.unicode ? "\xE2\x94\x82" : "|";
 }
 
 /* The gutter is all that stands before a row's source text: "  12 | ". */
@@ -39,10 +60,14 @@ static inline void diag_set_highlight(diag_canvas *canvas, diag_highlight highli
 static inline void diag_end_row(diag_canvas *canvas) {
     diag_set_highlight(canvas, DIAG_HIGHLIGHT_PLAIN);
     diag_put_char(canvas->out, '\n');
+    if (canvas->guard)
+        diag_text_flush(canvas->out);
 }
 
 /* Draws "  12 ", or blanks for line 0. */
 void diag_draw_line_number(diag_canvas *canvas, uint32_t number);
+/* Draws "  12 | ". */
+void diag_begin_gutter_row(diag_canvas *canvas, uint32_t number);
 /* Draws the "..." that stands for text which is left out. */
 void diag_draw_cut(diag_canvas *canvas);
 /* Draws the pieces of a line that the window shows. */
@@ -52,7 +77,7 @@ void diag_draw_position(diag_canvas *canvas, diag_position position);
 
 /* A message follows a header, "file:line:column: severity: ", or a footer, "    = title: ". These
  * draw one of them, and return the indent for the message's later rows. */
-size_t diag_draw_header(diag_canvas *canvas, diag_position position, diag_severity severity,
+size_t diag_draw_header(diag_canvas *canvas, const diag_outline *at, diag_severity severity,
                         bool is_cause);
 size_t diag_begin_footer(diag_canvas *canvas, size_t indent, const char *title,
                          diag_highlight highlight);
@@ -61,8 +86,8 @@ void diag_draw_message(diag_canvas *canvas, diag_slice text, const diag_rule *ru
                        diag_highlight highlight, size_t indent);
 /* Draws a plain message, and ends its last row. */
 void diag_draw_note(diag_canvas *canvas, diag_slice text, size_t indent);
-/* Draws the header that stands before code from another file than the report's. */
-void diag_draw_elsewhere(diag_canvas *canvas, diag_position position);
+/* Draws the header before code from another file. An empty `text` is "related code". */
+void diag_draw_elsewhere(diag_canvas *canvas, const diag_outline *at, diag_slice text);
 
 typedef struct diag_count_text {
     char bytes[80];
@@ -71,17 +96,8 @@ typedef struct diag_count_text {
 /* Writes `prefix` and, say, "3 more labels not shown" into the buffer. */
 diag_slice diag_say_left_out(diag_count_text *buffer, const char *prefix, size_t count,
                              const char *noun);
-
-/* excerpt.c */
-void diag_draw_excerpt(diag_canvas *canvas, const diag_excerpt *excerpt);
-
-/* patch.c. A fix that only swaps the marked word has the new word in its title, and no rows. */
-void diag_draw_fix_title(diag_canvas *canvas, const diag_fix *fix, size_t indent);
-void diag_draw_patch(diag_canvas *canvas, const diag_fix *fix);
-/* Returns a line number that none in the fix's rows is above. */
-uint32_t diag_patch_last_number(const diag_fix *fix);
-
-/* mismatch.c. `above` and its next sibling are the two values. */
-void diag_draw_mismatch(diag_canvas *canvas, const diag_report *above, size_t indent);
+/* Draws that as a footer with no title, unless `count` is 0. */
+void diag_draw_left_out(diag_canvas *canvas, size_t indent, const char *prefix, size_t count,
+                        const char *noun);
 
 #endif

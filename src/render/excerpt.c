@@ -1,5 +1,5 @@
 /* Draws the excerpts of the rich format. plan.h names the parts. */
-#include "render/canvas.h"
+#include "render/format.h"
 #include "render/rows.h"
 
 /* A caption moves left until it has WIDE_CAPTION cells to wrap in. It stops short of another
@@ -7,12 +7,13 @@
 enum { WIDE_CAPTION = 40, NARROW_CAPTION = 12 };
 
 typedef struct glyph_set {
-    char upright[4], across[4], crossing[4], rail_start[4], rail_end[4];
+    char upright[4], across[4], crossing[4], rail_start[4], short_start[4], rail_end[4];
 } glyph_set;
 
 static const glyph_set glyph_sets[] = {
-    {"|", "_", "|", " ", "|"},
-    {"\xE2\x94\x82", "\xE2\x94\x80", "\xE2\x94\xBC", "\xE2\x95\xAD", "\xE2\x95\xB0"}, /* │─┼╭╰ */
+    {"|", "_", "|", " ", "/", "|"},
+    {"\xE2\x94\x82", "\xE2\x94\x80", "\xE2\x94\xBC", "\xE2\x95\xAD", "\xE2\x95\xAD",
+     "\xE2\x95\xB0"}, /* │─┼╭╭╰ */
 };
 
 /* An excerpt that is being drawn. Cells count from the one after the gutter's bar. */
@@ -21,9 +22,10 @@ typedef struct drawing {
     const glyph_set *glyphs;
     const diag_mark *rails[DIAG_MAX_RAILS]; /* the mark on each rail, or NULL while it is free */
     size_t rail_count;
-    size_t origin; /* the cell where the source text starts */
-    size_t room;   /* the cells that the source text may take */
-    size_t x;      /* the next cell in this row; blanks are written only when something follows */
+    size_t origin;     /* the cell where the source text starts */
+    size_t room;       /* the cells that the source text may take */
+    size_t cut_indent; /* the bytes of common indentation that are left out */
+    size_t x; /* the next cell in this row; blanks are written only when something follows */
 } drawing;
 
 static diag_highlight highlight_of_mark(const drawing *d, const diag_mark *mark) {
@@ -37,32 +39,39 @@ static inline void move_to(drawing *d, size_t x) {
     }
 }
 
-static inline void put_glyphs(drawing *d, const char *glyph, size_t count) {
+static inline void put_glyph(drawing *d, const char *glyph) {
+    if (glyph[1] == '\0')
+        diag_put_char(d->canvas->out, glyph[0]);
+    else
+        diag_put_string(d->canvas->out, glyph);
+}
+
+static void put_glyphs(drawing *d, const char *glyph, size_t count) {
     if (glyph[1] == '\0')
         diag_put_repeated(d->canvas->out, glyph[0], count);
     else
         while (count-- > 0)
-            diag_put_string(d->canvas->out, glyph);
+            put_glyph(d, glyph);
 }
 
 static inline void draw_glyph(drawing *d, size_t x, const char *glyph, const diag_mark *mark) {
     move_to(d, x);
     diag_set_highlight(d->canvas, highlight_of_mark(d, mark));
-    put_glyphs(d, glyph, 1);
+    put_glyph(d, glyph);
     d->x++;
 }
 
 /* Draws the gutter's bar and the first `count` rails. */
 static inline void draw_margin(drawing *d, size_t count) {
-    put_glyphs(d, d->glyphs->upright, 1);
+    put_glyph(d, d->glyphs->upright);
     d->x = 0;
     for (size_t rail = 0; rail < count; rail++)
         if (d->rails[rail])
             draw_glyph(d, 1 + rail, d->glyphs->upright, d->rails[rail]);
 }
 
-static void begin_row(drawing *d, uint32_t number) {
-    diag_draw_line_number(d->canvas, number);
+static void begin_row(drawing *d) {
+    diag_draw_line_number(d->canvas, 0);
     draw_margin(d, d->rail_count);
 }
 
@@ -96,7 +105,7 @@ static hanging trim_hanging(const diag_segment *segments, size_t count) {
 
 /* Starts a row with the connectors that stand left of cell `before`. */
 static void begin_caption_row(drawing *d, hanging left, size_t before) {
-    begin_row(d, 0);
+    begin_row(d);
     for (size_t i = 0; i < left.count; i++) {
         const diag_segment *segment = &left.segments[i];
         bool is_shared = i + 1 < left.count && hangs(segment + 1) && segment[1].x == segment->x;
@@ -113,11 +122,12 @@ static void draw_caption(drawing *d, const diag_mark *mark, size_t x, hanging le
     for (size_t rows = 0; text.size > 0; rows++) {
         if (rows == diag_style_of(d->canvas)->max_rows)
             text = diag_say_left_out(&count, "... ", diag_count_rows(text, d->room - x), "row");
-        diag_slice row = diag_take_row(&text, rows == 0 && is_beside ? SIZE_MAX : d->room - x);
+        diag_slice row = diag_take_row(&text, d->room - x);
         if (rows > 0 || !is_beside)
             begin_caption_row(d, left, x);
         move_to(d, row.size > 0 ? d->origin + x : 0);
-        diag_set_highlight(d->canvas, highlight_of_mark(d, mark));
+        diag_set_highlight(d->canvas,
+                           mark->has_help ? DIAG_HIGHLIGHT_HELP : highlight_of_mark(d, mark));
         diag_put_escaped(d->canvas->out, row);
         diag_end_row(d->canvas);
     }
@@ -131,15 +141,21 @@ static void end_row_with_caption(drawing *d, const diag_segment *segment, hangin
         diag_end_row(d->canvas);
 }
 
+/* In the latest layout a caption may also wrap there, if it has a wide column to do so. */
 static bool fits_beside(const drawing *d, const diag_segment *segment) {
     size_t room = d->room - diag_min(d->room, segment->x_end + 1);
-    return room > 0 && diag_widest_row(segment->mark->caption, room) <= room;
+    bool wraps = diag_is_latest(d->canvas) && room >= WIDE_CAPTION;
+    return room > 0 &&
+           diag_widest_row(segment->mark->caption, wraps ? room : SIZE_MAX, room) <= room;
 }
 
 /* A caption starts under its segment if there is room, and else further left. */
 static size_t caption_cell(const drawing *d, const diag_segment *segment, hanging left) {
-    size_t widest = diag_max(diag_widest_row(segment->mark->caption, d->room), 1);
-    size_t x = diag_min(segment->x, d->room - diag_min(diag_min(widest, WIDE_CAPTION), d->room));
+    diag_slice caption = segment->mark->caption;
+    size_t wanted =
+        diag_max(diag_min(diag_widest_row(caption, SIZE_MAX, d->room), WIDE_CAPTION), 1);
+    wanted = diag_max(wanted, diag_widest_row(caption, WIDE_CAPTION, d->room)); /* for a URL */
+    size_t x = diag_min(segment->x, d->room - diag_min(wanted, d->room));
     while (left.count > 0 && left.segments[left.count - 1].x == segment->x)
         left = trim_hanging(left.segments, left.count - 1);
     if (left.count == 0)
@@ -183,7 +199,7 @@ static bool draw_underlines(drawing *d, const diag_segment *segments, size_t cou
         if (!owner)
             continue;
         if (!is_begun)
-            begin_row(d, 0);
+            begin_row(d);
         is_begun = true;
         draw_underline(d, owner->mark, x, until);
     }
@@ -253,12 +269,12 @@ static void close_rail(drawing *d, const diag_segment *segment) {
 
 /* Inner rails close first and open last. */
 static void draw_rail_marks(drawing *d, const diag_segment *segments, size_t count) {
-    for (size_t rail = d->rail_count; rail-- > 0;)
+    for (size_t rail = count > 0 ? d->rail_count : 0; rail-- > 0;)
         for (const diag_segment *segment = segments; segment < segments + count; segment++)
             if (segment->kind == DIAG_SEGMENT_END && segment->mark->rail == rail)
                 close_rail(d, segment);
     for (const diag_segment *segment = segments; segment < segments + count; segment++) {
-        if (segment->kind == DIAG_SEGMENT_START) {
+        if (segment->kind == DIAG_SEGMENT_START && d->rails[segment->mark->rail] != segment->mark) {
             draw_arm(d, segment, d->glyphs->rail_start);
             diag_end_row(d->canvas);
             d->rails[segment->mark->rail] = segment->mark;
@@ -277,6 +293,26 @@ static bool may_overhang(const diag_window *window, const diag_segment *segments
     return false;
 }
 
+/* Draws the gutter and the rails. In the latest layout, a span that starts the line's code opens
+ * its rail right here with "/", and needs no row for an arm. */
+static void begin_source_row(drawing *d, const diag_window *window, uint32_t number,
+                             const diag_segment *segments, size_t count) {
+    const diag_mark *opened = NULL;
+    if (diag_is_latest(d->canvas) && count > 0 && segments->kind == DIAG_SEGMENT_START &&
+        !d->rails[segments->mark->rail] &&
+        segments->start - window->line.start <= diag_indent_of(window->source, window->line).size)
+        opened = segments->mark;
+    diag_draw_line_number(d->canvas, number);
+    draw_margin(d, opened ? opened->rail : d->rail_count);
+    if (!opened)
+        return;
+    d->rails[opened->rail] = opened;
+    draw_glyph(d, 1U + opened->rail, d->glyphs->short_start, opened);
+    for (size_t rail = opened->rail + 1U; rail < d->rail_count; rail++)
+        if (d->rails[rail])
+            draw_glyph(d, 1 + rail, d->glyphs->upright, d->rails[rail]);
+}
+
 /* A line whose segments do not fit in one window is drawn again for the rest. Most lines are
  * printable ASCII, where a byte is a cell: the window copies those in one run, unmeasured. */
 static void draw_line(drawing *d, const diag_excerpt *excerpt, diag_line line) {
@@ -284,12 +320,16 @@ static void draw_line(drawing *d, const diag_excerpt *excerpt, diag_line line) {
     diag_segment *segments = all;
     size_t count = diag_plan_segments(excerpt, line.number, segments);
     diag_window window;
-    diag_window_init(&window, excerpt->marks->source, line, diag_style_of(d->canvas)->tab_width);
+    diag_window_init(&window, excerpt->marks->source, line, diag_style_of(d->canvas)->tab_width,
+                     segments, count);
+    if (d->cut_indent > 0)
+        diag_window_cut_indent(&window, d->cut_indent, segments, count);
     size_t room = d->room - may_overhang(&window, segments, count);
     do {
         size_t shown = diag_window_choose(&window, room, segments, count);
-        begin_row(d, diag_mapped_line(excerpt->marks->mapping, line.number));
-        move_to(d, line.end > line.start ? d->origin : 0);
+        begin_source_row(d, &window, diag_mapped_line(excerpt->marks->mapping, line.number),
+                         segments, shown);
+        move_to(d, line.end > window.start ? d->origin : 0);
         diag_draw_window(d->canvas, &window);
         diag_end_row(d->canvas);
         draw_whole_marks(d, segments, shown);
@@ -310,6 +350,48 @@ static diag_line line_to_show(const diag_excerpt *excerpt, diag_line previous, u
                    : diag_line_numbered(marks->source, number);
 }
 
+/* Steps through the lines that an excerpt shows. Start with all zeroes. */
+typedef struct shown_line {
+    diag_line line;
+    diag_line_run run; /* that it is in */
+    bool follows_gap;
+} shown_line;
+
+static inline bool next_shown_line(const drawing *d, const diag_excerpt *excerpt, shown_line *at) {
+    uint32_t number = at->line.number + 1;
+    if (at->line.number == at->run.last) {
+        at->run = diag_next_shown_lines(excerpt, at->line.number,
+                                        diag_style_of(d->canvas)->context_lines);
+        number = at->run.first;
+    }
+    if (number == 0)
+        return false;
+    at->follows_gap = at->line.number > 0 && number > at->line.number + 1;
+    at->line = line_to_show(excerpt, at->line, number);
+    return true;
+}
+
+/* Returns the bytes of indentation that several lines share, if it is deep and one does not fit. */
+static size_t common_indent_to_cut(const drawing *d, const diag_excerpt *excerpt) {
+    const diag_source *source = excerpt->marks->source;
+    diag_tabs tabs = {diag_style_of(d->canvas)->tab_width, false};
+    diag_slice common = {NULL, 0};
+    size_t lines = 0;
+    bool all_fit = true;
+    for (shown_line at = {0}; next_shown_line(d, excerpt, &at);) {
+        diag_slice indent = diag_indent_of(source, at.line);
+        if (indent.size == at.line.end - at.line.start)
+            continue;
+        common = lines++ == 0 ? indent : common;
+        while (!diag_starts_with(indent, common))
+            common.size--;
+        if (!diag_is_deep_indent(diag_fit(common, 0, SIZE_MAX, tabs).x, d->room))
+            return 0;
+        all_fit &= diag_fits(diag_source_slice(source, at.line.start, at.line.end), d->room, tabs);
+    }
+    return lines > 1 && !all_fit ? common.size : 0;
+}
+
 void diag_draw_excerpt(diag_canvas *canvas, const diag_excerpt *excerpt) {
     const diag_style *style = diag_style_of(canvas);
     size_t margin = excerpt->rail_count > 0 ? excerpt->rail_count + 1 : 0;
@@ -318,14 +400,13 @@ void diag_draw_excerpt(diag_canvas *canvas, const diag_excerpt *excerpt) {
                  .rail_count = excerpt->rail_count,
                  .origin = 1 + margin,
                  .room = diag_room_after(canvas, diag_gutter_width(canvas) + margin)};
-    diag_line line = {0};
-    diag_line_run run;
-    while ((run = diag_next_shown_lines(excerpt, line.number, style->context_lines)).first != 0) {
-        if (line.number > 0 && run.first > line.number + 1)
+    /* Nearly always, the first mark's own line shows that there is no deep indentation. */
+    size_t first_indent = diag_indent_of(excerpt->marks->source, excerpt->marks->first).size;
+    if (diag_is_deep_indent(first_indent * style->tab_width, d.room))
+        d.cut_indent = common_indent_to_cut(&d, excerpt);
+    for (shown_line at = {0}; next_shown_line(&d, excerpt, &at);) {
+        if (at.follows_gap)
             draw_gap(&d);
-        for (uint32_t number = run.first; line.number < run.last; number++) {
-            line = line_to_show(excerpt, line, number);
-            draw_line(&d, excerpt, line);
-        }
+        draw_line(&d, excerpt, at.line);
     }
 }

@@ -1,91 +1,115 @@
-/* Draws two values, with the part that differs marked:
+/* Draws two values, with the parts that differ marked:
  *
- *     = expected: tensor<1x2xi32>
- *     =    found: tensor<2x1xi32>
- *                        ^^^
+ *     = expected: fn(i32, Vec<String>, bool) -> u8
+ *     =    found: fn(i64, Vec<String>, bool) -> u16
+ *                     ^^                         ^^
  */
-#include "render/canvas.h"
+#include "base/lookalike.h"
+#include "render/compare.h"
+#include "render/format.h"
+#include "render/rows.h"
 
-typedef struct mismatch_side {
-    diag_slice name, value;
-} mismatch_side;
+typedef struct mismatch {
+    diag_slice names[2], values[2]; /* a name ends in ": " */
+    diag_row rows[2];
+    diag_comparison how;
+} mismatch;
 
-static mismatch_side side_of(const diag_report *node) {
-    return (mismatch_side){{node->message.bytes, node->value_offset},
-                           diag_slice_from(node->message, node->value_offset)};
-}
-
-/* Returns the size of the whole clusters that both start with. */
-static size_t common_prefix(diag_slice a, diag_slice b) {
-    size_t at = 0;
-    while (at < a.size && at < b.size) {
-        size_t size = diag_next_cluster(diag_slice_from(a, at)).size;
-        if (size != diag_next_cluster(diag_slice_from(b, at)).size ||
-            memcmp(a.bytes + at, b.bytes + at, size) != 0)
-            break;
-        at += size;
+static void read_mismatch(mismatch *m, diag_canvas *canvas, const diag_report *above) {
+    const diag_report *nodes[] = {above, above->next_sibling};
+    for (size_t i = 0; i < 2; i++) {
+        m->names[i] = (diag_slice){nodes[i]->message.bytes, nodes[i]->value_offset};
+        m->values[i] = diag_slice_from(nodes[i]->message, nodes[i]->value_offset);
     }
-    return at;
+    for (size_t i = 0; i < 2; i++) {
+        diag_side side = {i == 1, .unread = m->values[0], .old_text = m->values[0],
+                          .new_text = m->values[1]};
+        diag_next_row(&side, 0, &m->rows[i]);
+    }
+    m->how = (diag_comparison){.canvas = canvas,
+                               .from = m->values[0].bytes,
+                               .is_value = true,
+                               .first_cut = DIAG_HIGHLIGHT_SECONDARY,
+                               .is_alike = m->rows[0].look == m->rows[1].look &&
+                                           m->rows[0].hash != m->rows[1].hash};
 }
 
-/* Returns the clusters of `text` before the ending that it shares with `other`. */
-static diag_slice before_common_suffix(diag_slice text, diag_slice other) {
-    size_t shared = 0;
-    while (shared < diag_min(text.size, other.size) &&
-           text.bytes[text.size - shared - 1] == other.bytes[other.size - shared - 1])
-        shared++;
-    size_t size = 0;
-    while (size < text.size - shared)
-        size += diag_next_cluster(diag_slice_from(text, size)).size;
-    return (diag_slice){text.bytes, size};
-}
-
-typedef struct mismatch_layout {
-    size_t indent, name_width;
-    size_t room;    /* the cells that a value may take */
-    size_t skipped; /* bytes that are cut from the start of both */
-} mismatch_layout;
-
-static void draw_side(diag_canvas *canvas, const mismatch_layout *layout, mismatch_side side) {
-    diag_slice value = diag_slice_from(side.value, layout->skipped);
-    size_t room = layout->room - (layout->skipped > 0 ? DIAG_CUT_WIDTH : 0);
-    bool is_whole = diag_fits(value, room, (diag_tabs){0});
-    diag_begin_footer(canvas, layout->indent, NULL, DIAG_HIGHLIGHT_NOTE);
-    diag_put_repeated(canvas->out, ' ', layout->name_width - diag_width(side.name));
-    diag_put_escaped(canvas->out, side.name);
-    if (layout->skipped > 0)
-        diag_draw_cut(canvas);
-    if (!is_whole)
-        value.size = diag_fit(value, 0, room - DIAG_CUT_WIDTH, (diag_tabs){0}).size;
-    diag_set_highlight(canvas, DIAG_HIGHLIGHT_PLAIN);
-    diag_put_escaped(canvas->out, value);
-    if (!is_whole)
-        diag_draw_cut(canvas);
-    diag_end_row(canvas);
-}
-
-void diag_draw_mismatch(diag_canvas *canvas, const diag_report *above, size_t indent) {
-    mismatch_side top = side_of(above);
-    mismatch_side bottom = side_of(above->next_sibling);
-    mismatch_layout layout = {indent, diag_max(diag_width(top.name), diag_width(bottom.name)), 0,
-                              0};
-    size_t origin = diag_gutter_width(canvas) + indent + layout.name_width;
-    layout.room = diag_room_after(canvas, origin);
-    diag_slice same = {top.value.bytes, common_prefix(top.value, bottom.value)};
-    diag_slice differing = before_common_suffix(diag_slice_from(bottom.value, same.size),
-                                                diag_slice_from(top.value, same.size));
-    if (!diag_fits(top.value, layout.room, (diag_tabs){0}) ||
-        !diag_fits(bottom.value, layout.room, (diag_tabs){0}))
-        layout.skipped = same.size - diag_fit_tail(same, layout.room / 3, 0).size;
-    draw_side(canvas, &layout, top);
-    draw_side(canvas, &layout, bottom);
-    if (diag_slice_equals(top.value, bottom.value))
+/* If either is too long, both start a little before their first difference. */
+static void fit_mismatch(mismatch *m, size_t room) {
+    m->how.room = room;
+    if (!diag_fit_compared(&m->how, &m->rows[0]).is_cut &&
+        !diag_fit_compared(&m->how, &m->rows[1]).is_cut)
         return;
-    size_t x = diag_width(diag_slice_from(same, layout.skipped)) +
-               (layout.skipped > 0 ? DIAG_CUT_WIDTH : 0);
-    size_t end = diag_fit(differing, x, layout.room, (diag_tabs){0}).x;
-    diag_put_repeated(canvas->out, ' ', origin + x);
-    diag_set_highlight(canvas, diag_highlight_of(above->parent->severity));
-    diag_put_repeated(canvas->out, '^', diag_max(end - x, 1));
-    diag_end_row(canvas);
+    diag_side side = m->rows[0].side;
+    diag_side_piece first;
+    if (diag_next_piece(&side, &first) && !first.is_changed)
+        m->how.from = diag_fit_tail(first.text, room / 3, 0).bytes;
+    m->how.room = room - DIAG_CUT_WIDTH;
+    diag_narrow_to_changes(&m->how, &m->rows[0]);
+    diag_narrow_to_changes(&m->how, &m->rows[1]);
+}
+
+/* A value that ends within `room` needs no cells for a cut mark. Returns its hidden changes. */
+static size_t draw_value(mismatch *m, size_t index, size_t room) {
+    m->how.room = room;
+    if (diag_fit_compared(&m->how, &m->rows[index]).is_cut)
+        m->how.room -= DIAG_CUT_WIDTH;
+    size_t hidden = diag_draw_compared(&m->how, &m->rows[index]).hidden;
+    diag_end_row(m->how.canvas);
+    return hidden;
+}
+
+void diag_draw_rich_mismatch(diag_canvas *canvas, const diag_outline *at,
+                             const diag_report *above) {
+    mismatch m;
+    read_mismatch(&m, canvas, above);
+    size_t name_width = diag_max(diag_width(m.names[0]), diag_width(m.names[1]));
+    size_t origin = diag_gutter_width(canvas) + at->indent + name_width;
+    size_t room = diag_room_after(canvas, origin);
+    size_t hidden = 0;
+    fit_mismatch(&m, room);
+    if (diag_is_latest(canvas))
+        m.how.changed = diag_highlight_of(above->parent->severity);
+    for (size_t i = 0; i < 2; i++) {
+        diag_begin_footer(canvas, at->indent, NULL, DIAG_HIGHLIGHT_NOTE);
+        diag_put_repeated(canvas->out, ' ', name_width - diag_width(m.names[i]));
+        diag_put_escaped(canvas->out, m.names[i]);
+        hidden = diag_max(hidden, draw_value(&m, i, room));
+    }
+    if (diag_fit_compared(&m.how, &m.rows[1]).has_marks) {
+        diag_put_repeated(canvas->out, ' ', origin);
+        m.how.changed = diag_highlight_of(above->parent->severity);
+        diag_draw_change_marks(&m.how, &m.rows[1]);
+        diag_end_row(canvas);
+    }
+    diag_draw_left_out(canvas, at->indent, "", hidden, "difference");
+}
+
+/* They are two plain notes, unless those would look the same or be cut by the row budget. */
+void diag_draw_classic_mismatch(diag_canvas *canvas, const diag_outline *at,
+                                const diag_report *above) {
+    mismatch m;
+    read_mismatch(&m, canvas, above);
+    size_t rows =
+        diag_max(diag_count_rows(m.values[0], SIZE_MAX), diag_count_rows(m.values[1], SIZE_MAX));
+    bool is_long = rows > diag_style_of(canvas)->max_rows && !canvas->escapes_newlines;
+    bool is_unseen = is_long || m.how.is_alike || diag_look_the_same(m.values[0], m.values[1]);
+    size_t room = is_long ? diag_room_after(canvas, 0) : INT32_MAX;
+    size_t hidden = 0;
+    if (is_unseen)
+        fit_mismatch(&m, room);
+    for (size_t i = 0; i < 2; i++, above = above->next_sibling) {
+        size_t indent = diag_draw_header(canvas, at, DIAG_NOTE, false);
+        if (!is_unseen) {
+            diag_draw_note(canvas, above->message, indent);
+            continue;
+        }
+        diag_set_highlight(canvas, DIAG_HIGHLIGHT_PLAIN);
+        diag_put_escaped(canvas->out, m.names[i]);
+        hidden = diag_max(hidden, draw_value(&m, i, room));
+    }
+    diag_count_text count;
+    if (hidden > 0)
+        diag_draw_note(canvas, diag_say_left_out(&count, "", hidden, "difference"),
+                       diag_draw_header(canvas, at, DIAG_NOTE, false));
 }

@@ -1,142 +1,33 @@
-/* Draws a fix as the lines before and after it:
+/* Draws a fix as the lines before and after it. The latest layout also marks what changes, and
+ * draws a line that only gains text once:
  *
- *     6 -         _ => b,
- *     6 +         _ => transpose(b),
- */
-#include "render/canvas.h"
-#include "render/rows.h"
+ *     6 -     _ => b,                  2 |     let mut v = vec![1, 2, 3];
+ *     6 +     _ => transpose(b),         |         +++
+ *
+ * Edits on the same lines make a hunk. The lines of a hunk that really change make its blocks. */
+#include "render/compare.h"
+#include "render/format.h"
+
+/* A block is ended by a line that both sides have. One of the two is among this many rows. */
+enum { LOOKAHEAD = 64 };
+/* A long line is read from this many bytes before the part that is shown. */
+enum { LONGEST_HEAD = 256 };
+enum { OLD, NEW };
+
+/* ---- Hunks ---- */
 
 /* Edits that are drawn together, since each starts on the line where the one before ends. */
 typedef struct patch_hunk {
-    const diag_fix *fix;
-    size_t first_edit, edit_count;
     const diag_source *source;
-    const diag_mapping *mapping;
     diag_line first, last; /* the lines where the edits start and end */
     uint32_t start;        /* the first offset shown; after first.start if the line is cut */
-    bool omits_last_line;  /* it is untouched, or is the empty line after a last newline */
+    diag_side sides[2];    /* they read the rows that are still to be drawn */
+    int64_t numbers[2];    /* the line numbers of their next rows; 0 or less if unknown */
 } patch_hunk;
 
-/* Writes the rows of one side of a hunk. */
-typedef struct patch_side {
-    diag_canvas *canvas;
-    char sign;            /* '-' or '+' */
-    uint32_t number;      /* the line number of this row */
-    size_t x, rows;       /* the next cell in this row, and the rows before it */
-    bool is_open, is_cut; /* this row has been begun; it has run out of room */
-} patch_side;
-
-/* A row keeps room for a cut mark, since it is written before its length is known. */
+/* A row keeps room for a cut mark. */
 static size_t patch_room(const diag_canvas *canvas) {
     return diag_room_after(canvas, diag_gutter_width(canvas)) - DIAG_CUT_WIDTH;
-}
-
-static bool is_side_full(const patch_side *side) {
-    return side->rows >= diag_style_of(side->canvas)->max_rows;
-}
-
-static void open_side_row(patch_side *side) {
-    if (!side->is_open && !is_side_full(side)) {
-        diag_draw_line_number(side->canvas, side->number);
-        diag_set_highlight(side->canvas,
-                           side->sign == '-' ? DIAG_HIGHLIGHT_REMOVED : DIAG_HIGHLIGHT_ADDED);
-        diag_put_char(side->canvas->out, side->sign);
-    }
-    side->is_open = true;
-}
-
-static void add_to_side(patch_side *side, diag_slice text) {
-    if (text.size == 0)
-        return;
-    bool is_first = !side->is_open;
-    open_side_row(side);
-    if (is_side_full(side) || side->is_cut)
-        return;
-    diag_tabs tabs = {diag_style_of(side->canvas)->tab_width, false};
-    size_t size = diag_fit(text, side->x, patch_room(side->canvas), tabs).size;
-    diag_put_repeated(side->canvas->out, ' ', is_first);
-    side->x =
-        diag_put_expanded(side->canvas->out, (diag_slice){text.bytes, size}, side->x, tabs.width);
-    side->is_cut = size < text.size;
-    if (side->is_cut)
-        diag_draw_cut(side->canvas);
-}
-
-static void end_side_row(patch_side *side) {
-    open_side_row(side);
-    if (!is_side_full(side))
-        diag_end_row(side->canvas);
-    side->number += side->number > 0;
-    side->rows++;
-    side->x = 0;
-    side->is_open = side->is_cut = false;
-}
-
-static void draw_left_out(diag_canvas *canvas, const char *prefix, size_t count, const char *noun) {
-    diag_count_text text;
-    diag_begin_footer(canvas, 0, NULL, DIAG_HIGHLIGHT_SECONDARY);
-    diag_put(canvas->out, diag_say_left_out(&text, prefix, count, noun));
-    diag_end_row(canvas);
-}
-
-static patch_side begin_side(diag_canvas *canvas, const patch_hunk *hunk, char sign,
-                             int64_t shift) {
-    int64_t number = diag_mapped_line(hunk->mapping, hunk->first.number) + shift;
-    patch_side side = {
-        .canvas = canvas, .sign = sign, .number = number > 0 ? diag_clamp32((uint64_t)number) : 0};
-    if (hunk->start > hunk->first.start)
-        add_to_side(&side, diag_string(DIAG_CUT_MARK));
-    return side;
-}
-
-/* Returns how many rows the side has, shown or not. */
-static size_t end_side(patch_side *side) {
-    size_t most = diag_style_of(side->canvas)->max_rows;
-    if (side->is_open)
-        end_side_row(side);
-    if (side->rows > most)
-        draw_left_out(side->canvas, "... ", side->rows - most, "row");
-    return side->rows;
-}
-
-static size_t draw_old_side(diag_canvas *canvas, const patch_hunk *hunk) {
-    patch_side side = begin_side(canvas, hunk, '-', 0);
-    size_t rows = hunk->last.number - hunk->first.number + !hunk->omits_last_line;
-    for (diag_line line = hunk->first; side.rows < rows && !is_side_full(&side);) {
-        if (side.rows > 0)
-            line = diag_line_after(hunk->source, line);
-        add_to_side(&side,
-                    diag_source_slice(hunk->source, diag_max(line.start, hunk->start), line.end));
-        end_side_row(&side);
-    }
-    side.rows = rows;
-    return end_side(&side);
-}
-
-static void add_inserted_text(patch_side *side, diag_slice text) {
-    while (text.size > 0) {
-        diag_slice row = diag_take_row(&text, SIZE_MAX);
-        add_to_side(side, row);
-        if (row.bytes + row.size != text.bytes)
-            end_side_row(side);
-    }
-}
-
-static size_t draw_new_side(diag_canvas *canvas, const patch_hunk *hunk, int64_t shift) {
-    patch_side side = begin_side(canvas, hunk, '+', shift);
-    uint32_t kept = hunk->start;
-    for (size_t i = 0; i < hunk->edit_count; i++) {
-        const diag_edit *edit = diag_fix_edit(hunk->fix, hunk->first_edit + i);
-        add_to_side(&side, diag_source_slice(hunk->source, kept, edit->loc.start));
-        add_inserted_text(&side, (diag_slice){edit->text, edit->size});
-        kept = edit->loc.end;
-    }
-    if (!hunk->omits_last_line) {
-        add_to_side(&side, diag_source_slice(hunk->source, kept, hunk->last.end));
-        if (hunk->last.end < hunk->source->text.size)
-            end_side_row(&side);
-    }
-    return end_side(&side);
 }
 
 static bool has_room_for(const diag_canvas *canvas, const diag_source *source, uint32_t start,
@@ -175,79 +66,293 @@ static bool is_between_lines(const diag_edit *edit, uint32_t kept, bool was_betw
     return was_between && edit->loc.start == kept;
 }
 
-static patch_hunk plan_hunk(const diag_canvas *canvas, const diag_fix *fix, size_t index) {
+/* Returns where the old text of a hunk ends, if its last edit ends at `kept`. A long line is read
+ * only a little further than it can be shown. */
+static uint32_t end_of_hunk(const diag_canvas *canvas, const patch_hunk *hunk, uint32_t kept) {
+    diag_slice rest = diag_source_slice(hunk->source, kept, hunk->last.end);
+    size_t shown = diag_fit(rest, 0, 2 * patch_room(canvas), (diag_tabs){1, false}).size;
+    return shown < rest.size ? kept + (uint32_t)shown : diag_line_limit(hunk->source, hunk->last);
+}
+
+static diag_breaks breaks_of(const diag_source *source) {
+    diag_line first = diag_line_at(source, source->bom_size);
+    diag_slice ending = diag_source_slice(source, first.end, diag_line_limit(source, first));
+    return diag_slice_equals(ending, diag_string("\r")) ? DIAG_BREAK_AT_CR : DIAG_BREAK_AT_LF;
+}
+
+/* `shift` is how many lines the hunks before it have added to its file. */
+static void plan_hunk(patch_hunk *hunk, const diag_canvas *canvas, const diag_fix *fix,
+                      size_t index, int64_t shift) {
     const diag_edit *edit = diag_fix_edit(fix, index);
     const diag_origin *origin = edit->loc.origin; /* an edit is never nowhere */
-    patch_hunk hunk = {.fix = fix, .first_edit = index, .source = origin->source};
-    hunk.mapping = diag_mapping_at(hunk.source, edit->loc.start);
-    hunk.first = diag_line_at(hunk.source, edit->loc.start);
-    hunk.start = first_shown_offset(canvas, &hunk, edit);
-    uint32_t kept = hunk.first.start;
+    const diag_source *source = hunk->source = origin->source;
+    hunk->first = diag_line_at(source, edit->loc.start);
+    hunk->start = first_shown_offset(canvas, hunk, edit);
+    hunk->numbers[OLD] =
+        diag_mapped_line(diag_mapping_at(source, edit->loc.start), hunk->first.number);
+    hunk->numbers[NEW] = hunk->numbers[OLD] > 0 ? hunk->numbers[OLD] + shift : 0;
+    diag_side side = {
+        .fix = fix, .edit = index, .end_edit = index, .old_text = {"", 0}, .new_text = {"", 0}};
+    uint32_t kept = hunk->first.start;
     bool is_between = true;
     do {
-        edit = diag_fix_edit(fix, index + hunk.edit_count++);
+        edit = diag_fix_edit(fix, side.end_edit++);
         is_between = is_between_lines(edit, kept, is_between);
         kept = edit->loc.end;
-        hunk.last = diag_line_at(hunk.source, edit->loc.end);
-    } while (continues_hunk(canvas, &hunk, diag_fix_edit(fix, index + hunk.edit_count)));
-    hunk.omits_last_line =
-        kept == hunk.last.start && (is_between || kept == hunk.source->text.size);
-    return hunk;
+        hunk->last = diag_line_at(source, edit->loc.end);
+    } while (continues_hunk(canvas, hunk, diag_fix_edit(fix, side.end_edit)));
+    size_t start = hunk->start - diag_min(hunk->start - hunk->first.start, LONGEST_HEAD);
+    bool spares_last_line = kept == hunk->last.start && is_between;
+    side.unread = diag_source_slice(source, diag_char_start(source->text, start),
+                                    spares_last_line ? kept : end_of_hunk(canvas, hunk, kept));
+    side.breaks = breaks_of(source);
+    hunk->sides[OLD] = hunk->sides[NEW] = side;
+    hunk->sides[NEW].is_new = true;
 }
 
-static bool is_word(diag_slice text) {
-    for (size_t i = 0; i < text.size; i++) {
-        char c = text.bytes[i];
-        if (!diag_is_letter(c) && !diag_is_digit(c) && (unsigned char)c < 0x80 &&
-            (c == '\0' || !strchr("_-.$%@", c)))
+/* ---- Blocks ---- */
+
+/* What a row is compared by. */
+typedef struct row_key {
+    uint64_t hash, look;
+    diag_slice ending;
+} row_key;
+
+/* Rows of the old side, and those of the new side that take their place. */
+typedef struct patch_block {
+    diag_side sides[2];         /* they read it from its start */
+    int64_t numbers[2];         /* of its first rows */
+    size_t counts[2];           /* of its rows */
+    row_key keys[2][LOOKAHEAD]; /* of the first of those */
+} patch_block;
+
+static bool read_key(diag_side *side, uint32_t tab_width, row_key *key) {
+    diag_row row;
+    bool has_row = diag_next_row(side, tab_width, &row);
+    *key = (row_key){row.hash, row.look, row.ending};
+    return has_row;
+}
+
+/* The last line of a file gains a newline when a line is added after it; that is no change. */
+static bool is_same_line(const row_key *a, const row_key *b) {
+    return a->hash == b->hash &&
+           (a->ending.size == 0 || b->ending.size == 0 || diag_slice_equals(a->ending, b->ending));
+}
+
+static bool has_more_rows(diag_side side, uint32_t tab_width) {
+    row_key key;
+    return read_key(&side, tab_width, &key);
+}
+
+/* Passes over one row of each side, if it does not change. */
+static bool skip_same_line(patch_hunk *hunk, uint32_t tab_width) {
+    diag_side old_side = hunk->sides[OLD];
+    diag_side new_side = hunk->sides[NEW];
+    row_key a;
+    row_key b;
+    if (!read_key(&old_side, tab_width, &a) || !read_key(&new_side, tab_width, &b) ||
+        !is_same_line(&a, &b))
+        return false;
+    if (a.ending.size != b.ending.size && !has_more_rows(old_side, tab_width) &&
+        !has_more_rows(new_side, tab_width))
+        return false;
+    hunk->sides[OLD] = old_side;
+    hunk->sides[NEW] = new_side;
+    hunk->numbers[OLD] += hunk->numbers[OLD] > 0;
+    hunk->numbers[NEW] += hunk->numbers[NEW] > 0;
+    return true;
+}
+
+/* Looks for row `index` of side `s` among the rows of the other side that have been read. */
+static bool ends_block(patch_block *block, size_t s, const row_key latest[2]) {
+    size_t other = NEW - s;
+    size_t index = block->counts[s] - 1;
+    for (size_t i = index == 0; i < diag_min(block->counts[other], LOOKAHEAD + 1); i++) {
+        bool is_kept = i < LOOKAHEAD; /* of later rows, only the latest is still known */
+        if (is_same_line(&latest[s], is_kept ? &block->keys[other][i] : &latest[other])) {
+            block->counts[other] = is_kept ? i : block->counts[other] - 1;
+            block->counts[s] = index;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Reads a row of each side in turn, until one turns up that the other side has too. */
+static void measure_block(patch_block *block, uint32_t tab_width) {
+    diag_side sides[] = {block->sides[OLD], block->sides[NEW]};
+    row_key latest[2];
+    for (size_t s = OLD, failures = 0; failures < 2; s = NEW - s) {
+        row_key key;
+        failures = read_key(&sides[s], tab_width, &key) ? 0 : failures + 1;
+        if (failures > 0)
+            continue;
+        latest[s] = key;
+        if (block->counts[s] < LOOKAHEAD)
+            block->keys[s][block->counts[s]] = key;
+        block->counts[s]++;
+        if (ends_block(block, s, latest))
+            return;
+    }
+}
+
+/* False if no more lines of the hunk change. */
+static bool next_block(patch_hunk *hunk, uint32_t tab_width, patch_block *block) {
+    while (skip_same_line(hunk, tab_width))
+        continue;
+    for (size_t s = OLD; s <= NEW; s++) {
+        block->sides[s] = hunk->sides[s];
+        block->numbers[s] = hunk->numbers[s];
+        block->counts[s] = 0;
+    }
+    measure_block(block, tab_width);
+    for (size_t s = OLD; s <= NEW; s++) {
+        row_key passed;
+        for (size_t i = 0; i < block->counts[s]; i++)
+            read_key(&hunk->sides[s], tab_width, &passed);
+        hunk->numbers[s] += hunk->numbers[s] > 0 ? (int64_t)block->counts[s] : 0;
+    }
+    return block->counts[OLD] + block->counts[NEW] > 0;
+}
+
+/* ---- Drawing ---- */
+
+/* Steps through the rows of a block that are within the budget. Start with all zeroes. */
+typedef struct shown_row {
+    size_t s, count; /* its side, and the rows of that side up to and with it */
+    diag_side side;  /* reads on after it */
+    diag_row row;
+} shown_row;
+
+/* Also notes in `how` whether the row looks like one of the other side. */
+static bool next_shown_row(const patch_block *block, diag_comparison *how, shown_row *at) {
+    while (at->count == diag_min(block->counts[at->s], diag_style_of(how->canvas)->max_rows)) {
+        if (at->s++ == NEW)
             return false;
+        at->count = 0;
     }
-    return text.size > 0;
+    if (at->count++ == 0)
+        at->side = block->sides[at->s];
+    diag_next_row(&at->side, how->tab_width, &at->row);
+    how->is_alike = how->shows_ending = false;
+    const row_key *others = block->keys[NEW - at->s];
+    for (size_t i = 0; i < diag_min(block->counts[NEW - at->s], LOOKAHEAD); i++) {
+        how->is_alike |= others[i].look == at->row.look && others[i].hash != at->row.hash;
+        how->shows_ending |= others[i].hash == at->row.hash;
+    }
+    return true;
 }
 
-/* Returns the new word if the fix only swaps the marked one, and else an empty slice. */
-static diag_slice swapped_word(const diag_fix *fix) {
-    const diag_edit *edit = diag_fix_edit(fix, 0);
-    diag_slice word = {edit->text, edit->size};
-    bool is_swap = fix->edits.count == 1 && diag_loc_equals(edit->loc, fix->report->loc) &&
-                   is_word(word) && is_word(diag_loc_text(edit->loc));
-    return is_swap ? word : diag_string("");
+/* Returns the bytes of indentation that all rows share, if that is deep and crowds out code. */
+static size_t indent_to_cut(const patch_block *block, diag_comparison *how) {
+    diag_row first = {.indent = SIZE_MAX};
+    bool is_cut = false;
+    for (shown_row at = {0}; next_shown_row(block, how, &at);) {
+        if (at.row.width == 0)
+            continue;
+        if (first.indent == SIZE_MAX)
+            first = at.row;
+        first.indent = at.row.blank == first.blank ? diag_min(first.indent, at.row.indent) : 0;
+        is_cut |= diag_fit_compared(how, &at.row).is_cut;
+    }
+    size_t cells = is_cut ? first.indent * (first.blank == '\t' ? how->tab_width : 1) : 0;
+    return diag_is_deep_indent(cells, how->room) ? first.indent : 0;
 }
 
-void diag_draw_fix_title(diag_canvas *canvas, const diag_fix *fix, size_t indent) {
-    diag_slice word = swapped_word(fix);
-    diag_draw_message(canvas, fix->title, NULL, DIAG_HIGHLIGHT_PLAIN, indent);
-    if (diag_slice_find(fix->title, word) == DIAG_NONE) {
-        DIAG_PUT(canvas->out, ": '");
-        diag_put_escaped(canvas->out, word);
-        DIAG_PUT(canvas->out, "'");
+/* Whether one line becomes one that has all of its text, and more. */
+static bool only_gains_text(const patch_block *block) {
+    diag_side side = block->sides[OLD];
+    diag_side_piece piece = {0};
+    bool keeps_code = false;
+    while (piece.ending.size == 0 && diag_next_piece(&side, &piece)) {
+        if (piece.is_changed &&
+            (side.removed.size > 0 || memchr(side.inserted.bytes, '\n', side.inserted.size)))
+            return false;
+        keeps_code |= diag_trim(piece.text).size > 0;
     }
+    return keeps_code && block->counts[OLD] == 1 && block->counts[NEW] == 1;
+}
+
+/* Returns the row's hidden changes. */
+static size_t draw_patch_row(diag_comparison *how, const patch_block *block, const shown_row *at,
+                             bool is_alone) {
+    diag_canvas *canvas = how->canvas;
+    int64_t first = block->numbers[at->s];
+    how->changed = at->s == OLD ? DIAG_HIGHLIGHT_REMOVED : DIAG_HIGHLIGHT_ADDED;
+    how->kept = diag_is_latest(canvas) && at->row.keeps_code ? DIAG_HIGHLIGHT_PLAIN : how->changed;
+    how->first_cut = is_alone ? DIAG_HIGHLIGHT_SECONDARY : how->changed;
+    diag_draw_line_number(canvas, first > 0 ? diag_clamp32((uint64_t)first + at->count - 1) : 0);
+    diag_set_highlight(canvas, how->first_cut);
+    diag_put_string(canvas->out, is_alone ? diag_bar(canvas) : at->s == OLD ? "-" : "+");
+    diag_put_repeated(canvas->out, ' ', at->row.size > 0 || how->shows_ending);
+    diag_row_fit fit = diag_draw_compared(how, &at->row);
     diag_end_row(canvas);
+    if (fit.has_marks && (fit.needs_marks || (diag_is_latest(canvas) && at->row.keeps_code))) {
+        diag_begin_gutter_row(canvas, 0);
+        diag_draw_change_marks(how, &at->row);
+        diag_end_row(canvas);
+    }
+    return fit.hidden;
+}
+
+/* A line that only gains or loses the file's last newline is told in words. True if it was. */
+static bool draw_last_newline(diag_canvas *canvas, const patch_block *block) {
+    const row_key *before = block->keys[OLD];
+    if (block->counts[OLD] != 1 || block->counts[NEW] != 1 ||
+        !is_same_line(before, block->keys[NEW]))
+        return false;
+    diag_begin_footer(canvas, 0, NULL, DIAG_HIGHLIGHT_SECONDARY);
+    diag_put_string(canvas->out, before->ending.size == 0 ? "adds a" : "removes the");
+    DIAG_PUT(canvas->out, " newline at the end of the file");
+    diag_end_row(canvas);
+    return true;
+}
+
+static void draw_block(diag_canvas *canvas, const patch_hunk *hunk, const patch_block *block) {
+    size_t most = diag_style_of(canvas)->max_rows;
+    diag_comparison how = {canvas, patch_room(canvas), diag_style_of(canvas)->tab_width,
+                           .from = hunk->source->text.bytes + hunk->start};
+    how.indent = indent_to_cut(block, &how);
+    for (shown_row at = {0}; next_shown_row(block, &how, &at);)
+        diag_narrow_to_changes(&how, &at.row);
+    bool is_alone = diag_is_latest(canvas) && only_gains_text(block);
+    size_t hidden[2] = {0, 0};
+    for (shown_row at = {.s = is_alone ? NEW : OLD}; next_shown_row(block, &how, &at);) {
+        hidden[at.s] += draw_patch_row(&how, block, &at, is_alone);
+        if (at.count == most)
+            diag_draw_left_out(canvas, 0, "... ", block->counts[at.s] - most, "row");
+    }
+    diag_draw_left_out(canvas, 0, "", diag_max(hidden[OLD], hidden[NEW]), "difference");
 }
 
 void diag_draw_patch(diag_canvas *canvas, const diag_fix *fix) {
-    if (swapped_word(fix).size > 0)
-        return;
     const diag_style *style = diag_style_of(canvas);
     const diag_source *source = diag_source_of(fix->report->loc);
     const char *file = diag_loc_start(fix->report->loc, DIAG_UNIT_BYTE).file;
-    int64_t shift = 0; /* the lines that earlier hunks have added to this file */
+    int64_t shift = 0;
     size_t index = 0;
-    for (size_t hunks = 0; index < fix->edits.count && hunks < style->max_labels; hunks++) {
-        patch_hunk hunk = plan_hunk(canvas, fix, index);
+    size_t blocks = 0;
+    patch_hunk hunk;
+    for (; index < fix->edits.count && blocks < style->max_labels;
+         index = hunk.sides[OLD].end_edit) {
         diag_position at = diag_loc_start(diag_fix_edit(fix, index)->loc, style->column_unit);
-        if (hunk.source != source || strcmp(at.file, file) != 0) {
-            diag_draw_elsewhere(canvas, at);
-            file = at.file;
-            source = hunk.source;
-            shift = 0;
+        bool is_elsewhere =
+            diag_source_of(diag_fix_edit(fix, index)->loc) != source || strcmp(at.file, file) != 0;
+        plan_hunk(&hunk, canvas, fix, index, is_elsewhere ? 0 : shift);
+        for (patch_block block; next_block(&hunk, style->tab_width, &block); is_elsewhere = false) {
+            if (is_elsewhere) {
+                diag_draw_elsewhere(canvas, &(diag_outline){.header = at}, diag_string(""));
+                file = at.file;
+                source = hunk.source;
+                shift = 0;
+            }
+            if (blocks++ < style->max_labels && !draw_last_newline(canvas, &block))
+                draw_block(canvas, &hunk, &block);
+            shift += (int64_t)block.counts[NEW] - (int64_t)block.counts[OLD];
         }
-        size_t old_rows = draw_old_side(canvas, &hunk);
-        shift += (int64_t)draw_new_side(canvas, &hunk, shift) - (int64_t)old_rows;
-        index += hunk.edit_count;
     }
-    if (index < fix->edits.count)
-        draw_left_out(canvas, "", fix->edits.count - index, "edit");
+    diag_draw_left_out(canvas, 0, "", blocks - diag_min(blocks, style->max_labels), "difference");
+    diag_draw_left_out(canvas, 0, "", fix->edits.count - index, "edit");
 }
 
 uint32_t diag_patch_last_number(const diag_fix *fix) {

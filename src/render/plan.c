@@ -34,15 +34,16 @@ static void sort_in_mark(diag_mark *marks, size_t index,
     }
 }
 
+/* `loc` is repaired. */
 static void init_mark(diag_mark *mark, diag_loc loc, diag_slice caption) {
     mark->source = diag_source_of(loc);
-    mark->loc = mark->source ? diag_loc_repair(loc) : diag_nowhere();
+    mark->loc = mark->source ? loc : diag_nowhere();
     mark->mapping = mark->source ? diag_mapping_at(mark->source, mark->loc.start) : NULL;
     mark->caption = caption;
     bool has_text = mark->source && mark->source->has_text;
     mark->first = has_text ? diag_line_at(mark->source, mark->loc.start) : (diag_line){0};
     mark->last = mark->first;
-    mark->is_primary = mark->is_in_main_excerpt = false;
+    mark->is_primary = mark->is_in_main_excerpt = mark->has_help = false;
     mark->rail = DIAG_NO_RAIL;
 }
 
@@ -54,14 +55,16 @@ static void choose_labels(diag_plan *plan, const diag_report *report, size_t mos
     bool is_captioned = false;
     for (size_t i = 0; i < report->labels.count; i++) {
         diag_slice caption = {labels[i].text, labels[i].size};
-        bool is_primary = own && diag_loc_equals(labels[i].loc, report->loc);
+        diag_loc loc = diag_loc_repair(labels[i].loc);
+        bool is_primary = own && diag_source_of(loc) == own->source &&
+                          loc.start == own->loc.start && loc.end == own->loc.end;
         if (is_primary && !is_captioned) {
             own->caption = caption;
             is_captioned = true;
             continue;
         }
         diag_mark *mark = &plan->marks[plan->count];
-        init_mark(mark, labels[i].loc, caption);
+        init_mark(mark, loc, caption);
         mark->is_primary = is_primary;
         mark->is_in_main_excerpt =
             own && mark->source == own->source && mark->mapping == own->mapping;
@@ -93,7 +96,7 @@ void diag_plan_marks(diag_plan *plan, const diag_report *report, size_t max_labe
     if (plan->count == 0 && report->labels.count == 0)
         return;
     diag_mark *own = &plan->marks[0];
-    init_mark(own, report->loc, diag_slice_of("", 0));
+    init_mark(own, diag_loc_repair(report->loc), diag_slice_of("", 0));
     own->is_primary = own->is_in_main_excerpt = true;
     if (report->labels.count > 0)
         choose_labels(plan, report, max_labels);

@@ -26,6 +26,7 @@ typedef struct diag_mark {
     diag_line first, last;       /* the lines of its ends; numbered 0 if there is no text */
     bool is_primary;             /* it has the node's own span, and is drawn with "^" */
     bool is_in_main_excerpt;     /* it has the source and mapping of the node's own span */
+    bool has_help;               /* its caption is a fix */
     uint8_t rail;                /* counted from the left; DIAG_NO_RAIL for a mark on one line */
 } diag_mark;
 
@@ -33,8 +34,9 @@ typedef struct diag_mark {
 typedef struct diag_plan {
     diag_mark marks[DIAG_MAX_LABELS + 1]; /* the spare one holds a label while it is ranked */
     size_t count;
-    size_t left_out;          /* labels that were past the budget */
-    const diag_mark *primary; /* NULL if the node has no location */
+    size_t left_out;    /* labels that were past the budget */
+    diag_mark *primary; /* NULL if the node has no location */
+    char help[128];     /* holds the caption that is made for a fix */
 } diag_plan;
 
 void diag_plan_marks(diag_plan *plan, const diag_report *report, size_t max_labels);

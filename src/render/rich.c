@@ -7,25 +7,42 @@ static size_t begin_rich_note(diag_canvas *canvas, const diag_outline *at, diag_
     return diag_begin_footer(canvas, at->indent, title, diag_highlight_of(severity));
 }
 
-/* One gutter serves the node's excerpts, its fixes and the footers below them. */
-static void size_gutter(diag_canvas *canvas, const diag_plan *plan, const diag_report *node) {
+/* One gutter serves the node's excerpts, its fixes and the footers below them. In the latest layout
+ * it serves the whole report, so it only grows. */
+static const diag_fix *prepare_rich(diag_canvas *canvas, diag_plan *plan, const diag_report *node) {
     size_t highest = diag_plan_last_number(plan, diag_style_of(canvas)->context_lines);
     for (const diag_fix *fix = NULL; (fix = diag_report_next_fix(node, fix)) != NULL;)
         highest = diag_max(highest, diag_patch_last_number(fix));
     if (highest > 0)
-        canvas->digits = diag_digits(highest);
+        canvas->digits =
+            diag_max(diag_digits(highest), diag_is_latest(canvas) ? canvas->digits : 0);
+    return diag_is_latest(canvas) ? diag_caption_with_fix(plan, node) : NULL;
 }
 
 /* A mark with no source text to underline becomes a note. */
 static void draw_bare_mark(diag_canvas *canvas, const diag_outline *at, const diag_mark *mark) {
-    diag_position position = diag_mark_position(mark, DIAG_UNIT_DEFAULT);
+    diag_outline own = {diag_mark_position(mark, DIAG_UNIT_DEFAULT), .indent = at->indent};
     if (mark->source && !mark->is_primary)
-        diag_draw_note(canvas, mark->caption, diag_draw_header(canvas, position, DIAG_NOTE, false));
+        diag_draw_note(canvas, mark->caption, diag_draw_header(canvas, &own, DIAG_NOTE, false));
     else if (mark->caption.size > 0)
         diag_draw_note(canvas, mark->caption, begin_rich_note(canvas, at, DIAG_NOTE, false));
 }
 
-static void draw_rich_marks(diag_canvas *canvas, const diag_outline *at, diag_plan *plan) {
+/* In the latest layout the first caption is the header's text. It stays at its mark too if there
+ * are others to tell that from. */
+static void draw_excerpt_header(diag_canvas *canvas, const diag_outline *at, diag_excerpt excerpt) {
+    diag_mark *mark = excerpt.marks;
+    while (diag_is_latest(canvas) && mark->caption.size == 0 &&
+           mark < excerpt.marks + excerpt.count - 1)
+        mark++;
+    diag_outline own = {diag_mark_position(mark, diag_style_of(canvas)->column_unit),
+                        .indent = at->indent};
+    diag_draw_elsewhere(canvas, &own, diag_is_latest(canvas) ? mark->caption : diag_string(""));
+    if (diag_is_latest(canvas) && excerpt.count == 1)
+        mark->caption.size = 0;
+}
+
+static size_t draw_rich_marks(diag_canvas *canvas, const diag_outline *at, diag_plan *plan) {
     /* Rails may take the cells that the text can spare, less one to set them off and one for a
      * mark after the end of a line. */
     size_t spare = diag_room_after(canvas, diag_gutter_width(canvas)) - DIAG_MIN_ROOM;
@@ -37,23 +54,28 @@ static void draw_rich_marks(diag_canvas *canvas, const diag_outline *at, diag_pl
             index++;
             continue;
         }
-        if (!mark->is_in_main_excerpt)
-            diag_draw_elsewhere(canvas,
-                                diag_mark_position(mark, diag_style_of(canvas)->column_unit));
         diag_excerpt excerpt = diag_plan_excerpt(plan, index, max_rails);
+        if (!mark->is_in_main_excerpt)
+            draw_excerpt_header(canvas, at, excerpt);
         diag_draw_excerpt(canvas, &excerpt);
         index += excerpt.count;
     }
+    return plan->left_out;
 }
 
+/* A swapped word needs no rows. In the latest layout, that is only if the title has it. */
 static void draw_rich_fix(diag_canvas *canvas, const diag_outline *at, const diag_fix *fix) {
+    diag_slice word = diag_swapped_word(fix);
+    if (diag_is_latest(canvas) && diag_slice_find(fix->title, word) == DIAG_NONE)
+        word.size = 0;
     if (diag_has_own_title(fix))
-        diag_draw_fix_title(canvas, fix, begin_rich_note(canvas, at, DIAG_HELP, false));
-    diag_draw_patch(canvas, fix);
+        diag_draw_fix_title(canvas, fix, word, begin_rich_note(canvas, at, DIAG_HELP, false));
+    if (word.size == 0)
+        diag_draw_patch(canvas, fix);
 }
 
 const diag_text_format diag_rich_format = {.begin_note = begin_rich_note,
-                                           .size_gutter = size_gutter,
+                                           .prepare = prepare_rich,
                                            .draw_marks = draw_rich_marks,
                                            .draw_fix = draw_rich_fix,
-                                           .draw_mismatch = diag_draw_mismatch};
+                                           .draw_mismatch = diag_draw_rich_mismatch};

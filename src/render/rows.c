@@ -2,6 +2,8 @@
 
 #include "base/cells.h"
 
+enum { LONGEST_SCHEME = 16 };
+
 /* Breaks at the last space that fits, or else inside the word. */
 static diag_slice wrap_row(diag_slice *text, size_t fitting) {
     size_t space = fitting;
@@ -13,9 +15,43 @@ static diag_slice wrap_row(diag_slice *text, size_t fitting) {
     return row;
 }
 
-diag_slice diag_take_row(diag_slice *text, size_t width) {
+static bool is_short_and_plain(diag_slice text, size_t width) {
+    return text.size <= width && diag_is_plain(text);
+}
+
+static bool is_in_word(char c) {
+    return (unsigned char)c > ' ';
+}
+
+/* Returns where the first row may end, given that `fitting` bytes fit. A word that must stay whole
+ * gets a row of its own, and may overflow it. In text with no spaces, such a word is the run of
+ * ASCII that starts it. */
+static size_t keep_word_whole(diag_slice text, size_t fitting, bool keeps_all) {
+    size_t start = fitting;
+    while (start > 0 && is_in_word(text.bytes[start - 1]))
+        start--;
+    if (start > 0 || fitting == text.size || !is_in_word(text.bytes[fitting]))
+        return fitting;
+    diag_slice ahead = {text.bytes, fitting};
+    while (ahead.size < diag_min(text.size, fitting + LONGEST_SCHEME) &&
+           is_in_word(text.bytes[ahead.size]))
+        ahead.size++;
+    size_t scheme_end = diag_slice_find(ahead, diag_string("://"));
+    if (scheme_end == DIAG_NONE && !(keeps_all && diag_is_printable_ascii(text.bytes[fitting])))
+        return fitting;
+    start = diag_min(scheme_end, fitting);
+    while (start > 0 && diag_is_printable_ascii(text.bytes[start - 1]))
+        start--;
+    while (start == 0 && fitting < text.size && is_in_word(text.bytes[fitting]))
+        fitting++;
+    return start > 0 ? start : fitting;
+}
+
+static diag_slice take_wrapped_row(diag_slice *text, size_t width, bool keeps_words) {
     diag_slice row = *text;
-    size_t fitting = width == SIZE_MAX ? row.size : diag_fit(row, 0, width, (diag_tabs){0}).size;
+    size_t fitting = row.size;
+    if (width < SIZE_MAX && !is_short_and_plain(row, width))
+        fitting = keep_word_whole(row, diag_fit(row, 0, width, (diag_tabs){0}).size, keeps_words);
     /* A CR LF may follow the last byte that fits. */
     const char *newline = memchr(text->bytes, '\n', diag_min(text->size, fitting + 2));
     row.size = newline ? (size_t)(newline - row.bytes) : row.size;
@@ -28,6 +64,14 @@ diag_slice diag_take_row(diag_slice *text, size_t width) {
     return row;
 }
 
+diag_slice diag_take_row(diag_slice *text, size_t width) {
+    return take_wrapped_row(text, width, false);
+}
+
+diag_slice diag_take_words(diag_slice *text, size_t width) {
+    return take_wrapped_row(text, width, true);
+}
+
 size_t diag_count_rows(diag_slice text, size_t width) {
     size_t count = 0;
     for (; text.size > 0; count++)
@@ -35,12 +79,12 @@ size_t diag_count_rows(diag_slice text, size_t width) {
     return count;
 }
 
-size_t diag_widest_row(diag_slice text, size_t limit) {
-    if (text.size <= limit && diag_is_plain(text))
+size_t diag_widest_row(diag_slice text, size_t width, size_t limit) {
+    if (is_short_and_plain(text, diag_min(width, limit)))
         return text.size;
     size_t widest = 0;
     while (text.size > 0) {
-        diag_slice row = diag_take_row(&text, SIZE_MAX);
+        diag_slice row = diag_take_row(&text, width);
         diag_extent fitting = diag_fit(row, 0, limit, (diag_tabs){0});
         if (fitting.size < row.size)
             return limit + 1;

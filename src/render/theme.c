@@ -37,6 +37,7 @@ void diag_theme_init(diag_theme *theme, const diag_style *given) {
     if (style->color)
         set_codes(theme, style->palette ? *style->palette : (diag_palette){0});
     style->palette = NULL;
+    theme->previous = (diag_history){0};
 }
 
 diag_highlight diag_highlight_of(diag_severity severity) {

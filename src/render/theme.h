@@ -1,4 +1,5 @@
-/* A style with its defaults filled in and its palette copied. */
+/* What a text output keeps: its style, with the defaults filled in and the palette copied, and what
+ * it must know of the report before. */
 #ifndef DIAG_RENDER_THEME_H
 #define DIAG_RENDER_THEME_H
 
@@ -23,9 +24,15 @@ typedef enum diag_highlight {
     DIAG_HIGHLIGHT_COUNT
 } diag_highlight;
 
+/* Hashes of the last report's context frames and include chain; 0 where it had none. */
+typedef struct diag_history {
+    uint64_t frames, includes;
+} diag_history;
+
 typedef struct diag_theme {
     diag_style style;                     /* no setting is 0, and `palette` is not used */
     char codes[DIAG_HIGHLIGHT_COUNT][40]; /* as "1;31", by highlight; set only with colour */
+    diag_history previous;                /* set only in the latest layout */
 } diag_theme;
 
 /* `given` may be NULL. */

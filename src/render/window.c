@@ -4,11 +4,12 @@
 
 /* A further segment is shown only if each cut still has this many cells for context. */
 enum { CUT_CONTEXT = 6 };
+enum { LONGEST_INDENT = 1024 };
 
 static diag_extent fit_between(const diag_window *window, uint32_t start, uint32_t end,
                                size_t cells) {
-    return diag_fit(diag_source_slice(window->source, start, end), 0, cells,
-                    (diag_tabs){window->tab_width, true});
+    return diag_reveal(NULL, diag_source_slice(window->source, start, end), 0, cells,
+                       (diag_tabs){window->tab_width, true}, window->reveal);
 }
 
 static size_t used_cells(const diag_window *window) {
@@ -40,6 +41,7 @@ static bool close_gap(diag_window *window, size_t index, size_t cells) {
 /* Makes sure that the cluster at `offset` is shown. */
 static void show_cluster(diag_window *window, uint32_t offset) {
     size_t index = window->count - 1;
+    offset = (uint32_t)diag_max(offset, window->start);
     while (window->pieces[index].start > offset)
         index--;
     diag_piece *piece = &window->pieces[index];
@@ -48,11 +50,11 @@ static void show_cluster(diag_window *window, uint32_t offset) {
         return;
     }
     diag_slice rest = diag_source_slice(window->source, offset, window->line.end);
-    diag_cluster cluster = diag_next_cluster(rest);
+    uint32_t end = offset + diag_next_cluster(rest).size;
     piece++;
     memmove(piece + 1, piece, (window->count++ - index - 1) * sizeof *piece);
-    *piece = (diag_piece){offset, offset + cluster.size,
-                          rest.bytes[0] == '\t' ? window->tab_width : cluster.width, true};
+    *piece =
+        (diag_piece){offset, end, (uint32_t)fit_between(window, offset, end, SIZE_MAX).x, true};
     close_gap(window, index + 1, 0);
     close_gap(window, index, 0);
 }
@@ -106,6 +108,9 @@ static void widen_into_gap(diag_window *window, size_t index, size_t cells) {
     if (right->has_segment) {
         uint32_t start = diag_reach_back(window->source, window->line, left->end, right->start,
                                          cells, window->tab_width);
+        diag_slice more = diag_source_slice(window->source, start, right->start);
+        start = right->start -
+                (uint32_t)diag_reveal_tail(more, cells, window->tab_width, window->reveal).size;
         right->width += (uint32_t)fit_between(window, start, right->start, SIZE_MAX).x;
         right->start = start;
     }
@@ -131,44 +136,104 @@ static void add_context(diag_window *window) {
     }
 }
 
-/* An offset that is not shown gets the cell after its cut mark. */
+/* An offset that is not shown gets the cell after its cut mark, or the first cell if it is in
+ * indentation that is cut. */
 static uint32_t cell_of(const diag_window *window, uint32_t offset) {
-    size_t x = 0;
+    size_t x = offset < window->start ? 0 : diag_window_lead(window);
     const diag_piece *piece = window->pieces;
     for (; piece->start <= offset; piece++, x += DIAG_CUT_WIDTH) {
         diag_slice text =
             diag_source_slice(window->source, piece->start, diag_min(piece->end, offset));
-        x = diag_fit(text, x, SIZE_MAX, (diag_tabs){window->tab_width, false}).x;
+        x = diag_reveal(NULL, text, x, SIZE_MAX, (diag_tabs){window->tab_width, false},
+                        window->reveal)
+                .x;
         if (offset <= piece->end)
             break;
     }
     return (uint32_t)x;
 }
 
-static size_t cut_line(diag_window *window, const diag_segment *segments, size_t count) {
-    diag_line line = window->line;
+/* Fills the window from `start`. Returns how many segments it shows. */
+static size_t fill_window(diag_window *window, size_t room, const diag_segment *segments,
+                          size_t count) {
+    uint32_t end = window->line.end;
+    window->room = room - (window->start > window->line.start ? DIAG_CUT_WIDTH + 1 : 0);
+    window->count = 1;
+    window->pieces[0] = (diag_piece){window->start, end, 0, true};
+    diag_slice text = diag_source_slice(window->source, window->start, end);
+    if (!diag_is_surely_wider(text.size, room) &&
+        diag_reveal(NULL, text, diag_window_lead(window), room,
+                    (diag_tabs){window->tab_width, false}, window->reveal)
+                .size == text.size)
+        return count;
     window->count = 2;
-    window->pieces[0] = (diag_piece){line.start, line.start, 0, count == 0};
-    window->pieces[1] = (diag_piece){line.end, line.end, 0, false};
+    window->pieces[0] = (diag_piece){window->start, window->start, 0, count == 0};
+    window->pieces[1] = (diag_piece){end, end, 0, false};
     count = show_segments(window, segments, count);
     add_context(window);
     return count;
 }
 
+/* A segment with no text of its own points at the cluster after it. */
+static unsigned reveal_under(const diag_window *window, const diag_segment *segment) {
+    diag_slice rest = diag_source_slice(window->source, segment->start, window->line.end);
+    diag_slice own = diag_loc_text(segment->mark->loc);
+    if (rest.size == 0)
+        return 0;
+    rest.size = diag_max(segment->end - segment->start, diag_next_cluster(rest).size);
+    unsigned reveal = diag_reveal_needed(rest);
+    bool is_one_joiner = own.size > 0 && diag_decode(own).size == own.size &&
+                         diag_is_invisible(diag_decode(own).code);
+    return reveal == 0 && is_one_joiner ? DIAG_REVEAL_JOINERS : reveal;
+}
+
+void diag_window_init(diag_window *window, const diag_source *source, diag_line line,
+                      uint32_t tab_width, const diag_segment *segments, size_t count) {
+    window->source = source;
+    window->line = line;
+    window->tab_width = tab_width;
+    window->start = line.start;
+    window->reveal = 0;
+    for (size_t i = 0; i < count && !line.is_plain; i++)
+        window->reveal |= reveal_under(window, &segments[i]);
+}
+
+diag_slice diag_indent_of(const diag_source *source, diag_line line) {
+    uint32_t end = line.start;
+    while (end < line.end && end - line.start < LONGEST_INDENT &&
+           diag_is_blank(source->text.bytes[end]))
+        end++;
+    return diag_source_slice(source, line.start, diag_cluster_start(source, line, end));
+}
+
+void diag_window_cut_indent(diag_window *window, size_t size, const diag_segment *segments,
+                            size_t count) {
+    uint32_t start = (uint32_t)diag_min(window->line.start + size, window->line.end);
+    for (const diag_segment *segment = segments; segment < segments + count; segment++)
+        if (segment->kind == DIAG_SEGMENT_WHOLE && segment->start < start && segment->end <= start)
+            return;
+    window->start = start;
+}
+
 size_t diag_window_choose(diag_window *window, size_t room, diag_segment *segments, size_t count) {
     diag_line line = window->line;
-    window->room = room;
-    window->count = 1;
-    window->pieces[0] = (diag_piece){line.start, line.end, 0, true};
     /* In a plain line a byte is a cell, so nothing has to be measured unless the line is cut. */
-    if (line.is_plain && line.end - line.start <= room)
+    if (line.is_plain && line.end - line.start <= room && window->start == line.start) {
+        window->count = 1;
+        window->pieces[0] = (diag_piece){line.start, line.end, 0, true};
         return count;
-    if (!diag_fits(diag_source_slice(window->source, line.start, line.end), room,
-                   (diag_tabs){window->tab_width, false}))
-        count = cut_line(window, segments, count);
-    for (diag_segment *segment = segments; segment < segments + count; segment++) {
+    }
+    size_t shown = fill_window(window, room, segments, count);
+    size_t indent = window->count > 1 ? diag_indent_of(window->source, line).size : 0;
+    uint32_t code = line.start + (uint32_t)indent;
+    if (window->pieces[window->count - 1].start > code &&
+        diag_is_deep_indent(cell_of(window, code), room)) {
+        diag_window_cut_indent(window, indent, segments, count);
+        shown = fill_window(window, room, segments, count);
+    }
+    for (diag_segment *segment = segments; segment < segments + shown; segment++) {
         segment->x = cell_of(window, segment->start);
         segment->x_end = (uint32_t)diag_max(cell_of(window, segment->end), segment->x + 1);
     }
-    return count;
+    return shown;
 }

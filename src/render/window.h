@@ -3,6 +3,7 @@
 #define DIAG_RENDER_WINDOW_H
 
 #include "render/plan.h"
+#include "render/reveal.h"
 
 #define DIAG_CUT_MARK "..."
 
@@ -24,16 +25,32 @@ typedef struct diag_window {
     const diag_source *source;
     diag_line line;
     uint32_t tab_width;
-    size_t room;  /* the cells that the pieces and cut marks may take */
-    size_t count; /* of the pieces */
+    unsigned reveal; /* what is spelt out, since a segment points at something invisible */
+    uint32_t start;  /* where the first piece starts: after line.start if indentation is cut */
+    size_t room;     /* the cells that the pieces and cut marks may take */
+    size_t count;    /* of the pieces */
     diag_piece pieces[DIAG_MAX_PIECES];
 } diag_window;
 
-static inline void diag_window_init(diag_window *window, const diag_source *source, diag_line line,
-                                    uint32_t tab_width) {
-    window->source = source;
-    window->line = line;
-    window->tab_width = tab_width;
+void diag_window_init(diag_window *window, const diag_source *source, diag_line line,
+                      uint32_t tab_width, const diag_segment *segments, size_t count);
+
+/* Returns the blanks at the start of a line; of very many, only the first. */
+diag_slice diag_indent_of(const diag_source *source, diag_line line);
+
+/* Deep indentation is cut before any code is. A narrow row has no cells to spare for saying so. */
+static inline bool diag_is_deep_indent(size_t cells, size_t room) {
+    return cells > room / 3 && room >= 2 * (size_t)DIAG_MIN_ROOM;
+}
+
+/* Leaves out up to `size` bytes of indentation, unless a segment points into it. */
+void diag_window_cut_indent(diag_window *window, size_t size, const diag_segment *segments,
+                            size_t count);
+
+/* Returns the cells of the "... " that stands for cut indentation, or 0. */
+static inline size_t diag_window_lead(const diag_window *window) {
+    bool has_lead = window->start > window->line.start && window->pieces[0].end > window->start;
+    return has_lead ? DIAG_CUT_WIDTH + 1 : 0;
 }
 
 /* Shows as many of the segments as fit in `room` cells, and at least one if there is any. Sets

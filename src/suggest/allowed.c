@@ -1,8 +1,8 @@
 /* Puts a search's result in a report, and the streaming form of the search. */
+#include "base/lookalike.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "diag/reports.h"
-#include "suggest/lookalike.h"
 #include "suggest/search.h"
 
 static void note_hidden_difference(diag_report *report, diag_slice typed, diag_slice name) {

@@ -24,7 +24,7 @@ static const piece pieces[] = {
     {"\xFF", "<FF>", 4},
 };
 
-enum { NEWLINE = 3, MAX_PIECES = 1500, MAX_LABELS = 12 };
+enum { NEWLINE = 3, TAB = 4, MAX_PIECES = 1500, MAX_LABELS = 12 };
 
 typedef struct span {
     size_t start, end; /* in pieces */
@@ -43,7 +43,8 @@ static void read_scene(input *in, scene *s) {
     s->style = (diag_style){.width = (uint32_t)(28 + pick(in, 120)),
                             .tab_width = (uint32_t)pick(in, 9),
                             .context_lines = (uint32_t)pick(in, 3),
-                            .max_labels = pick(in, 14)};
+                            .max_labels = pick(in, 14),
+                            .layout = (diag_layout)pick(in, 2)};
     size_t kinds = pick(in, 3) == 0 ? NEWLINE + 1 : COUNT_OF(pieces);
     size_t longest_run = (size_t)1 << pick(in, 9);
     s->size = 0;
@@ -135,11 +136,14 @@ static const char *text_in_cell(const char *row, size_t cell) {
     return row;
 }
 
-/* The first caret stands under the first piece of the span. */
+/* The first caret stands under the first piece of the span, or under the mark for indentation that
+ * is cut. */
 static void check_caret(const scene *s, const char *source_row, size_t cell) {
     const piece *first =
         &pieces[s->labels[0].start < s->size ? s->text[s->labels[0].start] : NEWLINE];
     const char *above = text_in_cell(source_row, cell);
+    if (first == &pieces[TAB] && strncmp(above, "...", 3) == 0)
+        return;
     REQUIRE(first == &pieces[NEWLINE] ? *above == '\n'
                                       : strncmp(above, first->shown, strlen(first->shown)) == 0);
 }
@@ -147,11 +151,12 @@ static void check_caret(const scene *s, const char *source_row, size_t cell) {
 static void check_rich_rows(const scene *s, const char *drawn) {
     const char *source_row = NULL;
     size_t bar = 0;
-    bool has_caret = false;
+    /* The latest layout may open the span's rail with "/", and then marks only its end. */
+    bool has_caret = s->style.layout == DIAG_LAYOUT_LATEST && strchr(drawn, '/');
     for (const char *row = strchr(drawn, '\n') + 1; *row != '\0'; row = strchr(row, '\n') + 1) {
         size_t indent = strspn(row, " ");
-        if (row[indent] == '=')
-            continue;
+        if (row[indent] == '=') /* the count of labels comes last */
+            break;
         bar = bar ? bar : strcspn(row, "|");
         REQUIRE(strcspn(row, "|") == bar);
         size_t cells = 0;
@@ -167,6 +172,7 @@ static void check_rich_rows(const scene *s, const char *drawn) {
             source_row = row;
     }
     REQUIRE(has_caret);
+    REQUIRE(strchr(drawn, '^') != NULL);
 }
 
 static void check_scene(scene *s, diag_format format) {
@@ -194,7 +200,8 @@ static void check_raw_bytes(input in) {
                         (uint32_t)pick(&in, 4),
                         false,
                         pick(&in, 2),
-                        .max_rows = pick(&in, 4)};
+                        .max_rows = pick(&in, 4),
+                        .layout = (diag_layout)pick(&in, 3)};
     size_t ends[12];
     for (size_t i = 0; i < COUNT_OF(ends); i++)
         ends[i] = pick(&in, in.size + 5);
@@ -224,10 +231,215 @@ static void check_raw_bytes(input in) {
     free_buffer(&drawn);
 }
 
+/* ---- A report never hides its point ---- */
+
+/* An engine, and the text that it has written. */
+typedef struct trial {
+    diag_engine *engine;
+    diag_style style;
+    buffer drawn;
+} trial;
+
+static void begin_trial(trial *t, input *in) {
+    *t = (trial){diag_engine_new(NULL), .style = {.width = (uint32_t)(60 + pick(in, 60)),
+                                                  .max_depth = 1 + pick(in, 20),
+                                                  .layout = (diag_layout)pick(in, 2)}};
+    diag_output_add_text(t->engine, buffer_writer(&t->drawn), &t->style);
+}
+
+static void end_trial(trial *t) {
+    diag_engine_free(t->engine);
+    free_buffer(&t->drawn);
+}
+
+static size_t count_of(const char *text, const char *part) {
+    size_t count = 0;
+    for (; (text = strstr(text, part)) != NULL; text += strlen(part))
+        count++;
+    return count;
+}
+
+/* The sum of the numbers before each `words`, as in "3 more locations". */
+static size_t sum_before(const char *text, const char *words) {
+    size_t sum = 0;
+    for (; (text = strstr(text, words)) != NULL; text++) {
+        const char *number = text;
+        while (number[-1] != ' ')
+            number--;
+        sum += strtoul(number, NULL, 10);
+    }
+    return sum;
+}
+
+#define NO_BREAK_SPACE "\xC2\xA0"
+#define ZERO_WIDTH_SPACE "\xE2\x80\x8B"
+
+static void append_blanks_and_letters(buffer *to, input *in, size_t most) {
+    static const char *const parts[] = {"a",  "b",  " ",    "    ",         "\t",
+                                        "\n", "\n", "\r\n", NO_BREAK_SPACE, ZERO_WIDTH_SPACE};
+    append_string(to, "");
+    for (size_t count = pick(in, most); count > 0; count--)
+        append_string(to, parts[pick(in, COUNT_OF(parts))]);
+}
+
+/* Copies what a reader sees of the row's text. Returns its sign, or 0 if it is no row of a fix. */
+static char read_fix_row(const char *row, buffer *seen) {
+    const char *sign = row + strspn(row, " ");
+    size_t digits = strspn(sign, "0123456789");
+    sign += digits + 1;
+    seen->size = 0;
+    append_string(seen, "");
+    if (digits == 0 || (*sign != '-' && *sign != '+'))
+        return 0;
+    for (const char *at = sign + 1; *at != '\n'; at++) {
+        if (strncmp(at, NO_BREAK_SPACE, 2) == 0)
+            append_string(seen, " ");
+        else if ((unsigned char)*at < 0x80)
+            append(seen, at, 1);
+    }
+    while (seen->size > 0 && seen->text[seen->size - 1] == ' ')
+        seen->text[--seen->size] = '\0';
+    return *sign;
+}
+
+/* No "-" row looks like the "+" row under it, unless that is a line which has moved. Where a
+ * change only adds to a run that goes on past the cut, a row of marks shows it. */
+static void require_rows_differ(const char *drawn) {
+    buffer removed = {0};
+    buffer added = {0};
+    for (const char *row = drawn; *row != '\0'; row = strchr(row, '\n') + 1) {
+        const char *next = strchr(row, '\n') + 1;
+        if (strtoul(row, NULL, 10) == strtoul(next, NULL, 10) && *next != '\0' &&
+            read_fix_row(row, &removed) == '-' && read_fix_row(next, &added) == '+')
+            REQUIRE(strcmp(removed.text, added.text) != 0 || strstr(next, "...\n    | "));
+    }
+    free_buffer(&removed);
+    free_buffer(&added);
+}
+
+static void check_fix(input in) {
+    trial t;
+    buffer text = {0};
+    buffer inserted = {0};
+    buffer fixed = {0};
+    begin_trial(&t, &in);
+    append_blanks_and_letters(&text, &in, 16);
+    append_blanks_and_letters(&inserted, &in, 6);
+    diag_source *source = diag_source_add(t.engine, "f", text.text, text.size);
+    size_t start = pick(&in, text.size + 1);
+    diag_loc loc = diag_loc_repair(diag_span(source, start, start + pick(&in, 8)));
+    diag_capture *capture = diag_capture_begin(t.engine);
+    diag_report *r = diag_error(t.engine, diag_nowhere(), "m");
+    diag_fix_replace(diag_fix_add(r, DIAG_FIX_SAFE, "fix"), loc, inserted.text, inserted.size);
+    diag_emit(r);
+    append_string(&fixed, "");
+    REQUIRE(diag_apply_fixes(capture, source, DIAG_FIX_SAFE, buffer_writer(&fixed)) == 1);
+    diag_capture_commit(capture);
+    bool has_rows = count_of(t.drawn.text, "\n") > 2;
+    REQUIRE(has_rows == (strcmp(text.text, fixed.text) != 0));
+    require_rows_differ(t.drawn.text);
+    free_buffer(&text);
+    free_buffer(&inserted);
+    free_buffer(&fixed);
+    end_trial(&t);
+}
+
+/* Two long texts that differ in a few far places, as values and as one edit. Each difference is
+ * shown or counted, and no line without one is drawn. */
+static void check_far_differences(input in) {
+    trial t;
+    buffer before = {0};
+    buffer after = {0};
+    begin_trial(&t, &in);
+    const char *gap = pick(&in, 2) ? " " : "\n";
+    size_t differences = 0;
+    for (size_t i = 0, count = 1 + pick(&in, 150); i < count; i++) {
+        char field[32];
+        bool differs = differences < 8 && pick(&in, 20) == 1;
+        (void)snprintf(field, sizeof field, "field%zu=%s;%s", i, differs ? "X" : "0", gap);
+        append_string(&before, field);
+        (void)snprintf(field, sizeof field, "field%zu=%s;%s", i, differs ? "Y" : "0", gap);
+        append_string(&after, field);
+        differences += differs;
+    }
+    diag_source *source = diag_source_add(t.engine, "f", before.text, before.size);
+    diag_report *r = diag_error(t.engine, diag_nowhere(), "m");
+    bool is_fix = pick(&in, 2);
+    if (is_fix)
+        diag_fix_replace(diag_fix_add(r, DIAG_FIX_SAFE, "fix"), diag_span(source, 0, before.size),
+                         after.text, after.size);
+    else
+        diag_mismatch(r, "a", before.text, "b", after.text);
+    diag_emit(r);
+    REQUIRE(count_of(t.drawn.text, "Y") + sum_before(t.drawn.text, " more difference") ==
+            differences);
+    REQUIRE(!is_fix || gap[0] == ' ' || !strstr(t.drawn.text, "=0"));
+    free_buffer(&before);
+    free_buffer(&after);
+    end_trial(&t);
+}
+
+/* Both ends of a location's steps and of the context frames are shown; the rest is counted. */
+static void check_chains(input in) {
+    trial t;
+    begin_trial(&t, &in);
+    size_t length = 2 + pick(&in, 300);
+    diag_loc loc = diag_nowhere();
+    for (size_t i = 1; i <= length; i++) {
+        char name[32];
+        (void)snprintf(name, sizeof name, "%zu", i);
+        loc = diag_loc_via(t.engine, loc, diag_nowhere(), "%s step %s",
+                           i == 1 || i == length ? "end" : "a", name);
+        diag_context_enter(t.engine, diag_nowhere(),
+                           i == 1 || i == length ? "end frame" : "a frame", name);
+    }
+    diag_fail(t.engine, loc, "m");
+    REQUIRE(count_of(t.drawn.text, "end step") == 2);
+    REQUIRE(count_of(t.drawn.text, "end frame") == 2);
+    REQUIRE(count_of(t.drawn.text, "step") + sum_before(t.drawn.text, " more location") == length);
+    REQUIRE(count_of(t.drawn.text, "frame") + sum_before(t.drawn.text, " more enclosing") ==
+            length);
+    end_trial(&t);
+}
+
+/* However deep a short line is indented, its code is shown, and an invisible character under the
+ * carets is named. A URL stays whole in a caption and in a note. */
+static void check_indented_line(input in) {
+    trial t;
+    buffer text = {0};
+    buffer url = {0};
+    begin_trial(&t, &in);
+    const char *blank = pick(&in, 2) ? " " : "\t";
+    for (size_t count = pick(&in, 200); count > 0; count--)
+        append_string(&text, blank);
+    size_t start = text.size;
+    append_string(&text, "total" ZERO_WIDTH_SPACE " = add(a, b)");
+    append_string(&url, "https://example.org/");
+    for (size_t count = pick(&in, 30); count > 0; count--)
+        append_string(&url, "page/");
+    diag_source *source = diag_source_add(t.engine, "f", text.text, text.size);
+    diag_loc loc =
+        diag_span(source, start + pick(&in, 6), start + strlen("total" ZERO_WIDTH_SPACE));
+    const char *lead = pick(&in, 2) ? "see " : "\xE6\x9D\xB1";
+    diag_report *r = diag_error(t.engine, loc, "m");
+    diag_label(r, loc, "%s%s for more", lead, url.text);
+    diag_note(r, diag_nowhere(), "%s%s", lead, url.text);
+    diag_emit(r);
+    REQUIRE(strstr(t.drawn.text, "total<U+200B> = add(a, b)\n") != NULL);
+    REQUIRE(count_of(t.drawn.text, url.text) == 2);
+    free_buffer(&text);
+    free_buffer(&url);
+    end_trial(&t);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static scene s;
     input in = {data, size};
     check_raw_bytes(in);
+    check_fix(in);
+    check_far_differences(in);
+    check_chains(in);
+    check_indented_line(in);
     read_scene(&in, &s);
     check_scene(&s, DIAG_FORMAT_RICH);
     check_scene(&s, DIAG_FORMAT_CLASSIC);

@@ -125,7 +125,7 @@ TEST(colour_is_decided_in_order) {
     unsetenv("NO_COLOR");
     unsetenv("CLICOLOR_FORCE");
     unsetenv("FORCE_COLOR");
-    uint32_t width = diag_terminal_style(stderr, DIAG_COLOR_AUTO).width;
+    diag_style on_terminal = diag_terminal_style(stderr, DIAG_COLOR_AUTO);
     bool has_colors[COUNT_OF(steps)];
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         setenv(steps[i].variable, steps[i].value, 1);
@@ -136,7 +136,9 @@ TEST(colour_is_decided_in_order) {
         if (has_colors[i] != steps[i].color)
             fail_msg("step %d, %s=%s: colour should be %s", (int)i, steps[i].variable,
                      steps[i].value, steps[i].color ? "on" : "off");
-    assert_int_equal(width, 77);
+    assert_int_equal(on_terminal.width, 77);
+    assert_int_equal(on_terminal.layout, DIAG_LAYOUT_LATEST);
+    assert_int_equal(diag_terminal_style(stdin, DIAG_COLOR_AUTO).layout, DIAG_LAYOUT_STABLE);
     assert_int_equal(diag_terminal_style(stdin, DIAG_COLOR_AUTO).width, 0);
 }
 

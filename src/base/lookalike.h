@@ -1,6 +1,6 @@
 /* Names that differ in their bytes and look the same on a screen. */
-#ifndef DIAG_SUGGEST_LOOKALIKE_H
-#define DIAG_SUGGEST_LOOKALIKE_H
+#ifndef DIAG_BASE_LOOKALIKE_H
+#define DIAG_BASE_LOOKALIKE_H
 
 #include "base/text.h"
 

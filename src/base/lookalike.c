@@ -1,4 +1,4 @@
-#include "suggest/lookalike.h"
+#include "base/lookalike.h"
 
 #include "base/cells.h"
 

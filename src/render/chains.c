@@ -1,0 +1,94 @@
+#include "render/chains.h"
+
+#include "base/table.h"
+
+enum { LONGEST_CYCLE = 4 };
+
+static bool follows_directly(const diag_chain *chain, const diag_report *step) {
+    return step != chain->end && step->omitted_before == 0;
+}
+
+static bool is_same_step(const diag_report *a, const diag_report *b) {
+    return diag_loc_equals(a->loc, b->loc) && diag_slice_equals(a->message, b->message);
+}
+
+diag_cycle diag_cycle_at(const diag_chain *chain, const diag_report *step) {
+    const diag_report *again = step->next_sibling;
+    for (size_t steps = 1; chain->folds && steps <= LONGEST_CYCLE && follows_directly(chain, again);
+         steps++) {
+        diag_cycle cycle = {steps, 1, again};
+        const diag_report *earlier = step;
+        const diag_report *later = again;
+        for (size_t same = 1; follows_directly(chain, later) && is_same_step(earlier, later);
+             same++) {
+            earlier = earlier->next_sibling;
+            later = later->next_sibling;
+            if (same % steps == 0)
+                cycle = (diag_cycle){steps, cycle.times + 1, later};
+        }
+        if (cycle.times > 1)
+            return cycle;
+        again = again->next_sibling;
+    }
+    return (diag_cycle){1, 1, step->next_sibling};
+}
+
+diag_chain diag_chain_at(const diag_report *first, diag_role role, size_t most, bool folds) {
+    diag_chain chain = {first, first, folds, 0, 0};
+    for (; chain.end && chain.end->role == role && most > 0; most--)
+        chain.end = chain.end->next_sibling;
+    for (const diag_report *step = first; step != chain.end;) {
+        diag_cycle cycle = diag_cycle_at(&chain, step);
+        chain.length += cycle.steps;
+        chain.tail = (step->omitted_before > 0 ? 0 : chain.tail) + cycle.steps;
+        step = cycle.after;
+    }
+    return chain;
+}
+
+uint64_t diag_chain_hash(const diag_report *node, diag_role role) {
+    uint64_t hash = 0;
+    for (const diag_report *step = node->first_child; step; step = step->next_sibling) {
+        if (step->role != role)
+            continue;
+        diag_position at = diag_loc_start(step->loc, DIAG_UNIT_BYTE);
+        hash = diag_hash_slice(diag_hash_slice(hash + 1, step->message), diag_string(at.file));
+        hash = diag_hash_number(hash, (uint64_t)at.line << 32 | at.column);
+        hash = diag_hash_number(hash, step->omitted_before);
+    }
+    return hash;
+}
+
+static const diag_report *end_of_nesting(const diag_report *root) {
+    const diag_report *last_cause = NULL;
+    const diag_report *deepest_note = NULL;
+    size_t deepest = 0;
+    size_t depth = 0;
+    for (const diag_report *node = root, *next; (next = diag_report_next(root, node)) != NULL;
+         node = next) {
+        for (depth++; node != next->parent; node = node->parent)
+            depth--;
+        if (next->role == DIAG_ROLE_CAUSE)
+            last_cause = next;
+        if (next->role == DIAG_ROLE_NOTE && depth >= deepest) {
+            deepest_note = depth > deepest ? next : NULL;
+            deepest = depth;
+        }
+    }
+    return last_cause ? last_cause : deepest_note;
+}
+
+diag_depths diag_survey_below(const diag_report *node) {
+    diag_depths depths = {.end = end_of_nesting(node)};
+    for (const diag_report *below = node->first_child; below;) {
+        if (below == depths.end) {
+            below = diag_report_after(node, below);
+            continue;
+        }
+        depths.causes += below->role == DIAG_ROLE_CAUSE;
+        depths.notes += below->role == DIAG_ROLE_NOTE || below->role == DIAG_ROLE_MISMATCH;
+        depths.helps += below->role == DIAG_ROLE_HELP;
+        below = diag_report_next(node, below);
+    }
+    return depths;
+}

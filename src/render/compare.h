@@ -1,0 +1,44 @@
+/* Draws a row of a fix or of a mismatch so that what differs is in view and can be seen:
+ *
+ *     = expected: ...tensor<4x8xf32>, ...) -> tensor<4x8xf32, ...
+ *     =    found: ...tensor<4x8xf16>, ...) -> tensor<4x8xf16, ...
+ *                                ^^                       ^^
+ */
+#ifndef DIAG_RENDER_COMPARE_H
+#define DIAG_RENDER_COMPARE_H
+
+#include "render/canvas.h"
+#include "render/changes.h"
+
+/* How the rows of one comparison are drawn. */
+typedef struct diag_comparison {
+    diag_canvas *canvas;
+    size_t room;        /* the cells for a row, without a cut mark at its end */
+    uint32_t tab_width; /* 0: a tab is an escape */
+    const char *from;   /* the first row is cut before this byte of the old text, unless narrowed */
+    size_t indent;      /* the bytes of common indentation that are cut from each row */
+    size_t context;     /* once narrowed, the cells that are shown on each side of a change */
+    diag_highlight kept, changed; /* the colours of the text */
+    diag_highlight first_cut;     /* and of a cut mark that starts a row */
+    bool is_value;     /* of a mismatch: changes are marked with "^", not "-", "+" and "~" */
+    bool is_alike;     /* this row would look like one on the other side */
+    bool shows_ending; /* and its line ending is what differs */
+} diag_comparison;
+
+/* What became of a row. */
+typedef struct diag_row_fit {
+    size_t hidden;    /* the changes that are past its room */
+    bool is_cut;      /* its end is not shown */
+    bool has_marks;   /* it has text for diag_draw_change_marks to mark */
+    bool needs_marks; /* it repeats a change up to its cut, so the text alone cannot show that */
+} diag_row_fit;
+
+/* Measures the row without drawing it. */
+diag_row_fit diag_fit_compared(const diag_comparison *how, const diag_row *row);
+/* Narrows the context as far as that brings more of the row's changes into view. */
+void diag_narrow_to_changes(diag_comparison *how, const diag_row *row);
+/* These leave the row open. */
+diag_row_fit diag_draw_compared(const diag_comparison *how, const diag_row *row);
+void diag_draw_change_marks(const diag_comparison *how, const diag_row *row);
+
+#endif

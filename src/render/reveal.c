@@ -1,0 +1,105 @@
+#include "render/reveal.h"
+
+enum { IDEOGRAPHIC_SPACE = 0x3000, LONGEST_SCAN = 1024 };
+
+/* Unicode's spaces and default-ignorable code points, and the blank Braille pattern. */
+bool diag_is_invisible(uint32_t code) {
+    static const uint32_t ranges[][2] = {{0xA0, 0xA0},       {0xAD, 0xAD},      {0x34F, 0x34F},
+                                         {0x115F, 0x1160},   {0x17B4, 0x17B5},  {0x180B, 0x180F},
+                                         {0x2000, 0x200D},   {0x202F, 0x202F},  {0x205F, 0x206F},
+                                         {0x2800, 0x2800},   {0x3000, 0x3000},  {0x3164, 0x3164},
+                                         {0xFE00, 0xFE0F},   {0xFFA0, 0xFFA0},  {0x1BCA0, 0x1BCA3},
+                                         {0x1D173, 0x1D17A}, {0xE0000, 0xE0FFF}};
+    for (size_t i = 0; i < DIAG_COUNT_OF(ranges) && code >= ranges[i][0]; i++)
+        if (code <= ranges[i][1])
+            return !diag_needs_escape(code);
+    return false;
+}
+
+/* Whether the invisible characters of this cluster, if any, shape an emoji or a letter. A keycap is
+ * an emoji that starts with ASCII. */
+static bool has_shaping(diag_slice text, diag_cluster cluster) {
+    uint32_t first = diag_decode(text).code;
+    return first < 0x80 ? cluster.width == 2 : !diag_is_invisible(first);
+}
+
+/* The scripts from Thai to Mongolian part words with invisible spaces, and East Asian text has a
+ * wide one. */
+static bool is_usual_after(uint32_t before, uint32_t code) {
+    return (before >= 0xE00 && before <= 0x18AF) ||
+           (code == IDEOGRAPHIC_SPACE && before > IDEOGRAPHIC_SPACE);
+}
+
+unsigned diag_reveal_needed(diag_slice text) {
+    text.size = diag_char_start(text, diag_min(text.size, LONGEST_SCAN));
+    for (uint32_t before = 0; text.size > 0;) {
+        diag_cluster cluster = diag_next_cluster(text);
+        size_t end = has_shaping(text, cluster) ? 0 : cluster.size;
+        for (size_t at = 0; at < end; at += diag_decode(diag_slice_from(text, at)).size) {
+            uint32_t code = diag_decode(diag_slice_from(text, at)).code;
+            if (diag_is_invisible(code) && !is_usual_after(before, code))
+                return DIAG_REVEAL_INVISIBLE;
+        }
+        before = diag_decode(text).code;
+        text = diag_slice_from(text, cluster.size);
+    }
+    return 0;
+}
+
+/* Takes the first cluster off `*text`, and writes it with `reveal` spelt out. */
+static void spell_cluster(diag_text *out, diag_slice *text, unsigned reveal) {
+    diag_cluster cluster = diag_next_cluster(*text);
+    bool shows_invisible =
+        reveal & (has_shaping(*text, cluster) ? DIAG_REVEAL_JOINERS : DIAG_REVEAL_INVISIBLE);
+    for (const char *end = text->bytes + cluster.size; text->bytes < end;) {
+        diag_char c = diag_decode(*text);
+        bool is_non_ascii = c.code >= 0x80 && !cluster.is_escaped;
+        if (c.code == '\t' && (reveal & DIAG_REVEAL_TABS))
+            DIAG_PUT(out, "<TAB>");
+        else if ((is_non_ascii && (reveal & DIAG_REVEAL_NON_ASCII)) ||
+                 (shows_invisible && diag_is_invisible(c.code)))
+            diag_text_printf(out, "<U+%04X>", (unsigned)c.code);
+        else
+            diag_put(out, (diag_slice){text->bytes, c.size});
+        *text = diag_slice_from(*text, c.size);
+    }
+}
+
+static void put_cells(diag_text *out, diag_slice text, size_t x, diag_tabs tabs) {
+    if (out && tabs.width > 0)
+        diag_put_expanded(out, text, x, tabs.width);
+    else if (out)
+        diag_put_escaped(out, text);
+}
+
+diag_extent diag_reveal(diag_text *out, diag_slice text, size_t x, size_t limit, diag_tabs tabs,
+                        unsigned reveal) {
+    if (reveal == 0) {
+        diag_extent fitting = diag_fit(text, x, limit, tabs);
+        put_cells(out, (diag_slice){text.bytes, fitting.size}, x, tabs);
+        return fitting;
+    }
+    diag_extent done = {0, x};
+    for (diag_slice rest = text; rest.size > 0 && !diag_is_surely_wider(done.size, limit);) {
+        char buffer[DIAG_MAX_CLUSTER_BYTES * 5]; /* two bytes can become the eight of an escape */
+        diag_text spelt = diag_text_make(buffer, sizeof buffer, NULL, (diag_writer){0});
+        spell_cluster(&spelt, &rest, reveal);
+        diag_extent fitting = diag_fit(diag_text_slice(&spelt), done.x, limit, tabs);
+        if (fitting.size < spelt.size)
+            break;
+        put_cells(out, diag_text_slice(&spelt), done.x, tabs);
+        done = (diag_extent){text.size - rest.size, fitting.x};
+    }
+    return done;
+}
+
+diag_slice diag_reveal_tail(diag_slice text, size_t cells, uint32_t tab_width, unsigned reveal) {
+    text = diag_fit_tail(text, cells, tab_width);
+    text = diag_slice_from(
+        text,
+        diag_char_start(text, text.size - diag_min(text.size, reveal ? LONGEST_SCAN : SIZE_MAX)));
+    while (reveal &&
+           diag_reveal(NULL, text, 0, cells, (diag_tabs){tab_width, true}, reveal).size < text.size)
+        text = diag_slice_from(text, diag_next_cluster(text).size);
+    return text;
+}
