@@ -130,6 +130,7 @@ static void calculate(diag_engine *engine, const char *path) {
 int main(int argc, char **argv) {
     diag_engine *engine = diag_engine_new(&(diag_engine_options){.tool_name = "calc"});
     diag_style style = diag_terminal_style(stderr, DIAG_COLOR_AUTO);
+    style.layout = DIAG_LAYOUT_LATEST; /* in a pipe or a log too */
     diag_output_add_text(engine, diag_file_writer(stderr), &style);
     if (argc == 2)
         calculate(engine, argv[1]);

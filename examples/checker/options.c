@@ -121,6 +121,7 @@ static void add_output(diag_engine *engine, const Settings *settings) {
     const char *format = formats[settings->format];
     diag_writer out = diag_file_writer(stdout);
     diag_style style = diag_terminal_style(stderr, (diag_color)settings->color);
+    style.layout = DIAG_LAYOUT_LATEST; /* in a pipe or a log too */
     style.format = (diag_format)settings->format;
     if (strcmp(format, "json") == 0)
         diag_output_add_json(engine, out);

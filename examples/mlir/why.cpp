@@ -119,6 +119,7 @@ int main(int argc, char **argv) {
     options.tool_name = "mlir-why";
     diag_engine *engine = diag_engine_new(&options);
     diag_style style = diag_terminal_style(stderr, DIAG_COLOR_AUTO);
+    style.layout = DIAG_LAYOUT_LATEST; /* in a pipe or a log too */
     diag_output_add_text(engine, diag_file_writer(stderr), &style);
 
     if (argc != 2) {

@@ -122,7 +122,8 @@ class CommandLine(unittest.TestCase):
             why = self.check(f"--why {place} kernel.hlo", 1).split("patterns tried on line 4")[1]
             self.assertIn("dimension 0 may be out of bounds", why)
         self.assertRegex(self.check("--pattern-stats kernel.hlo", 1), "ParameterToArgument +2 +2 +0\n")
-        self.assertIn("common.hlo:3:11: remark: ToLibraryCall applied", self.check("-Rpass common.hlo", 0))
+        self.assertIn("common.hlo:3:11: note: remark: ToLibraryCall applied",
+                      self.check("-Rpass common.hlo", 0))
         self.assertIn("remark: FoldInverse declined", self.check("-Rpass-missed kernel.hlo", 1))
 
     def test_fix(self) -> None:
