@@ -88,8 +88,13 @@ static void write_text_notice(diag_plugin *output, const char *text) {
     diag_output_end(output);
 }
 
-static const diag_plugin_class text_methods = {.report = write_text_report,
-                                               .notice = write_text_notice};
+/* The first report of a new run shows its context, whatever the last run ended with. */
+static void reset_text_output(diag_plugin *output) {
+    ((text_output *)output)->theme.previous = (diag_history){0};
+}
+
+static const diag_plugin_class text_methods = {
+    .report = write_text_report, .notice = write_text_notice, .reset = reset_text_output};
 
 bool diag_output_add_text(diag_engine *engine, diag_writer writer, const diag_style *style) {
     text_output *output = diag_output_add(engine, &text_methods, sizeof *output, writer);

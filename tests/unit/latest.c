@@ -139,6 +139,17 @@ TEST(the_context_of_the_report_before_is_left_out) {
                                       "a.h:1:3: note: in 'g'\n");
 }
 
+TEST(a_reset_forgets_the_report_before) {
+    remake_engine((diag_engine_options){0}, &brief);
+    for (int run = 0; run < 2; run++) {
+        diag_context_enter(engine, diag_nowhere(), "in", "f");
+        diag_fail(engine, diag_nowhere(), "m");
+        diag_context_leave(engine, 0);
+        diag_engine_reset(engine);
+    }
+    assert_int_equal(occurrences(output->text, "note: in 'f'"), 2);
+}
+
 TEST(a_recursion_is_drawn_once_with_a_count) {
     diag_source *s = source_of("main f even odd");
     diag_loc loc = at(s, "odd");
@@ -202,7 +213,7 @@ RUN_TESTS(CASE(a_short_fix_stands_beside_its_span), CASE(a_longer_fix_marks_what
           CASE(a_long_caption_wraps_beside_its_span),
           CASE(a_label_in_another_file_has_its_caption_in_the_header),
           CASE(the_context_of_the_report_before_is_left_out),
-          CASE(a_recursion_is_drawn_once_with_a_count),
+          CASE(a_reset_forgets_the_report_before), CASE(a_recursion_is_drawn_once_with_a_count),
           CASE(a_span_that_starts_a_line_has_a_short_rail),
           CASE(help_and_remarks_are_notes_to_an_editor),
           CASE(quoted_text_is_no_header_to_an_editor))
