@@ -61,15 +61,3 @@ void diag_table_free(diag_heap *heap, diag_table *table) {
     diag_release(heap, table->slots, table->capacity * sizeof(diag_slot));
     *table = (diag_table){0};
 }
-
-static bool is_named(const void *item, const void *name) {
-    return diag_slice_equals(*(const diag_slice *)item, *(const diag_slice *)name);
-}
-
-void *diag_table_find_name(const diag_table *table, diag_slice name) {
-    return diag_table_find(table, diag_hash_slice(0, name), is_named, &name);
-}
-
-bool diag_table_add_name(diag_heap *heap, diag_table *table, void *item) {
-    return diag_table_add(heap, table, diag_hash_slice(0, *(const diag_slice *)item), item);
-}

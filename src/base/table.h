@@ -44,8 +44,4 @@ bool diag_table_add(diag_heap *heap, diag_table *table, uint64_t hash, void *ite
 void diag_table_remove(diag_table *table, uint64_t hash, const void *item);
 void diag_table_free(diag_heap *heap, diag_table *table);
 
-/* The same, for items whose first member is a diag_slice: their name. */
-void *diag_table_find_name(const diag_table *table, diag_slice name);
-bool diag_table_add_name(diag_heap *heap, diag_table *table, void *item);
-
 #endif

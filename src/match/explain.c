@@ -15,36 +15,34 @@ static const diag_rule missed_rule = {.id = "pattern-missed",
                                       .group = "patterns",
                                       .summary = "A rewrite pattern declined."};
 
-typedef struct description {
-    const diag_record *record;
-    diag_slice text;
-    const diag_record *outer; /* to be named, or NULL */
-} description;
-
-/* "WriteToStore declined after 6 checks: dimension 0 may be out of bounds (lower.c:88)" */
-static void print_description(diag_text *out, const description *what) {
-    const diag_record *record = what->record;
-    if (what->outer)
-        diag_text_printf(out, "for %s, ", what->outer->pattern->name.bytes);
+/* "WriteToStore declined after 6 checks: dimension 0 may be out of bounds (lower.c:88)". A decline
+ * whose text was not kept has the words that it was `counted` under, if any. */
+static void describe(diag_text *out, const diag_record *record, const diag_reason *counted) {
+    const diag_why *why = record->why;
     diag_text_printf(out, "%s declined", record->pattern->name.bytes);
     if (record->checks > 0)
         diag_text_printf(out, " after %" PRIu32 " check%s", record->checks,
                          diag_plural(record->checks));
-    diag_put_string(out, record->site ? ": " : " and gave no reason");
-    diag_put(out, what->text);
-    if (record->site && *record->site != '\0')
-        diag_text_printf(out, " (%s)", record->site);
+    diag_put_string(out, why || counted ? ": " : " and gave no reason");
+    if (!why && !counted)
+        return;
+    diag_put(out, why ? (diag_slice){why->text, why->size} : diag_string(counted->stats.text));
+    const char *site = why ? why->site : counted->stats.site;
+    if (*site != '\0')
+        diag_text_printf(out, " (%s)", site);
 }
 
-/* Not through diag_show: that would use up the slots that the host was promised. */
-static diag_report *add_description(diag_report *report, description what) {
+/* A note with a location of its own is not drawn indented, so it names the attempt that needed it.
+ * The text grows in the report's arena, which is freed even if the allocator never returns. */
+static DIAG_NOINLINE diag_report *add_decline(diag_report *report, const diag_record *record,
+                                              const diag_record *outer) {
     char buffer[256];
-    diag_text text =
-        diag_text_make(buffer, sizeof buffer, diag_arena_of(report)->heap, (diag_writer){0});
-    print_description(&text, &what);
-    diag_report *note = diag_note_n(report, what.record->loc, text.bytes, text.size);
-    diag_text_free(&text);
-    return note;
+    diag_heap heap = diag_arena_heap(diag_arena_of(report));
+    diag_text text = diag_text_make(buffer, sizeof buffer, &heap, (diag_writer){0});
+    if (outer && diag_source_of(record->loc))
+        diag_text_printf(&text, "for %s, ", outer->pattern->name.bytes);
+    describe(&text, record, NULL);
+    return diag_note_n(report, record->loc, text.bytes, text.size);
 }
 
 /* The closest miss after `previous`: the most checks, then the order tried. */
@@ -61,8 +59,7 @@ static const diag_record *next_closest(const diag_record *first, const diag_reco
     return closest;
 }
 
-/* Recurses no deeper than DIAG_MAX_NESTED_DEPTH. A note with a location of its own is not drawn
- * indented, so it names the attempt that needed it. */
+/* Recurses no deeper than records are nested. */
 static void add_records(diag_report *report, const diag_record *first, const diag_record *outer) {
     size_t left = outer ? outer->nested_left_out : 0;
     for (const diag_record *record = first; record; record = record->next)
@@ -72,9 +69,7 @@ static void add_records(diag_report *report, const diag_record *first, const dia
         record = next_closest(first, record);
         if (!record)
             break;
-        description what = {record, diag_record_text(record),
-                            diag_source_of(record->loc) ? outer : NULL};
-        add_records(add_description(report, what), record->nested, record);
+        add_records(add_decline(report, record, outer), record->nested, record);
     }
     if (left > 0)
         diag_note(report, diag_nowhere(), "and %zu more pattern%s declined", left,
@@ -92,7 +87,7 @@ static void add_caveat(const diag_tracker *tracker, diag_report *report, bool fo
                   "reasons may be missing: the text of %" PRIu64
                   " decline%s was dropped at the memory limit",
                   dropped, diag_plural(dropped));
-    else if (!found && (tracker->has_lines || tracker->chosen_patterns.count > 0))
+    else if (!found && (tracker->has_lines || tracker->chosen_patterns.items.count > 0))
         diag_note(report, diag_nowhere(),
                   "no reasons were kept for it: only those of chosen patterns or lines are");
     else if (!found)
@@ -104,7 +99,7 @@ void diag_match_explain(const diag_tracker *tracker, const void *subject, diag_r
         return;
     const diag_subject *found = diag_find_subject(tracker, subject);
     if (found)
-        add_records(report, found->records, NULL);
+        add_records(report, found->first, NULL);
     add_caveat(tracker, report, found != NULL, "no pattern was tried on it since it last changed");
 }
 
@@ -130,7 +125,7 @@ size_t diag_match_explain_line(const diag_tracker *tracker, const char *file, ui
         bool is_reports_own = count == 1 && diag_loc_equals(subject->loc, diag_report_loc(report));
         add_records(is_reports_own ? report
                                    : diag_note(report, subject->loc, "no pattern applied to this"),
-                    subject->records, NULL);
+                    subject->first, NULL);
     }
     if (count > LISTED_SUBJECTS)
         diag_note(report, diag_nowhere(), "and %zu more on this line", count - LISTED_SUBJECTS);
@@ -139,22 +134,38 @@ size_t diag_match_explain_line(const diag_tracker *tracker, const char *file, ui
     return count;
 }
 
-void diag_remark_applied(diag_engine *engine, const diag_attempt *attempt) {
-    diag_emit(diag_report_begin(engine, &applied_rule, attempt->subject_loc, "%s applied",
-                                attempt->pattern->name.bytes));
+static bool repeats_kept_decline(const diag_tracker *tracker, const diag_attempt *attempt) {
+    const diag_record *kept =
+        diag_find_record(tracker, attempt->draft.subject, attempt->draft.pattern);
+    if (!kept || !attempt->keeps_text || attempt->is_erased)
+        return false;
+    const diag_why *a = kept->why;
+    const diag_why *b = attempt->draft.why;
+    return a && b
+               ? a->site == b->site && a->size == b->size && memcmp(a->text, b->text, a->size) == 0
+               : a == b;
 }
 
-void diag_remark_missed(diag_engine *engine, const diag_attempt *attempt, diag_slice text) {
-    if (!diag_rule_is_enabled(engine, &missed_rule, attempt->subject_loc))
-        return;
-    if (!attempt->keeps_text && attempt->reason)
-        text = diag_string(attempt->reason->stats.text);
-    diag_text message = {.heap = &engine->heap};
-    print_description(&message, &(description){&attempt->draft, text, NULL});
+/* The text is on the stack, so nothing leaks if beginning the report never returns. */
+static DIAG_NOINLINE diag_report *begin_missed(diag_engine *engine, const diag_attempt *attempt) {
+    char buffer[2 * DIAG_MAX_REASON_BYTES];
+    diag_text text = diag_text_make(buffer, sizeof buffer, NULL, (diag_writer){0});
+    describe(&text, &attempt->draft, attempt->reason);
     diag_report *remark = diag_begin_n(engine, DIAG_REMARK, &missed_rule, attempt->subject_loc,
-                                       message.bytes, message.size);
-    diag_text_free(&message);
+                                       text.bytes, text.size);
     if (diag_source_of(attempt->draft.loc))
         diag_label(remark, attempt->draft.loc, "because of this");
-    diag_emit(remark);
+    return remark;
+}
+
+diag_report *diag_begin_remark(const diag_tracker *tracker, const diag_attempt *attempt,
+                               bool applied) {
+    diag_engine *engine = tracker->plugin.engine;
+    if (applied && tracker->options.remark_applied)
+        return diag_report_begin(engine, &applied_rule, attempt->subject_loc, "%s applied",
+                                 attempt->draft.pattern->name.bytes);
+    if (!applied && tracker->options.remark_missed && !repeats_kept_decline(tracker, attempt) &&
+        diag_rule_is_enabled(engine, &missed_rule, attempt->subject_loc))
+        return begin_missed(engine, attempt);
+    return NULL;
 }

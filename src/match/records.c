@@ -2,75 +2,87 @@
  * again, so a driver that goes round and round allocates nothing. */
 #include "match/tracker.h"
 
-_Static_assert(sizeof(diag_record) + DIAG_MAX_REASON_BYTES < DIAG_LARGEST_SPARE,
+enum { MAX_NESTED_DEPTH = 8, MAX_NESTED_RECORDS = 64 /* directly under one attempt */ };
+
+_Static_assert(sizeof(diag_why) + DIAG_MAX_REASON_BYTES < DIAG_LARGEST_SPARE,
                "the largest block holds the longest reason");
 
 static void *take_block(diag_tracker *tracker, size_t size) {
-    void *spare = diag_spares_take(&tracker->run.spares, size);
-    return spare ? spare : diag_arena_alloc(&tracker->text_budget.arena, diag_spare_size(size));
+    void *block = diag_spares_take(&tracker->run.spares, size);
+    if (!block)
+        block = diag_arena_alloc(&tracker->text_budget.arena, diag_spare_size(size));
+    tracker->run.is_full |= !block;
+    return block;
 }
 
-static void give_block(diag_tracker *tracker, void *block, size_t size) {
+/* A block that is entered in `table`, unless that is NULL. */
+static void *take_entry(diag_tracker *tracker, size_t size, diag_table *table, uint64_t hash) {
+    void *block = take_block(tracker, size);
+    if (!block || !table || diag_table_add(&tracker->text_budget.heap, table, hash, block))
+        return block;
     diag_spares_put(&tracker->run.spares, block, size);
-    tracker->run.renewable = NULL;
-}
-
-static void drop_text(diag_tracker *tracker) {
-    tracker->run.dropped++;
     tracker->run.is_full = true;
+    return NULL;
 }
 
-/* Recurses no deeper than DIAG_MAX_NESTED_DEPTH. */
-void diag_free_records(diag_tracker *tracker, diag_record *first) {
-    for (diag_record *next; first; first = next) {
-        next = first->next;
-        diag_free_records(tracker, first->nested);
-        give_block(tracker, first, diag_record_size(first->text_size));
-    }
+/* ---- One record ---- */
+
+static void free_why(diag_tracker *tracker, diag_record *record) {
+    if (record->why)
+        diag_spares_put(&tracker->run.spares, record->why,
+                        sizeof(diag_why) + record->why->size + 1);
+    record->why = NULL;
+}
+
+bool diag_set_why(diag_tracker *tracker, diag_record *record, const char *site, diag_slice text) {
+    free_why(tracker, record);
+    diag_why *why = take_block(tracker, sizeof *why + text.size + 1);
+    if (!why)
+        return false;
+    *why = (diag_why){.site = site, .size = (uint16_t)text.size};
+    diag_copy_what_fits(text, why->text, text.size + 1);
+    record->why = why;
+    return true;
 }
 
 static void unlink_record(diag_tracker *tracker, diag_record **link) {
     diag_record *record = *link;
     *link = record->next;
-    record->next = NULL;
-    diag_free_records(tracker, record);
+    diag_empty_record(tracker, record);
+    diag_spares_put(&tracker->run.spares, record, sizeof *record);
 }
 
-/* Points a record of another tracker at this one's pattern and site. */
-static void naturalise(diag_tracker *tracker, diag_record *record) {
-    diag_pattern *pattern = diag_pattern_named(tracker, record->pattern->name);
-    record->pattern = pattern;
-    if (record->site && *record->site != '\0') {
-        const diag_reason *reason =
-            diag_reason_for(tracker, pattern, record->site, diag_string(""));
-        record->site = reason ? reason->stats.site : "";
-    }
+/* Recurses no deeper than MAX_NESTED_DEPTH. */
+void diag_empty_record(diag_tracker *tracker, diag_record *record) {
+    free_why(tracker, record);
+    while (record->nested)
+        unlink_record(tracker, &record->nested);
 }
 
-typedef struct copying {
-    diag_tracker *tracker;
-    bool is_foreign;
-} copying;
-
-/* Inserts a copy at `link`; false if there is no room. Recurses as diag_free_records does. */
-static bool insert_copy(const copying *how, diag_record **link, const diag_record *draft,
-                        diag_slice text, size_t depth) {
-    diag_record *record = take_block(how->tracker, diag_record_size(text.size));
+/* Inserts a copy at `link`, `depth` attempts deep; false if there is no room. The original may be
+ * another tracker's, so its pattern and site are looked up by their text. */
+static bool insert_copy(diag_tracker *tracker, diag_record **link, const diag_record *original,
+                        size_t depth) {
+    diag_record copy = *original;
+    copy.pattern = diag_pattern_named(tracker, original->pattern->name);
+    copy.next = *link;
+    copy.nested = NULL;
+    copy.why = NULL;
+    const diag_why *why = original->why;
+    diag_record *record = NULL;
+    if (!why || diag_set_why(tracker, &copy, diag_intern_text(tracker, why->site),
+                             (diag_slice){why->text, why->size}))
+        record = take_block(tracker, sizeof *record);
     if (!record) {
-        drop_text(how->tracker);
+        free_why(tracker, &copy);
+        tracker->run.dropped++;
         return false;
     }
-    *record = *draft;
-    record->text_size = (uint32_t)diag_copy_what_fits(text, (char *)(record + 1), text.size + 1);
-    record->nested = NULL;
-    record->next = *link;
+    *record = copy;
     *link = record;
-    if (how->is_foreign)
-        naturalise(how->tracker, record);
     link = &record->nested;
-    for (const diag_record *inner = draft->nested; inner; inner = inner->next) {
-        if (depth < DIAG_MAX_NESTED_DEPTH &&
-            insert_copy(how, link, inner, diag_record_text(inner), depth + 1))
+    for (const diag_record *inner = original->nested; inner; inner = inner->next) {
+        if (depth < MAX_NESTED_DEPTH && insert_copy(tracker, link, inner, depth + 1))
             link = &(*link)->next;
         else
             record->nested_left_out++;
@@ -78,78 +90,17 @@ static bool insert_copy(const copying *how, diag_record **link, const diag_recor
     return true;
 }
 
-static diag_subject *add_subject(diag_tracker *tracker, const void *address) {
-    diag_subject *subject = take_block(tracker, sizeof *subject);
-    if (!subject)
-        return NULL;
-    if (!diag_table_add(&tracker->text_budget.heap, &tracker->run.subjects_by_address,
-                        diag_hash_address(address), subject)) {
-        give_block(tracker, subject, sizeof *subject);
-        return NULL;
-    }
-    *subject = (diag_subject){.address = address, .cursor = &subject->records};
-    diag_list_append(&tracker->run.subjects, &subject->link);
-    return subject;
-}
+/* ---- Under an attempt ---- */
 
-void diag_clear_subject(diag_tracker *tracker, const void *address) {
-    diag_subject *subject = diag_find_subject(tracker, address);
-    if (!subject)
-        return;
-    diag_free_records(tracker, subject->records);
-    diag_table_remove(&tracker->run.subjects_by_address, diag_hash_address(address), subject);
-    diag_list_remove(&tracker->run.subjects, &subject->link);
-    give_block(tracker, subject, sizeof *subject);
-    tracker->run.is_full = false;
-}
-
-const diag_record *diag_find_record(diag_subject *subject, const diag_pattern *pattern) {
-    return subject && pattern ? *diag_find_link(subject, pattern) : NULL;
-}
-
-static bool store_copy(const copying *how, diag_loc subject_loc, const diag_pattern *pattern,
-                       const diag_record *draft, diag_slice text) {
-    diag_tracker *tracker = how->tracker;
-    diag_subject *subject = diag_find_subject(tracker, draft->subject);
-    if (!subject && (subject = add_subject(tracker, draft->subject)) == NULL) {
-        drop_text(tracker);
-        return true;
-    }
-    diag_record **link = diag_find_link(subject, pattern);
-    const diag_record *old = *link;
-    bool is_new =
-        !old || old->site != draft->site || !diag_slice_equals(diag_record_text(old), text);
-    subject->loc = subject_loc;
-    subject->cursor = link;
-    subject->unseen = (uint32_t)diag_max(subject->unseen, pattern->number + 1);
-    if (old)
-        unlink_record(tracker, link);
-    insert_copy(how, link, draft, text, 0);
-    return is_new;
-}
-
-bool diag_store_record(diag_tracker *tracker, diag_loc subject_loc, const diag_record *draft,
-                       diag_slice text) {
-    return store_copy(&(copying){tracker, false}, subject_loc, draft->pattern, draft, text);
-}
-
-void diag_merge_record(diag_tracker *tracker, diag_loc subject_loc, const diag_record *record) {
-    store_copy(&(copying){tracker, true}, subject_loc,
-               diag_pattern_named(tracker, record->pattern->name), record,
-               diag_record_text(record));
-}
-
-void diag_nest_record(diag_tracker *tracker, diag_record *outer, const diag_record *draft,
-                      diag_slice text) {
+void diag_nest_record(diag_tracker *tracker, diag_record *outer, const diag_record *record) {
     diag_record **link = &outer->nested;
     size_t count = 0;
-    for (; *link && ((*link)->pattern != draft->pattern || (*link)->subject != draft->subject);
+    for (; *link && ((*link)->pattern != record->pattern || (*link)->subject != record->subject);
          count++)
         link = &(*link)->next;
     if (*link)
         unlink_record(tracker, link);
-    if (count == DIAG_MAX_NESTED_RECORDS ||
-        !insert_copy(&(copying){tracker, false}, link, draft, text, 1))
+    if (count == MAX_NESTED_RECORDS || !insert_copy(tracker, link, record, 1))
         outer->nested_left_out++;
 }
 
@@ -162,12 +113,124 @@ void diag_unnest_subject(diag_tracker *tracker, diag_record *outer, const void *
     }
 }
 
+/* ---- Under a subject ---- */
+
+static uint64_t hash_address(const void *address) {
+    return diag_hash_number(0, (uintptr_t)address);
+}
+
+static uint64_t hash_record(const void *address, const diag_pattern *pattern) {
+    return diag_hash_number(hash_address(address), (uintptr_t)pattern);
+}
+
+/* For one pattern, the hash tells the subjects apart. */
+static bool is_of_pattern(const void *record, const void *pattern) {
+    return ((const diag_record *)record)->pattern == pattern;
+}
+
+diag_subject *diag_find_subject(const diag_tracker *tracker, const void *address) {
+    return diag_table_find(&tracker->run.subjects_by_address, hash_address(address), NULL, NULL);
+}
+
+/* Many subjects have one record, so the first takes no room in the table. */
+static diag_record *record_of(const diag_tracker *tracker, const diag_subject *subject,
+                              const diag_pattern *pattern) {
+    if (subject->likely && subject->likely->pattern == pattern)
+        return subject->likely;
+    if (!subject->first || subject->first->pattern == pattern)
+        return subject->first;
+    return diag_table_find(&tracker->run.later_records, hash_record(subject->address, pattern),
+                           is_of_pattern, pattern);
+}
+
+diag_record *diag_find_record(const diag_tracker *tracker, const void *address,
+                              const diag_pattern *pattern) {
+    const diag_subject *subject = diag_find_subject(tracker, address);
+    return subject ? record_of(tracker, subject, pattern) : NULL;
+}
+
+static diag_subject *subject_at(diag_tracker *tracker, const void *address) {
+    diag_subject *subject = diag_find_subject(tracker, address);
+    if (subject)
+        return subject;
+    subject = take_entry(tracker, sizeof *subject, &tracker->run.subjects_by_address,
+                         hash_address(address));
+    if (subject) {
+        *subject = (diag_subject){.address = address};
+        diag_list_append(&tracker->run.subjects, &subject->link);
+    }
+    return subject;
+}
+
+/* The pattern's record, or else a new, empty one. NULL if there is no room. */
+static diag_record *record_at(diag_tracker *tracker, diag_subject *subject, diag_pattern *pattern) {
+    diag_record *record = record_of(tracker, subject, pattern);
+    if (record)
+        return record;
+    record = take_entry(tracker, sizeof *record, subject->last ? &tracker->run.later_records : NULL,
+                        hash_record(subject->address, pattern));
+    if (record) {
+        *record = (diag_record){.pattern = pattern, .subject = subject->address};
+        *(subject->last ? &subject->last->next : &subject->first) = record;
+        subject->last = record;
+    }
+    return record;
+}
+
+void diag_store_record(diag_tracker *tracker, diag_record *draft, diag_loc subject_loc) {
+    diag_subject *subject = subject_at(tracker, draft->subject);
+    if (subject)
+        subject->loc = subject_loc;
+    diag_record *record = subject ? record_at(tracker, subject, draft->pattern) : NULL;
+    if (!record) {
+        tracker->run.dropped++;
+        return;
+    }
+    subject->likely = record->next;
+    diag_empty_record(tracker, record);
+    record->why = draft->why;
+    record->nested = draft->nested;
+    record->loc = draft->loc;
+    record->checks = draft->checks;
+    record->nested_left_out = draft->nested_left_out;
+    draft->why = NULL;
+    draft->nested = NULL;
+}
+
+void diag_clear_subject(diag_tracker *tracker, const void *address) {
+    diag_subject *subject = diag_find_subject(tracker, address);
+    if (!subject)
+        return;
+    for (const diag_record *record = subject->first; record != subject->last; record = record->next)
+        diag_table_remove(&tracker->run.later_records, hash_record(address, record->next->pattern),
+                          record->next);
+    while (subject->first)
+        unlink_record(tracker, &subject->first);
+    diag_table_remove(&tracker->run.subjects_by_address, hash_address(address), subject);
+    diag_list_remove(&tracker->run.subjects, &subject->link);
+    diag_spares_put(&tracker->run.spares, subject, sizeof *subject);
+    tracker->run.is_full = false;
+}
+
+void diag_merge_records(diag_tracker *into, const diag_tracker *from) {
+    DIAG_EACH (const diag_subject, subject, from->run.subjects) {
+        for (const diag_record *record = subject->first; record; record = record->next) {
+            diag_record *copy = NULL;
+            if (!insert_copy(into, &copy, record, 0))
+                continue;
+            diag_store_record(into, copy, subject->loc);
+            copy->next = NULL;
+            unlink_record(into, &copy);
+        }
+    }
+}
+
 const char *diag_match_reason(const diag_tracker *tracker, const char *pattern,
                               const void *subject) {
-    if (!tracker)
+    const diag_pattern_stats *stats = diag_match_pattern(tracker, pattern);
+    const diag_record *record =
+        stats ? diag_find_record(tracker, subject, diag_pattern_of(stats)) : NULL;
+    if (!record)
         return NULL;
-    const diag_record *record = diag_find_record(
-        diag_find_subject(tracker, subject),
-        diag_table_find_name(&tracker->run.patterns_by_name, diag_string(pattern)));
-    return record ? diag_record_text(record).bytes : NULL;
+    return record->why ? record->why->text : "";
 }

@@ -50,8 +50,8 @@ static void put_reason_row(diag_text *out, uint64_t count, const char *lead, con
 static void put_reasons(diag_text *out, const diag_pattern *pattern) {
     const diag_reason *commonest[LISTED_REASONS + 1];
     size_t listed = 0;
-    for (size_t i = 0; i < pattern->reasons.count; i++) {
-        const diag_reason *reason = ((diag_reason **)pattern->reasons.items)[i];
+    const diag_reason *reason;
+    for (size_t i = 0; (reason = diag_name_at(&pattern->reasons, i)) != NULL; i++) {
         size_t at = listed;
         for (; at > 0 && commonest[at - 1]->stats.count < reason->stats.count; at--)
             commonest[at] = commonest[at - 1];

@@ -1,46 +1,29 @@
 /* The counts: a row for each pattern, and for each of its reasons. */
-#include "base/utf8.h"
 #include "match/tracker.h"
 
 /* A sample stands in a table, so it need not be long. */
 enum { MAX_SAMPLE_BYTES = 200 };
 
-diag_slice diag_mark_as_cut(char *buffer, size_t most) {
-    size_t size = diag_char_start((diag_slice){buffer, most}, most - 3);
-    memcpy(buffer + size, "...", 4);
-    return (diag_slice){buffer, size + 3};
-}
-
-static diag_pattern *add_pattern(diag_tracker *tracker, diag_slice name) {
-    diag_budget *budget = &tracker->count_budget;
-    diag_pattern *pattern = diag_arena_array(&budget->arena, 1, sizeof *pattern);
-    if (!pattern || !diag_arena_copy(&budget->arena, name, &pattern->name))
-        return NULL;
-    diag_pattern **slot =
-        diag_arena_push(&budget->arena, &tracker->run.patterns, sizeof(diag_pattern *));
-    if (!slot)
-        return NULL;
-    if (!diag_table_add_name(&budget->heap, &tracker->run.patterns_by_name, pattern)) {
-        tracker->run.patterns.count--;
-        return NULL;
-    }
-    pattern->stats.name = pattern->name.bytes;
-    pattern->number = (uint32_t)tracker->run.patterns.count;
-    pattern->is_chosen = diag_table_find_name(&tracker->chosen_patterns, name) != NULL;
-    return *slot = pattern;
-}
-
 diag_pattern *diag_pattern_named(diag_tracker *tracker, diag_slice name) {
-    diag_pattern *pattern = diag_table_find_name(&tracker->run.patterns_by_name, name);
+    diag_pattern *pattern =
+        diag_intern(&tracker->count_budget.arena, &tracker->run.patterns, name, sizeof *pattern);
     if (!pattern)
-        pattern = add_pattern(tracker, name);
-    return pattern ? pattern : &tracker->run.other_patterns;
+        pattern = &tracker->run.other_patterns;
+    pattern->stats.name = pattern->name.bytes;
+    return pattern;
 }
 
-static bool is_same_reason(const void *item, const void *key) {
-    const diag_reason *a = item;
-    const diag_reason *b = key;
-    return a->pattern == b->pattern && diag_slice_equals(a->key, b->key);
+/* All but patterns stop at half the budget, so that they cannot crowd out a pattern's counts. */
+static void *intern_detail(diag_tracker *tracker, diag_names *names, diag_slice name, size_t size) {
+    diag_budget *budget = &tracker->count_budget;
+    return budget->used > budget->limit / 2 ? diag_find_name(names, name)
+                                            : diag_intern(&budget->arena, names, name, size);
+}
+
+const char *diag_intern_text(diag_tracker *tracker, const char *text) {
+    const diag_slice *stored =
+        intern_detail(tracker, &tracker->run.texts, diag_string(text), sizeof *stored);
+    return stored ? stored->bytes : "";
 }
 
 static const char *store_sample(diag_tracker *tracker, diag_slice text) {
@@ -49,40 +32,22 @@ static const char *store_sample(diag_tracker *tracker, diag_slice text) {
     return diag_arena_string(&tracker->count_budget.arena, stored);
 }
 
-static diag_reason *add_reason(diag_tracker *tracker, diag_pattern *pattern, diag_slice key,
-                               uint64_t hash, diag_slice text) {
-    diag_budget *budget = &tracker->count_budget;
-    diag_reason *reason = diag_arena_array(&budget->arena, 1, sizeof *reason);
-    if (!reason || !diag_arena_copy(&budget->arena, key, &reason->key))
-        return NULL;
-    reason->pattern = pattern;
-    reason->stats.text = store_sample(tracker, text);
-    diag_reason **slot = reason->stats.text ? diag_arena_push(&budget->arena, &pattern->reasons,
-                                                              sizeof(diag_reason *))
-                                            : NULL;
-    if (!slot)
-        return NULL;
-    if (!diag_table_add(&budget->heap, &tracker->run.reasons_by_key, hash, reason)) {
-        pattern->reasons.count--;
-        return NULL;
+static diag_reason *reason_with_key(diag_tracker *tracker, diag_pattern *pattern, diag_slice key,
+                                    const char *site, diag_slice text) {
+    diag_reason *reason = intern_detail(tracker, &pattern->reasons, key, sizeof *reason);
+    if (reason && !reason->stats.text) {
+        reason->stats.site = reason->stats.text = ""; /* in case the allocator never returns */
+        reason->stats.site = diag_intern_text(tracker, site);
+        const char *sample = store_sample(tracker, text);
+        reason->stats.text = sample ? sample : "";
     }
-    return *slot = reason;
+    return reason;
 }
 
-/* New reasons stop at half the budget, so that they cannot crowd out a pattern's counts. */
 diag_reason *diag_reason_for(diag_tracker *tracker, diag_pattern *pattern, const char *site,
                              diag_slice text) {
-    bool has_site = site && *site != '\0';
-    diag_reason wanted = {.pattern = pattern, .key = has_site ? diag_string(site) : text};
-    uint64_t hash = diag_hash_slice(pattern->number, wanted.key);
-    diag_reason *reason =
-        diag_table_find(&tracker->run.reasons_by_key, hash, is_same_reason, &wanted);
-    if (reason || tracker->count_budget.used > tracker->count_budget.limit / 2)
-        return reason;
-    reason = add_reason(tracker, pattern, wanted.key, hash, text);
-    if (reason)
-        reason->stats.site = has_site ? reason->key.bytes : "";
-    return reason;
+    uint64_t key = diag_hash_slice(0, site && *site != '\0' ? diag_string(site) : text);
+    return reason_with_key(tracker, pattern, (diag_slice){(char *)&key, sizeof key}, site, text);
 }
 
 void diag_sample_reason(diag_tracker *tracker, diag_reason *reason, diag_slice text) {
@@ -99,24 +64,50 @@ void diag_sample_reason(diag_tracker *tracker, diag_reason *reason, diag_slice t
     }
 }
 
+static void merge_pattern(diag_tracker *into, const diag_pattern *from) {
+    diag_pattern *pattern = diag_pattern_named(into, from->name);
+    pattern->stats.tried += from->stats.tried;
+    pattern->stats.applied += from->stats.applied;
+    pattern->stats.declined += from->stats.declined;
+    pattern->stats.unexplained += from->stats.unexplained;
+    const diag_reason *other;
+    for (size_t i = 0; (other = diag_name_at(&from->reasons, i)) != NULL; i++) {
+        diag_slice text = diag_string(other->stats.text);
+        diag_reason *reason = reason_with_key(into, pattern, other->key, other->stats.site, text);
+        if (!reason)
+            continue;
+        reason->stats.count += other->stats.count;
+        reason->varies |= other->varies;
+        if (other->has_sample)
+            diag_sample_reason(into, reason, text);
+    }
+}
+
+void diag_merge_counts(diag_tracker *into, const diag_tracker *from) {
+    const diag_pattern_stats *pattern;
+    for (size_t i = 0; (pattern = diag_match_pattern_at(from, i)) != NULL; i++)
+        merge_pattern(into, diag_pattern_of(pattern));
+    into->run.dropped += from->run.dropped;
+}
+
 const diag_pattern_stats *diag_match_pattern_at(const diag_tracker *tracker, size_t index) {
     if (!tracker)
         return NULL;
-    if (index < tracker->run.patterns.count)
-        return &((diag_pattern **)tracker->run.patterns.items)[index]->stats;
-    const diag_pattern_stats *others = &tracker->run.other_patterns.stats;
-    return index == tracker->run.patterns.count && others->tried > 0 ? others : NULL;
+    const diag_pattern *pattern = diag_name_at(&tracker->run.patterns, index);
+    if (index == tracker->run.patterns.items.count && tracker->run.other_patterns.stats.tried > 0)
+        pattern = &tracker->run.other_patterns;
+    return pattern ? &pattern->stats : NULL;
 }
 
 const diag_reason_stats *diag_match_reason_at(const diag_pattern_stats *pattern, size_t index) {
-    const diag_array *reasons = pattern ? &diag_pattern_of(pattern)->reasons : NULL;
-    return reasons && index < reasons->count ? &((diag_reason **)reasons->items)[index]->stats
-                                             : NULL;
+    const diag_reason *reason =
+        pattern ? diag_name_at(&diag_pattern_of(pattern)->reasons, index) : NULL;
+    return reason ? &reason->stats : NULL;
 }
 
 const diag_pattern_stats *diag_match_pattern(const diag_tracker *tracker, const char *name) {
     const diag_pattern *pattern =
-        tracker ? diag_table_find_name(&tracker->run.patterns_by_name, diag_string(name)) : NULL;
+        tracker ? diag_find_name(&tracker->run.patterns, diag_string(name)) : NULL;
     return pattern ? &pattern->stats : NULL;
 }
 

@@ -32,18 +32,13 @@ static void empty_budget(diag_budget *budget) {
 void diag_tracker_reset(diag_tracker *tracker) {
     if (!tracker)
         return;
-    diag_heap *counts = &tracker->count_budget.heap;
-    diag_array_free(counts, &tracker->run.attempts, sizeof(diag_attempt));
-    diag_text_free(&tracker->run.drafts);
-    diag_table_free(counts, &tracker->run.patterns_by_name);
-    diag_table_free(counts, &tracker->run.reasons_by_key);
+    diag_array_free(&tracker->count_budget.heap, &tracker->run.attempts, sizeof(diag_attempt));
     diag_table_free(&tracker->text_budget.heap, &tracker->run.subjects_by_address);
+    diag_table_free(&tracker->text_budget.heap, &tracker->run.later_records);
     empty_budget(&tracker->count_budget);
     empty_budget(&tracker->text_budget);
     memset(&tracker->run, 0, sizeof tracker->run);
-    tracker->run.drafts.heap = counts;
     tracker->run.other_patterns.name = diag_string("(other patterns)");
-    tracker->run.other_patterns.stats.name = tracker->run.other_patterns.name.bytes;
 }
 
 static void reset_tracker(diag_plugin *plugin) {
@@ -53,7 +48,6 @@ static void reset_tracker(diag_plugin *plugin) {
 static void destroy_tracker(diag_plugin *plugin) {
     diag_tracker *tracker = (diag_tracker *)plugin;
     diag_tracker_reset(tracker);
-    diag_table_free(&tracker->choice_budget.heap, &tracker->chosen_patterns);
     empty_budget(&tracker->choice_budget);
 }
 
@@ -64,9 +58,6 @@ diag_tracker *diag_tracker_new(diag_engine *engine, const diag_tracker_options *
         return NULL;
     if (options)
         tracker->options = *options;
-    tracker->only_counts = tracker->options.count_only && !tracker->options.remark_applied &&
-                           !tracker->options.remark_missed;
-    tracker->keeps_all = !tracker->options.count_only;
     size_t limit =
         tracker->options.memory_limit > 0 ? tracker->options.memory_limit : DEFAULT_LIMIT;
     init_budget(&tracker->count_budget, tracker, diag_max(limit / 4, LEAST_FOR_COUNTS));
@@ -82,21 +73,9 @@ void diag_tracker_free(diag_tracker *tracker) {
 }
 
 bool diag_tracker_keep_pattern(diag_tracker *tracker, const char *pattern) {
-    if (!tracker || !pattern)
-        return false;
-    diag_budget *budget = &tracker->choice_budget;
-    diag_slice name = diag_string(pattern);
-    if (diag_table_find_name(&tracker->chosen_patterns, name))
-        return true;
-    diag_slice *stored = diag_arena_alloc(&budget->arena, sizeof *stored);
-    if (!stored || !diag_arena_copy(&budget->arena, name, stored) ||
-        !diag_table_add_name(&budget->heap, &tracker->chosen_patterns, stored))
-        return false;
-    tracker->keeps_all = false;
-    diag_pattern *known = diag_table_find_name(&tracker->run.patterns_by_name, name);
-    if (known)
-        known->is_chosen = true;
-    return true;
+    return tracker && pattern &&
+           diag_intern(&tracker->choice_budget.arena, &tracker->chosen_patterns,
+                       diag_string(pattern), sizeof(diag_slice));
 }
 
 bool diag_tracker_keep_lines(diag_tracker *tracker, const char *file, uint32_t first,
@@ -111,41 +90,13 @@ bool diag_tracker_keep_lines(diag_tracker *tracker, const char *file, uint32_t f
     tracker->first_line = first;
     tracker->last_line = last;
     tracker->has_lines = true;
-    tracker->keeps_all = false;
     return true;
-}
-
-static void merge_pattern(diag_tracker *into, const diag_pattern_stats *from) {
-    const diag_pattern *source = diag_pattern_of(from);
-    diag_pattern *pattern = diag_pattern_named(into, source->name);
-    pattern->stats.tried += from->tried;
-    pattern->stats.applied += from->applied;
-    pattern->stats.declined += from->declined;
-    pattern->stats.unexplained += from->unexplained;
-    for (size_t i = 0; i < source->reasons.count; i++) {
-        const diag_reason *other = ((diag_reason **)source->reasons.items)[i];
-        diag_slice text = diag_string(other->stats.text);
-        diag_reason *reason = diag_reason_for(into, pattern, other->stats.site,
-                                              *other->stats.site != '\0' ? text : other->key);
-        if (!reason)
-            continue;
-        reason->stats.count += other->stats.count;
-        reason->varies |= other->varies;
-        if (other->has_sample)
-            diag_sample_reason(into, reason, text);
-    }
 }
 
 void diag_tracker_merge(diag_tracker *into, const diag_tracker *from) {
     if (!into || !from || into == from)
         return;
-    const diag_pattern_stats *pattern;
-    for (size_t i = 0; (pattern = diag_match_pattern_at(from, i)) != NULL; i++)
-        merge_pattern(into, pattern);
-    into->run.dropped += from->run.dropped;
-    if (into->options.count_only)
-        return;
-    DIAG_EACH (const diag_subject, subject, from->run.subjects)
-        for (const diag_record *record = subject->records; record; record = record->next)
-            diag_merge_record(into, subject->loc, record);
+    diag_merge_counts(into, from);
+    if (!into->options.count_only)
+        diag_merge_records(into, from);
 }
