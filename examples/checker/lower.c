@@ -86,13 +86,151 @@ static bool try_patterns(diag_engine *engine, diag_tracker *tracker, Op *op) {
     return false;
 }
 
-void lower(Module *module, diag_tracker *tracker) {
+/* ---- Sparse tensors: an expansion stands only if what it makes can be lowered in turn ---- */
+
+typedef struct Expansion {
+    const char *name;
+    Opcode from, to;
+} Expansion;
+
+static const Expansion expansions[] = {
+    {"SparseDotToMultiply", DOT, MULTIPLY},
+    {"SparseMultiplyToCall", MULTIPLY, CUSTOM_CALL},
+};
+
+/* Recurses once for each expansion at most, since none leads back to an earlier one. */
+static bool try_expansions(diag_tracker *tracker, const Op *op) {
+    for (const Expansion *e = expansions; e < expansions + COUNT_OF(expansions); e++) {
+        if (e->from != op->opcode)
+            continue;
+        diag_match_begin(tracker, e->name, op, op->loc);
+        Op made = *op;
+        made.opcode = e->to;
+        bool stands = try_expansions(tracker, &made) ||
+                      diag_match_roll_back(tracker, &made, op_infos[made.opcode].name);
+        diag_match_forget(tracker, &made);
+        if (diag_match_end(tracker, stands))
+            return true;
+    }
+    return false;
+}
+
+/* ---- Tiled tensors: rewrites that make operations, before any is lowered ---- */
+
+static bool has_layout(const Op *op, const char *layout) {
+    return token_is(op->layout, layout);
+}
+
+/* Makes `opcode(input)` for the attempt on `op`, and puts it in place of that operand. */
+static void make_operand(Module *module, diag_tracker *t, Op *op, int index, Opcode opcode,
+                         Op *input) {
+    Op *made = add_op(module, op->name);
+    made->loc = op->loc;
+    made->opcode = opcode;
+    made->operands[0] = input;
+    made->type = input->type;
+    for (int i = 0; opcode == TRANSPOSE && i < input->type.rank; i++)
+        made->type.dims[i] = input->type.dims[input->type.rank - 1 - i];
+    op->operands[index] = made;
+    diag_match_made(t, made, op_infos[op->opcode].name);
+    diag_match_changed(t, op);
+}
+
+/* Turns f(g(x)) into g(f(x)). The old g(x) is then dead, so it need not be lowered. */
+static bool swap_with_operand(Module *module, diag_tracker *t, Op *op, Opcode inner) {
+    Op *old = op->operands[0];
+    if (!DIAG_REQUIRE(t, old->opcode == inner, "its operand is no '%s'", op_infos[inner].name))
+        return false;
+    make_operand(module, t, op, 0, op->opcode, old->operands[0]);
+    op->opcode = inner;
+    return old->is_lowered = true;
+}
+
+/* These two undo each other on purpose, to show how that is reported. */
+static bool sink_transpose(Module *module, diag_tracker *t, Op *op) {
+    return swap_with_operand(module, t, op, TRANSPOSE);
+}
+
+static bool hoist_transpose(Module *module, diag_tracker *t, Op *op) {
+    return swap_with_operand(module, t, op, NEGATE);
+}
+
+/* The kernel for tiles reads its right operand by rows. */
+static bool transpose_right_operand(Module *module, diag_tracker *t, Op *op) {
+    if (!DIAG_REQUIRE(t, op->operands[1]->opcode != TRANSPOSE, "that is done already"))
+        return false;
+    make_operand(module, t, op, 1, TRANSPOSE, op->operands[1]);
+    return true;
+}
+
+typedef struct Rewrite {
+    const char *name;
+    Opcode root;
+    bool (*apply)(Module *module, diag_tracker *tracker, Op *op);
+} Rewrite;
+
+static const Rewrite rewrites[] = {
+    {"SinkTranspose", NEGATE, sink_transpose},
+    {"HoistTranspose", TRANSPOSE, hoist_transpose},
+    {"TransposeRightOperand", DOT, transpose_right_operand},
+};
+
+static bool try_rewrites(Module *module, diag_tracker *tracker, Op *op) {
+    for (const Rewrite *r = rewrites; r < rewrites + COUNT_OF(rewrites); r++) {
+        if (r->root != op->opcode)
+            continue;
+        diag_match_begin(tracker, r->name, op, op->loc);
+        if (diag_match_end(tracker, r->apply(module, tracker, op)))
+            return true;
+    }
+    return false;
+}
+
+static bool rewrite_to_fixed_point(Module *module, diag_tracker *tracker, Op *op) {
+    enum { MOST_REWRITES = 100 };
+    for (int i = 0; i < MOST_REWRITES; i++)
+        if (!try_rewrites(module, tracker, op))
+            return true;
+    diag_report *r = diag_error(module->engine, op->loc, "the patterns did not converge");
+    diag_match_explain_cycle(tracker, op, r);
+    return diag_emit(r);
+}
+
+/* A result is sparse or tiled if its first operand is. False if the rewrites do not converge. */
+static bool apply_layouts(Module *module, diag_tracker *tracker) {
+    const Op *last_written = module->last;
+    for (Op *op = module->first; op; op = op == last_written ? NULL : op->next) {
+        const Op *input = op->operands[0];
+        if (input && (has_layout(input, "sparse") || has_layout(input, "tiled")))
+            op->layout = input->layout;
+        if (has_layout(op, "tiled") && !rewrite_to_fixed_point(module, tracker, op))
+            return false;
+    }
+    return true;
+}
+
+/* ---- The pass ---- */
+
+static void register_patterns(diag_tracker *tracker) {
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        diag_tracker_register_pattern(tracker, patterns[i].name);
+    for (size_t i = 0; i < COUNT_OF(expansions); i++)
+        diag_tracker_register_pattern(tracker, expansions[i].name);
+    for (size_t i = 0; i < COUNT_OF(rewrites); i++)
+        diag_tracker_register_pattern(tracker, rewrites[i].name);
+}
+
+static bool lower_op(diag_engine *engine, diag_tracker *tracker, Op *op) {
+    bool is_sparse = op->opcode != PARAMETER && has_layout(op, "sparse");
+    return is_sparse ? try_expansions(tracker, op) : try_patterns(engine, tracker, op);
+}
+
+static void lower_ops(Module *module, diag_tracker *tracker) {
     diag_engine *engine = module->engine;
-    size_t mark = diag_context_enter(engine, diag_nowhere(), "while running pass", "lower");
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
         for (Op *op = module->first; op; op = op->next)
-            if (!op->is_lowered && try_patterns(engine, tracker, op))
+            if (!op->is_lowered && lower_op(engine, tracker, op))
                 has_changed = op->is_lowered = true;
     }
     for (const Op *op = module->first; op; op = op->next) {
@@ -103,5 +241,12 @@ void lower(Module *module, diag_tracker *tracker) {
         diag_match_explain(tracker, op, r);
         diag_emit(r);
     }
-    diag_context_leave(engine, mark);
+}
+
+void lower(Module *module, diag_tracker *tracker) {
+    size_t mark = diag_context_enter(module->engine, diag_nowhere(), "while running pass", "lower");
+    register_patterns(tracker);
+    if (apply_layouts(module, tracker))
+        lower_ops(module, tracker);
+    diag_context_leave(module->engine, mark);
 }

@@ -12,9 +12,10 @@ typedef struct diag_tracker diag_tracker; /* NULL is "off" in every call */
 
 typedef struct diag_tracker_options {
     /* Bytes; 0: 32 MiB. Three quarters are for the reasons' text, and new text is dropped when
-     * they are full. The counts have the last quarter, and at least 64 KiB. */
+     * they are full; origins and cycles may use the first half of that. The counts and the
+     * registered patterns have the last quarter, and at least 64 KiB. */
     size_t memory_limit;
-    bool count_only;     /* tally patterns and reasons, format nothing, explain nothing */
+    bool count_only;     /* tally patterns and reasons, format nothing, keep no decline */
     bool remark_applied; /* a remark, of the rule "pattern-applied", for each success */
     bool remark_missed;  /* a remark, of the rule "pattern-missed", for each new decline */
     void *reserved[8];
@@ -24,12 +25,16 @@ typedef struct diag_tracker_options {
 DIAG_API diag_tracker *diag_tracker_new(diag_engine *engine, const diag_tracker_options *options);
 /* Frees it before its engine does. */
 DIAG_API void diag_tracker_free(diag_tracker *tracker);
-/* Forgets attempts, reasons and counts; keeps the options and what was chosen below. */
+/* Forgets attempts, reasons and counts; keeps the options and what was registered or chosen. */
 DIAG_API void diag_tracker_reset(diag_tracker *tracker);
-/* Adds the counts and reasons of `from`, which is left as it is; its declines replace those of the
- * same subject and pattern. For parallel passes: give each fork a tracker, and merge after the
- * join. */
+/* Adds the counts, reasons, origins and registered patterns of `from`, which is left as it is; its
+ * declines replace those of the same subject and pattern. Cycles stay with `from`. For parallel
+ * passes: give each fork a tracker, and merge after the join. */
 DIAG_API void diag_tracker_merge(diag_tracker *into, const diag_tracker *from);
+
+/* Says that a pattern exists, so that the summary can name it if it is never tried. The name is
+ * copied. False if it is NULL or empty, or there is no room within the memory limit. */
+DIAG_API bool diag_tracker_register_pattern(diag_tracker *tracker, const char *pattern);
 
 /* These choose the attempts whose text is kept and that get remarks; all are still counted. An
  * attempt must satisfy both kinds of choice, or be nested in one that does. False if there is no
@@ -59,6 +64,22 @@ DIAG_API size_t diag_match_depth(const diag_tracker *tracker);
 
 /* The subject was erased, perhaps during its attempt, and its address may be used again. */
 DIAG_API void diag_match_forget(diag_tracker *tracker, const void *subject);
+
+/* These three speak of the innermost attempt, and do nothing outside any. A name is a short word
+ * for a kind of subject, such as "cf.br"; it is copied, and may be NULL. */
+
+/* The attempt made `subject` out of its own, whose name is `from`. Explanations of `subject` say so
+ * until it is forgotten. With `count_only` too; dropped, with a note, at the memory limit. */
+DIAG_API void diag_match_made(diag_tracker *tracker, const void *subject, const char *from);
+
+/* The attempt changed `subject` in place: its own, or another. Only cycles depend on this. */
+DIAG_API void diag_match_changed(diag_tracker *tracker, const void *subject);
+
+/* The pattern matched, but is undone because `culprit`, which it made or changed, could not be
+ * handled. This is the attempt's decline, and is always false: call it after the nested attempts on
+ * `culprit`, and then end the attempt. Only their declines are listed under it; if there were none,
+ * "no pattern exists for 'NAME'" is. If the driver cannot tell, pass NULL for both. */
+DIAG_API bool diag_match_roll_back(diag_tracker *tracker, const void *culprit, const char *name);
 
 /* ---- In a pattern --------------------------------------------------------------------------- */
 
@@ -101,15 +122,18 @@ DIAG_API bool diag_match_decline_v(diag_tracker *tracker, const char *site, diag
 DIAG_API bool diag_match_decline_n(diag_tracker *tracker, const char *site, diag_loc loc,
                                    const char *text, size_t size);
 /* Counts a decline without its text, and returns whether that is wanted: if so, one of the three
- * above must follow, with the same site. `reason`, such as the bare format, names the site in the
- * summary. Here `site` is a string literal, or as lasting as one: it is known by its address. */
+ * above must follow, with the same site. `reason`, such as the bare format, names it in the
+ * summary, and tells it from another on the same line. Here `site` is a string literal, or as
+ * lasting as one: it is known by its address, and so at one site is `reason`. */
 DIAG_API bool diag_match_tally(diag_tracker *tracker, const char *site, const char *reason);
 
 /* ---- Asking --------------------------------------------------------------------------------- */
 
-/* Adds a note for each pattern that declined `subject`, closest miss first: the most checks
- * passed, then the order tried. Nested attempts go under the one that needed them. It lists 10 and
- * counts the rest, and says so if no pattern was tried or text was dropped. */
+/* Says where `subject` came from, and adds a note for each pattern that declined it, closest miss
+ * first: one that was rolled back, then the most checks passed, then one that gave a reason, then
+ * the order tried. More than 3 that gave none share a note. Nested attempts go under the one that
+ * needed them. It lists 10 at each level and about 50 in all, counts the rest, and says so if no
+ * pattern was tried or text was dropped. */
 DIAG_API void diag_match_explain(const diag_tracker *tracker, const void *subject,
                                  diag_report *report);
 
@@ -117,8 +141,20 @@ DIAG_API void diag_match_explain(const diag_tracker *tracker, const void *subjec
 DIAG_API size_t diag_match_explain_line(const diag_tracker *tracker, const char *file,
                                         uint32_t line, diag_report *report);
 
-/* Writes a table of the counts, with each pattern's commonest reasons. False only if a write
- * failed. */
+/* Only where it came from, for any report about it: "made from 'scf.for' by ForLowering", and so on
+ * back to what the user wrote. Of more than 4 steps the middle is counted. Adds nothing if no
+ * attempt made it. */
+DIAG_API void diag_match_explain_origin(const diag_tracker *tracker, const void *subject,
+                                        diag_report *report);
+
+/* For a driver that does not converge. If the latest rewrites that made or changed `subject`
+ * repeat, adds a note that names their patterns, and returns how many times they went round; else
+ * 0. Pass a NULL report to find the subject with the most, which is where the error belongs. */
+DIAG_API size_t diag_match_explain_cycle(const diag_tracker *tracker, const void *subject,
+                                         diag_report *report);
+
+/* Writes a table of the counts, with each pattern's commonest reasons, and names the registered
+ * patterns that were never tried. False only if a write failed. */
 DIAG_API bool diag_match_summary(const diag_tracker *tracker, diag_writer out);
 
 /* The same figures, to read. All pointers are valid until the tracker next changes. */

@@ -1,10 +1,6 @@
 /* Attempts as they happen: beginning, declining and ending. */
 #include "match/tracker.h"
 
-static diag_attempt *current_attempt(const diag_tracker *tracker) {
-    return tracker ? tracker->run.current : NULL;
-}
-
 size_t diag_match_depth(const diag_tracker *tracker) {
     return tracker ? tracker->run.attempts.count + tracker->run.attempts_past_limit : 0;
 }
@@ -47,7 +43,7 @@ void diag_match_begin_n(diag_tracker *tracker, const char *pattern, size_t size,
     diag_pattern *named = pattern_at(tracker, pattern && size > 0 ? (diag_slice){pattern, size}
                                                                   : diag_string("(unnamed)"));
     named->stats.tried++;
-    const diag_attempt *outer = current_attempt(tracker);
+    const diag_attempt *outer = diag_current_attempt(tracker);
     bool chosen = (outer && outer->is_chosen) || is_chosen(tracker, named, loc);
     if (!make_room_for_attempt(tracker)) {
         tracker->run.attempts_past_limit++;
@@ -59,10 +55,11 @@ void diag_match_begin_n(diag_tracker *tracker, const char *pattern, size_t size,
     tracker->run.current = attempt;
     attempt->draft = (diag_record){.pattern = named, .subject = subject};
     attempt->subject_loc = loc;
+    attempt->lineage = (diag_lineage){0};
     attempt->reason = NULL;
     attempt->tallied_site = NULL;
     attempt->checks = 0;
-    attempt->has_declined = attempt->is_erased = false;
+    attempt->has_declined = attempt->is_erased = attempt->is_traced = false;
     attempt->is_chosen = chosen;
     /* When memory is full, a record that is there already can still be replaced. */
     attempt->keeps_text = chosen && !tracker->options.count_only &&
@@ -77,38 +74,47 @@ void diag_match_begin(diag_tracker *tracker, const char *pattern, const void *su
 
 /* ---- Ending ---- */
 
+/* It stands at its own subject if that is elsewhere, and it blames nothing else. */
+static void nest_decline(diag_tracker *tracker, diag_attempt *outer, diag_record record,
+                         diag_loc subject_loc) {
+    if (!diag_source_of(record.loc) && !diag_loc_equals(subject_loc, outer->subject_loc))
+        record.loc = subject_loc;
+    diag_nest_record(tracker, &outer->draft, &record);
+}
+
 /* An attempt inside another on the same subject is its helper, and is listed under it alone. */
 static void keep_decline(diag_tracker *tracker, diag_attempt *attempt, diag_attempt *outer) {
     diag_record *draft = &attempt->draft;
     if (attempt->reason && draft->why && !attempt->reason->varies)
         diag_sample_reason(tracker, attempt->reason,
                            (diag_slice){draft->why->text, draft->why->size});
-    if (outer) {
-        diag_record nested = *draft;
-        if (!diag_source_of(nested.loc) &&
-            !diag_loc_equals(attempt->subject_loc, outer->subject_loc))
-            nested.loc = attempt->subject_loc;
-        diag_nest_record(tracker, &outer->draft, &nested);
-    }
+    if (outer)
+        nest_decline(tracker, outer, *draft, attempt->subject_loc);
     bool is_helper = outer && !outer->is_erased && outer->draft.subject == draft->subject;
     if (!attempt->is_erased && !is_helper)
         diag_store_record(tracker, draft, attempt->subject_loc);
 }
 
+static void drop_decline(diag_tracker *tracker, diag_attempt *outer) {
+    tracker->run.dropped++;
+    if (outer)
+        outer->draft.nested_left_out++;
+}
+
 /* The remark is emitted last, since a handler may use the tracker. */
 static void record_outcome(diag_tracker *tracker, diag_attempt *attempt, bool applied) {
-    diag_attempt *outer = current_attempt(tracker);
+    diag_attempt *outer = diag_current_attempt(tracker);
     if (outer && !outer->keeps_text)
         outer = NULL;
     if (!attempt->has_declined)
         attempt->draft.checks = attempt->checks;
     diag_report *remark = diag_begin_remark(tracker, attempt, applied);
     if (applied && outer)
-        diag_unnest_subject(tracker, &outer->draft, attempt->draft.subject);
+        diag_unnest_subject(tracker, &outer->draft, attempt->draft.subject, true);
     else if (!applied && attempt->keeps_text)
         keep_decline(tracker, attempt, outer);
     else if (!applied && !tracker->options.count_only)
-        tracker->run.dropped++;
+        drop_decline(tracker, outer);
     diag_empty_record(tracker, &attempt->draft);
     if (remark)
         diag_emit(remark);
@@ -125,7 +131,7 @@ static void pop_attempt(diag_tracker *tracker) {
 }
 
 bool diag_match_end(diag_tracker *tracker, bool applied) {
-    diag_attempt *attempt = current_attempt(tracker);
+    diag_attempt *attempt = diag_current_attempt(tracker);
     if (tracker)
         pop_attempt(tracker);
     if (!attempt)
@@ -142,6 +148,8 @@ bool diag_match_end(diag_tracker *tracker, bool applied) {
         else if (!attempt->has_declined)
             stats->unexplained++;
     }
+    if (attempt->is_traced)
+        diag_set_lineage(tracker, &attempt->lineage, (diag_lineage){0});
     const diag_tracker_options *options = &tracker->options;
     if (attempt->is_chosen &&
         (!options->count_only || options->remark_applied || options->remark_missed))
@@ -152,6 +160,7 @@ bool diag_match_end(diag_tracker *tracker, bool applied) {
 void diag_match_forget(diag_tracker *tracker, const void *subject) {
     if (!tracker)
         return;
+    diag_forget_lineage(tracker, subject);
     DIAG_ITEMS (diag_attempt, attempt, tracker->run.attempts)
         attempt->is_erased |= attempt->draft.subject == subject;
     diag_clear_subject(tracker, subject);
@@ -160,13 +169,13 @@ void diag_match_forget(diag_tracker *tracker, const void *subject) {
 /* ---- Declining ---- */
 
 bool diag_match_wants_text(const diag_tracker *tracker) {
-    const diag_attempt *attempt = current_attempt(tracker);
+    const diag_attempt *attempt = diag_current_attempt(tracker);
     return attempt ? attempt->keeps_text
                    : tracker && !tracker->options.count_only && diag_match_depth(tracker) == 0;
 }
 
 bool diag_match_passed(diag_tracker *tracker) {
-    diag_attempt *attempt = current_attempt(tracker);
+    diag_attempt *attempt = diag_current_attempt(tracker);
     if (attempt)
         attempt->checks++;
     return true;
@@ -196,22 +205,21 @@ static void keep_text(diag_tracker *tracker, diag_attempt *attempt, diag_slice t
 }
 
 /* A decline outside any attempt is a whole attempt of its own. */
-static void decline(diag_tracker *tracker, const char *site, diag_loc loc,
-                           diag_message message) {
+static void decline(diag_tracker *tracker, const char *site, diag_loc loc, diag_message message) {
     bool is_stray = diag_match_depth(tracker) == 0;
     if (is_stray)
         diag_match_begin(tracker, "(no pattern)", NULL, loc);
-    diag_attempt *attempt = current_attempt(tracker);
+    diag_attempt *attempt = diag_current_attempt(tracker);
     if (attempt) {
         char buffer[DIAG_MAX_REASON_BYTES + 1];
         diag_slice text = attempt->keeps_text ? diag_cut_text(buffer, sizeof buffer - 1, message)
                           : message.args      ? diag_string(message.text.bytes)
                                               : message.text;
-        bool is_tallied = site && site == attempt->tallied_site;
-        set_reason(attempt,
-                   is_tallied ? attempt->reason
-                              : diag_reason_for(tracker, attempt->draft.pattern, site, text),
-                   loc);
+        diag_reason *reason = attempt->reason;
+        if (!site || site != attempt->tallied_site)
+            reason = diag_reason_for(tracker, attempt->draft.pattern, site,
+                                     site && *site != '\0' ? diag_string("") : text, text);
+        set_reason(attempt, reason, loc);
         if (attempt->keeps_text)
             keep_text(tracker, attempt, text);
     }
@@ -238,17 +246,67 @@ bool diag_match_decline_n(diag_tracker *tracker, const char *site, diag_loc loc,
 }
 
 bool diag_match_tally(diag_tracker *tracker, const char *site, const char *reason) {
-    diag_attempt *attempt = current_attempt(tracker);
+    diag_attempt *attempt = diag_current_attempt(tracker);
     if (!attempt || !site || *site == '\0')
         return diag_match_wants_text(tracker) ||
                diag_match_decline_n(tracker, site, diag_nowhere(), reason,
                                     diag_string(reason).size);
     diag_pattern *pattern = attempt->draft.pattern;
-    if (pattern->latest_site != site) {
-        pattern->latest = diag_reason_for(tracker, pattern, site, diag_string(reason));
+    if (pattern->latest_site != site || pattern->latest_format != reason) {
+        diag_slice words = diag_string(reason);
+        pattern->latest = diag_reason_for(tracker, pattern, site, words, words);
         pattern->latest_site = site;
+        pattern->latest_format = reason;
     }
     set_reason(attempt, pattern->latest, (diag_loc){0});
     attempt->tallied_site = attempt->keeps_text ? site : NULL;
     return attempt->keeps_text;
+}
+
+/* ---- Rolling back ---- */
+
+/* Leaves under the attempt only the declines of its culprit. Some that are nested there may have
+ * been crowded out, so they serve only if the culprit was forgotten or memory is short. */
+static void keep_only_culprit(diag_tracker *tracker, diag_attempt *attempt, const void *culprit) {
+    diag_record *draft = &attempt->draft;
+    diag_unnest_subject(tracker, draft, culprit, false);
+    const diag_subject *subject = diag_find_subject(tracker, culprit);
+    if (!subject || culprit == draft->subject || tracker->run.is_full)
+        return;
+    diag_unnest_subject(tracker, draft, culprit, true);
+    draft->nested_left_out = 0;
+    for (const diag_record *record = subject->first; record; record = record->next)
+        nest_decline(tracker, attempt, *record, subject->loc);
+}
+
+static void nest_no_pattern(diag_tracker *tracker, diag_attempt *attempt, const void *culprit,
+                            const char *name) {
+    diag_record root = {.pattern = attempt->draft.pattern, .subject = culprit};
+    if (!diag_set_why(tracker, &root, "",
+                      diag_slice_of(name, diag_min(strlen(name), DIAG_MAX_REASON_BYTES))))
+        return;
+    root.why->kind = DIAG_WHY_NO_PATTERN;
+    diag_nest_record(tracker, &attempt->draft, &root);
+    diag_empty_record(tracker, &root);
+}
+
+bool diag_match_roll_back(diag_tracker *tracker, const void *culprit, const char *name) {
+    diag_attempt *attempt = diag_current_attempt(tracker);
+    if (!attempt)
+        return false;
+    bool is_own = culprit == attempt->draft.subject && !attempt->is_erased;
+    /* It is formatted even if it is only counted, since the summary should name the culprit. */
+    char text[300] = "rolled back";
+    if (name)
+        (void)snprintf(text, sizeof text, "rolled back: it %s '%.200s', which could not be handled",
+                       is_own ? "changed" : "made", name);
+    diag_match_decline_n(tracker, NULL, diag_nowhere(), text, strlen(text));
+    if (!attempt->keeps_text)
+        return false;
+    attempt->draft.why->kind = DIAG_WHY_ROLLED_BACK;
+    if (culprit)
+        keep_only_culprit(tracker, attempt, culprit);
+    if (culprit && name && !is_own && !attempt->draft.nested && attempt->draft.nested_left_out == 0)
+        nest_no_pattern(tracker, attempt, culprit, name);
+    return false;
 }

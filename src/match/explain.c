@@ -4,7 +4,12 @@
 #include <diag/policy.h>
 #include <inttypes.h>
 
-enum { LISTED_RECORDS = 10, LISTED_SUBJECTS = 10 };
+enum {
+    LISTED_RECORDS = 10, /* under one subject or attempt */
+    LISTED_SUBJECTS = 10,
+    UNFOLDED_SILENT = 3,
+    EXPLANATION_BUDGET = 48 /* declines in all */
+};
 
 static const diag_rule applied_rule = {.id = "pattern-applied",
                                        .severity = DIAG_REMARK,
@@ -19,6 +24,17 @@ static const diag_rule missed_rule = {.id = "pattern-missed",
  * whose text was not kept has the words that it was `counted` under, if any. */
 static void describe(diag_text *out, const diag_record *record, const diag_reason *counted) {
     const diag_why *why = record->why;
+    if (why && why->kind == DIAG_WHY_NO_PATTERN) {
+        diag_text_printf(out, "no pattern exists for '%s'", why->text);
+        return;
+    }
+    if (why && why->kind == DIAG_WHY_ROLLED_BACK) {
+        if (why->skipped > 0)
+            diag_text_printf(out, "after %" PRIu32 " more rollback%s, ", why->skipped,
+                             diag_plural(why->skipped));
+        diag_text_printf(out, "%s matched, but was %s", record->pattern->name.bytes, why->text);
+        return;
+    }
     diag_text_printf(out, "%s declined", record->pattern->name.bytes);
     if (record->checks > 0)
         diag_text_printf(out, " after %" PRIu32 " check%s", record->checks,
@@ -34,44 +50,82 @@ static void describe(diag_text *out, const diag_record *record, const diag_reaso
 
 /* A note with a location of its own is not drawn indented, so it names the attempt that needed it.
  * The text grows in the report's arena, which is freed even if the allocator never returns. */
-static DIAG_NOINLINE diag_report *add_decline(diag_report *report, const diag_record *record,
-                                              const diag_record *outer) {
-    char buffer[256];
+static diag_report *add_decline(diag_report *report, const diag_record *record,
+                                const diag_record *outer) {
+    if (!diag_arena_of(report))
+        return report;
     diag_heap heap = diag_arena_heap(diag_arena_of(report));
-    diag_text text = diag_text_make(buffer, sizeof buffer, &heap, (diag_writer){0});
+    diag_text text = {.heap = &heap};
     if (outer && diag_source_of(record->loc))
         diag_text_printf(&text, "for %s, ", outer->pattern->name.bytes);
     describe(&text, record, NULL);
     return diag_note_n(report, record->loc, text.bytes, text.size);
 }
 
-/* The closest miss after `previous`: the most checks, then the order tried. */
-static const diag_record *next_closest(const diag_record *first, const diag_record *previous) {
-    const diag_record *closest = NULL;
-    bool is_after_previous = false;
-    for (const diag_record *record = first; record; record = record->next) {
-        bool is_left = !previous || record->checks < previous->checks ||
-                       (record->checks == previous->checks && is_after_previous);
-        if (is_left && (!closest || record->checks > closest->checks))
-            closest = record;
-        is_after_previous |= record == previous;
-    }
-    return closest;
+/* The closest misses of those offered: closest first, then in the order offered. */
+typedef struct shortlist {
+    const diag_record *records[LISTED_RECORDS + 1];
+    size_t count, offered;
+} shortlist;
+
+static void offer_record(shortlist *list, const diag_record *record) {
+    size_t at = list->count;
+    for (; at > 0 && diag_closeness(list->records[at - 1]) < diag_closeness(record); at--)
+        list->records[at] = list->records[at - 1];
+    list->records[at] = record;
+    list->count += list->count < LISTED_RECORDS;
+    list->offered++;
 }
 
-/* Recurses no deeper than records are nested. */
-static void add_records(diag_report *report, const diag_record *first, const diag_record *outer) {
-    size_t left = outer ? outer->nested_left_out : 0;
+/* Sorts records into those that get a note each, and those that are folded into one: the silent
+ * declines of one subject, if there are many. The closest of these keeps its own note if it passed
+ * a check. */
+static void sort_records(const diag_record *first, shortlist *listed, shortlist *folded) {
+    shortlist silent = {0};
     for (const diag_record *record = first; record; record = record->next)
-        left++;
-    const diag_record *record = NULL;
-    for (size_t i = 0; i < LISTED_RECORDS && diag_arena_of(report); i++, left--) {
-        record = next_closest(first, record);
-        if (!record)
-            break;
-        add_records(add_decline(report, record, outer), record->nested, record);
+        if (diag_is_silent(record) &&
+            (silent.count == 0 || record->subject == silent.records[0]->subject))
+            offer_record(&silent, record);
+    const diag_record *closest = silent.offered > UNFOLDED_SILENT ? silent.records[0] : NULL;
+    for (const diag_record *record = first; record; record = record->next) {
+        bool is_folded = closest && diag_is_silent(record) && record->subject == closest->subject &&
+                         (record != closest || record->checks == 0);
+        offer_record(is_folded ? folded : listed, record);
     }
-    if (left > 0)
+}
+
+static void add_folded(diag_report *report, const shortlist *folded) {
+    if (folded->count == 0 || !diag_arena_of(report))
+        return;
+    diag_heap heap = diag_arena_heap(diag_arena_of(report));
+    diag_text names = {.heap = &heap};
+    for (size_t i = 0; i < folded->count; i++)
+        diag_put_listed(&names, folded->records[i]->pattern, i, folded->count,
+                        folded->offered - folded->count);
+    diag_note(report, diag_nowhere(), "%zu patterns declined and gave no reason: %s",
+              folded->offered, diag_text_string(&names));
+}
+
+/* Each level takes at most half of the `budget` that is left, and the rest goes to the levels below
+ * it, closest miss first. The closest miss of all is followed to its root, whatever is left.
+ * Recurses no deeper than records are nested. */
+static void add_records(diag_report *report, const diag_record *first, const diag_record *outer,
+                        size_t *budget, bool is_closest) {
+    shortlist listed = {0};
+    shortlist folded = {0};
+    sort_records(first, &listed, &folded);
+    size_t count = diag_min(listed.count, diag_max((*budget + 1) / 2, is_closest));
+    *budget -= diag_min(*budget, count);
+    for (size_t i = 0; i < count; i++) {
+        const diag_record *record = listed.records[i];
+        add_records(add_decline(report, record, outer), record->nested, record, budget,
+                    is_closest && i == 0);
+    }
+    add_folded(report, &folded);
+    size_t left = listed.offered - count + (outer ? outer->nested_left_out : 0);
+    if (count == 0 && left == 1 && first && first->why && first->why->kind == DIAG_WHY_NO_PATTERN)
+        add_decline(report, first, outer);
+    else if (left > 0)
         diag_note(report, diag_nowhere(), "and %zu more pattern%s declined", left,
                   diag_plural(left));
 }
@@ -98,8 +152,10 @@ void diag_match_explain(const diag_tracker *tracker, const void *subject, diag_r
     if (!tracker)
         return;
     const diag_subject *found = diag_find_subject(tracker, subject);
+    size_t budget = EXPLANATION_BUDGET;
+    diag_match_explain_origin(tracker, subject, report);
     if (found)
-        add_records(report, found->first, NULL);
+        add_records(report, found->first, NULL, &budget, true);
     add_caveat(tracker, report, found != NULL, "no pattern was tried on it since it last changed");
 }
 
@@ -119,13 +175,15 @@ size_t diag_match_explain_line(const diag_tracker *tracker, const char *file, ui
     if (!tracker)
         return 0;
     size_t count = 0;
+    size_t budget = EXPLANATION_BUDGET;
     DIAG_EACH (const diag_subject, subject, tracker->run.subjects) {
         if (!diag_touches_lines(subject->loc, file, line, line) || ++count > LISTED_SUBJECTS)
             continue;
         bool is_reports_own = count == 1 && diag_loc_equals(subject->loc, diag_report_loc(report));
-        add_records(is_reports_own ? report
-                                   : diag_note(report, subject->loc, "no pattern applied to this"),
-                    subject->first, NULL);
+        diag_report *note =
+            is_reports_own ? report : diag_note(report, subject->loc, "no pattern applied to this");
+        diag_match_explain_origin(tracker, subject->address, note);
+        add_records(note, subject->first, NULL, &budget, true);
     }
     if (count > LISTED_SUBJECTS)
         diag_note(report, diag_nowhere(), "and %zu more on this line", count - LISTED_SUBJECTS);

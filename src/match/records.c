@@ -15,8 +15,7 @@ static void *take_block(diag_tracker *tracker, size_t size) {
     return block;
 }
 
-/* A block that is entered in `table`, unless that is NULL. */
-static void *take_entry(diag_tracker *tracker, size_t size, diag_table *table, uint64_t hash) {
+void *diag_take_entry(diag_tracker *tracker, size_t size, diag_table *table, uint64_t hash) {
     void *block = take_block(tracker, size);
     if (!block || !table || diag_table_add(&tracker->text_budget.heap, table, hash, block))
         return block;
@@ -59,20 +58,34 @@ void diag_empty_record(diag_tracker *tracker, diag_record *record) {
         unlink_record(tracker, &record->nested);
 }
 
+static const diag_record *rollback_under(const diag_record *record) {
+    const diag_record *inner = diag_is_rollback(record) ? record->nested : NULL;
+    while (inner && !diag_is_rollback(inner))
+        inner = inner->next;
+    return inner;
+}
+
 /* Inserts a copy at `link`, `depth` attempts deep; false if there is no room. The original may be
- * another tracker's, so its pattern and site are looked up by their text. */
+ * another tracker's, so its pattern and site are looked up by their text. A chain of rollbacks that
+ * is too deep loses its middle, since the root is what the reader needs. */
 static bool insert_copy(diag_tracker *tracker, diag_record **link, const diag_record *original,
                         size_t depth) {
+    uint32_t skipped = 0;
+    for (; depth == MAX_NESTED_DEPTH - 1 && rollback_under(original);
+         original = rollback_under(original))
+        skipped += original->why->skipped + 1;
     diag_record copy = *original;
     copy.pattern = diag_pattern_named(tracker, original->pattern->name);
     copy.next = *link;
     copy.nested = NULL;
     copy.why = NULL;
     const diag_why *why = original->why;
-    diag_record *record = NULL;
-    if (!why || diag_set_why(tracker, &copy, diag_intern_text(tracker, why->site),
-                             (diag_slice){why->text, why->size}))
-        record = take_block(tracker, sizeof *record);
+    if (why && diag_set_why(tracker, &copy, diag_intern_text(tracker, why->site),
+                            (diag_slice){why->text, why->size})) {
+        copy.why->kind = why->kind;
+        copy.why->skipped = why->skipped + skipped;
+    }
+    diag_record *record = !why || copy.why ? take_block(tracker, sizeof *record) : NULL;
     if (!record) {
         free_why(tracker, &copy);
         tracker->run.dropped++;
@@ -92,21 +105,31 @@ static bool insert_copy(diag_tracker *tracker, diag_record **link, const diag_re
 
 /* ---- Under an attempt ---- */
 
+/* Past the limit, the furthest miss makes way. */
 void diag_nest_record(diag_tracker *tracker, diag_record *outer, const diag_record *record) {
     diag_record **link = &outer->nested;
+    diag_record **furthest = link;
     size_t count = 0;
     for (; *link && ((*link)->pattern != record->pattern || (*link)->subject != record->subject);
-         count++)
+         count++) {
+        if (diag_closeness(*link) <= diag_closeness(*furthest))
+            furthest = link;
         link = &(*link)->next;
+    }
+    bool is_crowded = count == MAX_NESTED_RECORDS;
     if (*link)
         unlink_record(tracker, link);
-    if (count == MAX_NESTED_RECORDS || !insert_copy(tracker, link, record, 1))
-        outer->nested_left_out++;
+    bool is_kept = (!is_crowded || diag_closeness(record) > diag_closeness(*furthest)) &&
+                   insert_copy(tracker, link, record, 1);
+    if (is_kept && is_crowded)
+        unlink_record(tracker, furthest);
+    outer->nested_left_out += is_crowded || !is_kept;
 }
 
-void diag_unnest_subject(diag_tracker *tracker, diag_record *outer, const void *address) {
+void diag_unnest_subject(diag_tracker *tracker, diag_record *outer, const void *address,
+                         bool is_about) {
     for (diag_record **link = &outer->nested; *link;) {
-        if ((*link)->subject == address)
+        if (((*link)->subject == address) == is_about)
             unlink_record(tracker, link);
         else
             link = &(*link)->next;
@@ -115,12 +138,8 @@ void diag_unnest_subject(diag_tracker *tracker, diag_record *outer, const void *
 
 /* ---- Under a subject ---- */
 
-static uint64_t hash_address(const void *address) {
-    return diag_hash_number(0, (uintptr_t)address);
-}
-
 static uint64_t hash_record(const void *address, const diag_pattern *pattern) {
-    return diag_hash_number(hash_address(address), (uintptr_t)pattern);
+    return diag_hash_number(diag_hash_address(address), (uintptr_t)pattern);
 }
 
 /* For one pattern, the hash tells the subjects apart. */
@@ -129,7 +148,8 @@ static bool is_of_pattern(const void *record, const void *pattern) {
 }
 
 diag_subject *diag_find_subject(const diag_tracker *tracker, const void *address) {
-    return diag_table_find(&tracker->run.subjects_by_address, hash_address(address), NULL, NULL);
+    return diag_table_find(&tracker->run.subjects_by_address, diag_hash_address(address), NULL,
+                           NULL);
 }
 
 /* Many subjects have one record, so the first takes no room in the table. */
@@ -153,8 +173,8 @@ static diag_subject *subject_at(diag_tracker *tracker, const void *address) {
     diag_subject *subject = diag_find_subject(tracker, address);
     if (subject)
         return subject;
-    subject = take_entry(tracker, sizeof *subject, &tracker->run.subjects_by_address,
-                         hash_address(address));
+    subject = diag_take_entry(tracker, sizeof *subject, &tracker->run.subjects_by_address,
+                              diag_hash_address(address));
     if (subject) {
         *subject = (diag_subject){.address = address};
         diag_list_append(&tracker->run.subjects, &subject->link);
@@ -167,7 +187,8 @@ static diag_record *record_at(diag_tracker *tracker, diag_subject *subject, diag
     diag_record *record = record_of(tracker, subject, pattern);
     if (record)
         return record;
-    record = take_entry(tracker, sizeof *record, subject->last ? &tracker->run.later_records : NULL,
+    record =
+        diag_take_entry(tracker, sizeof *record, subject->last ? &tracker->run.later_records : NULL,
                         hash_record(subject->address, pattern));
     if (record) {
         *record = (diag_record){.pattern = pattern, .subject = subject->address};
@@ -206,7 +227,7 @@ void diag_clear_subject(diag_tracker *tracker, const void *address) {
                           record->next);
     while (subject->first)
         unlink_record(tracker, &subject->first);
-    diag_table_remove(&tracker->run.subjects_by_address, hash_address(address), subject);
+    diag_table_remove(&tracker->run.subjects_by_address, diag_hash_address(address), subject);
     diag_list_remove(&tracker->run.subjects, &subject->link);
     diag_spares_put(&tracker->run.spares, subject, sizeof *subject);
     tracker->run.is_full = false;

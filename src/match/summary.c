@@ -78,23 +78,28 @@ static void put_pattern_rows(const summary_table *table, const diag_pattern *pat
     put_reasons(table->out, pattern);
 }
 
-static bool never_applied(const diag_pattern_stats *pattern) {
-    return pattern->applied == 0;
+/* A pattern that was registered, but never tried, has no counts. */
+static bool never_tried(const diag_pattern *pattern) {
+    return !pattern;
 }
 
-static bool gave_no_reason(const diag_pattern_stats *pattern) {
-    return pattern->unexplained > 0;
+static bool never_applied(const diag_pattern *pattern) {
+    return pattern->stats.applied == 0;
 }
 
-static void put_names_where(diag_text *out, const diag_tracker *tracker, const char *title,
-                            bool (*holds)(const diag_pattern_stats *)) {
+static bool gave_no_reason(const diag_pattern *pattern) {
+    return pattern->stats.unexplained > 0;
+}
+
+static void put_names_where(diag_text *out, const diag_tracker *tracker, const diag_names *names,
+                            const char *title, bool (*holds)(const diag_pattern *)) {
     bool is_begun = false;
-    const diag_pattern_stats *pattern;
-    for (size_t i = 0; (pattern = diag_match_pattern_at(tracker, i)) != NULL; i++) {
-        if (!holds(pattern))
+    const diag_slice *name;
+    for (size_t i = 0; (name = diag_name_at(names, i)) != NULL; i++) {
+        if (!holds(diag_find_name(&tracker->run.patterns, *name)))
             continue;
         diag_put_string(out, is_begun ? ", " : title);
-        diag_put_escaped(out, diag_pattern_of(pattern)->name);
+        diag_put_escaped(out, *name);
         is_begun = true;
     }
     diag_put_string(out, is_begun ? "\n" : "");
@@ -115,8 +120,13 @@ bool diag_match_summary(const diag_tracker *tracker, diag_writer out) {
     put_heading(&table);
     for (size_t i = 0; (pattern = diag_match_pattern_at(tracker, i)) != NULL; i++)
         put_pattern_rows(&table, diag_pattern_of(pattern));
-    put_names_where(&text, tracker, "never applied: ", never_applied);
-    put_names_where(&text, tracker, "declined without a reason: ", gave_no_reason);
+    /* Those that there was no room to name may have been tried after all. */
+    bool are_all_named = tracker->run.other_patterns.stats.tried == 0;
+    put_names_where(&text, tracker, &tracker->registered_patterns,
+                    are_all_named ? "never tried: " : "perhaps never tried: ", never_tried);
+    put_names_where(&text, tracker, &tracker->run.patterns, "never applied: ", never_applied);
+    put_names_where(&text, tracker, &tracker->run.patterns,
+                    "declined without a reason: ", gave_no_reason);
     if (tracker->run.dropped > 0) {
         DIAG_PUT(&text, "declines whose text was dropped at the memory limit: ");
         diag_put_number(&text, tracker->run.dropped);

@@ -13,16 +13,24 @@ diag_pattern *diag_pattern_named(diag_tracker *tracker, diag_slice name) {
     return pattern;
 }
 
-/* All but patterns stop at half the budget, so that they cannot crowd out a pattern's counts. */
-static void *intern_detail(diag_tracker *tracker, diag_names *names, diag_slice name, size_t size) {
-    diag_budget *budget = &tracker->count_budget;
+/* All else stops at half the budget, so that it cannot crowd out a pattern's counts. */
+static void *intern_detail(diag_tracker *tracker, diag_arena *arena, diag_names *names,
+                           diag_slice name, size_t size) {
+    const diag_budget *budget = &tracker->count_budget;
     return budget->used > budget->limit / 2 ? diag_find_name(names, name)
-                                            : diag_intern(&budget->arena, names, name, size);
+                                            : diag_intern(arena, names, name, size);
+}
+
+bool diag_tracker_register_pattern(diag_tracker *tracker, const char *pattern) {
+    return tracker && pattern && *pattern != '\0' &&
+           intern_detail(tracker, &tracker->registry, &tracker->registered_patterns,
+                         diag_string(pattern), sizeof(diag_slice));
 }
 
 const char *diag_intern_text(diag_tracker *tracker, const char *text) {
     const diag_slice *stored =
-        intern_detail(tracker, &tracker->run.texts, diag_string(text), sizeof *stored);
+        intern_detail(tracker, &tracker->count_budget.arena, &tracker->run.texts, diag_string(text),
+                      sizeof *stored);
     return stored ? stored->bytes : "";
 }
 
@@ -34,7 +42,8 @@ static const char *store_sample(diag_tracker *tracker, diag_slice text) {
 
 static diag_reason *reason_with_key(diag_tracker *tracker, diag_pattern *pattern, diag_slice key,
                                     const char *site, diag_slice text) {
-    diag_reason *reason = intern_detail(tracker, &pattern->reasons, key, sizeof *reason);
+    diag_reason *reason = intern_detail(tracker, &tracker->count_budget.arena, &pattern->reasons,
+                                        key, sizeof *reason);
     if (reason && !reason->stats.text) {
         reason->stats.site = reason->stats.text = ""; /* in case the allocator never returns */
         reason->stats.site = diag_intern_text(tracker, site);
@@ -45,8 +54,8 @@ static diag_reason *reason_with_key(diag_tracker *tracker, diag_pattern *pattern
 }
 
 diag_reason *diag_reason_for(diag_tracker *tracker, diag_pattern *pattern, const char *site,
-                             diag_slice text) {
-    uint64_t key = diag_hash_slice(0, site && *site != '\0' ? diag_string(site) : text);
+                             diag_slice words, diag_slice text) {
+    uint64_t key = diag_hash_slice(diag_hash_slice(0, diag_string(site)), words);
     return reason_with_key(tracker, pattern, (diag_slice){(char *)&key, sizeof key}, site, text);
 }
 
@@ -87,6 +96,9 @@ void diag_merge_counts(diag_tracker *into, const diag_tracker *from) {
     const diag_pattern_stats *pattern;
     for (size_t i = 0; (pattern = diag_match_pattern_at(from, i)) != NULL; i++)
         merge_pattern(into, diag_pattern_of(pattern));
+    const diag_slice *name;
+    for (size_t i = 0; (name = diag_name_at(&from->registered_patterns, i)) != NULL; i++)
+        diag_tracker_register_pattern(into, name->bytes);
     into->run.dropped += from->run.dropped;
 }
 

@@ -35,6 +35,7 @@ void diag_tracker_reset(diag_tracker *tracker) {
     diag_array_free(&tracker->count_budget.heap, &tracker->run.attempts, sizeof(diag_attempt));
     diag_table_free(&tracker->text_budget.heap, &tracker->run.subjects_by_address);
     diag_table_free(&tracker->text_budget.heap, &tracker->run.later_records);
+    diag_table_free(&tracker->text_budget.heap, &tracker->run.descendants_by_address);
     empty_budget(&tracker->count_budget);
     empty_budget(&tracker->text_budget);
     memset(&tracker->run, 0, sizeof tracker->run);
@@ -47,6 +48,7 @@ static void reset_tracker(diag_plugin *plugin) {
 
 static void destroy_tracker(diag_plugin *plugin) {
     diag_tracker *tracker = (diag_tracker *)plugin;
+    diag_arena_clear(&tracker->registry);
     diag_tracker_reset(tracker);
     empty_budget(&tracker->choice_budget);
 }
@@ -63,6 +65,7 @@ diag_tracker *diag_tracker_new(diag_engine *engine, const diag_tracker_options *
     init_budget(&tracker->count_budget, tracker, diag_max(limit / 4, LEAST_FOR_COUNTS));
     init_budget(&tracker->text_budget, tracker, limit - limit / 4);
     init_budget(&tracker->choice_budget, tracker, SIZE_MAX);
+    tracker->registry.heap = &tracker->count_budget.heap;
     diag_tracker_reset(tracker);
     return tracker;
 }
@@ -99,4 +102,5 @@ void diag_tracker_merge(diag_tracker *into, const diag_tracker *from) {
     diag_merge_counts(into, from);
     if (!into->options.count_only)
         diag_merge_records(into, from);
+    diag_merge_origins(into, from);
 }

@@ -23,17 +23,25 @@ typedef struct diag_pattern {
     diag_pattern_stats stats; /* what the host reads */
     diag_names reasons;       /* of diag_reason */
     diag_reason *latest;      /* the reason last tallied, which is likely to come again */
-    const char *latest_site;  /* the literal that it was tallied under */
+    const char *latest_site, *latest_format; /* the literals that it was tallied under */
 } diag_pattern;
 
 static inline const diag_pattern *diag_pattern_of(const diag_pattern_stats *stats) {
     return (const void *)((const char *)stats - offsetof(diag_pattern, stats));
 }
 
-/* What a pattern said when it declined. */
+typedef enum diag_why_kind {
+    DIAG_WHY_DECLINED,    /* the text is the pattern's */
+    DIAG_WHY_ROLLED_BACK, /* it matched; the nested records are about what it made */
+    DIAG_WHY_NO_PATTERN   /* under a rollback: nothing was tried on what it made */
+} diag_why_kind;
+
+/* Why an attempt failed. */
 typedef struct diag_why {
     const char *site; /* "" if it gave none */
+    uint32_t skipped; /* rollbacks between this one and the one above it that were left out */
     uint16_t size;    /* of the text, without its NUL */
+    uint8_t kind;     /* a diag_why_kind */
     char text[];
 } diag_why;
 
@@ -49,6 +57,21 @@ typedef struct diag_record {
     uint32_t nested_left_out;   /* for want of room */
 } diag_record;
 
+static inline bool diag_is_rollback(const diag_record *record) {
+    return record->why && record->why->kind == DIAG_WHY_ROLLED_BACK;
+}
+
+/* It has nothing to say but its name. */
+static inline bool diag_is_silent(const diag_record *record) {
+    return !record->why && !record->nested && record->nested_left_out == 0;
+}
+
+/* Higher for a closer miss: a rollback, then the most checks, then one with something to say. */
+static inline uint64_t diag_closeness(const diag_record *record) {
+    return diag_is_rollback(record) ? UINT64_MAX
+                                    : (uint64_t)record->checks * 2 + !diag_is_silent(record);
+}
+
 /* Something that patterns have declined since it last changed. */
 typedef struct diag_subject {
     diag_link link;            /* in the tracker's subjects */
@@ -58,9 +81,18 @@ typedef struct diag_subject {
     diag_record *likely;       /* follows the one last stored: drivers try patterns in one order */
 } diag_subject;
 
+typedef struct diag_rewrite diag_rewrite;
+
+/* The ends of two chains of rewrites, each NULL if it is empty. */
+typedef struct diag_lineage {
+    diag_rewrite *origin;  /* those that made it, and what it was made from */
+    diag_rewrite *history; /* those, and the ones that changed them in place */
+} diag_lineage;
+
 typedef struct diag_attempt {
     diag_record draft;        /* becomes its record if it declines */
     diag_loc subject_loc;     /* as the driver gave it */
+    diag_lineage lineage;     /* what it hands down, once it is traced */
     diag_reason *reason;      /* NULL if it gave none, or there is no room to count it */
     const char *tallied_site; /* of a reason that was tallied and still awaits its text */
     uint32_t checks;          /* passed so far */
@@ -68,6 +100,7 @@ typedef struct diag_attempt {
     bool is_chosen;           /* it is among the chosen patterns and lines */
     bool keeps_text;          /* it is chosen, and there is room for its record */
     bool is_erased;           /* its subject was forgotten meanwhile */
+    bool is_traced;           /* `lineage` is set */
 } diag_attempt;
 
 /* A share of the memory limit. */
@@ -82,9 +115,11 @@ struct diag_tracker {
     diag_plugin plugin;
     diag_tracker_options options;
     diag_budget count_budget; /* patterns, reasons and open attempts */
-    diag_budget text_budget;  /* subjects and records */
+    diag_budget text_budget;  /* subjects, records and lineages */
 
-    /* What was chosen, which outlasts a reset. */
+    /* What was registered and chosen, which outlasts a reset. */
+    diag_arena registry;            /* in the count budget's heap */
+    diag_names registered_patterns; /* of diag_slice */
     diag_budget choice_budget;
     diag_names chosen_patterns;     /* of diag_slice; empty: all */
     bool has_lines;                 /* lines were chosen */
@@ -100,7 +135,7 @@ struct diag_tracker {
         diag_names patterns;                /* of diag_pattern */
         diag_pattern other_patterns;        /* stands for those there was no room to name */
         diag_pattern *recent_patterns[128]; /* by the address that the name last had */
-        diag_names texts;                   /* of diag_slice: sites, each stored once */
+        diag_names texts; /* of diag_slice: sites and subjects' names, each stored once */
 
         diag_list subjects;             /* in the order first declined */
         diag_table subjects_by_address; /* the same */
@@ -108,8 +143,20 @@ struct diag_tracker {
         diag_spares spares;             /* blocks of the text budget, to use again */
         bool is_full;                   /* a block was refused, and no subject has gone since */
         uint64_t dropped;               /* declines that found no room */
+
+        diag_list descendants;             /* the subjects that have a lineage */
+        diag_table descendants_by_address; /* the same */
+        bool has_lost_lineage;             /* some found no room */
     } run;
 };
+
+static inline diag_attempt *diag_current_attempt(const diag_tracker *tracker) {
+    return tracker ? tracker->run.current : NULL;
+}
+
+static inline uint64_t diag_hash_address(const void *address) {
+    return diag_hash_number(0, (uintptr_t)address);
+}
 
 /* Prints into a buffer of `most` bytes and a NUL, and ends with "..." what does not fit. */
 static inline diag_slice diag_cut_text(char *buffer, size_t most, diag_message message) {
@@ -121,21 +168,34 @@ static inline diag_slice diag_cut_text(char *buffer, size_t most, diag_message m
     return (diag_slice){buffer, size + 3};
 }
 
+/* Writes one of `count` names, of a list such as "A, B and C" or "A, B and 2 others". */
+static inline void diag_put_listed(diag_text *out, const diag_pattern *pattern, size_t index,
+                                   size_t count, size_t others) {
+    if (index > 0)
+        diag_put_string(out, index + 1 == count && others == 0 ? " and " : ", ");
+    diag_put(out, pattern->name);
+    if (index + 1 == count && others > 0)
+        diag_text_printf(out, " and %zu other%s", others, diag_plural(others));
+}
+
 /* ---- tally.c ---- */
 
 /* Never NULL. */
 diag_pattern *diag_pattern_named(diag_tracker *tracker, diag_slice name);
 /* A copy that lasts until a reset; "" if there is no room. */
 const char *diag_intern_text(diag_tracker *tracker, const char *text);
-/* `text` names a new reason until it has a sample. NULL if there is no room. */
+/* Reasons are told apart by `site` and `words`. `text` names a new one until it has a sample. NULL
+ * if there is no room. */
 diag_reason *diag_reason_for(diag_tracker *tracker, diag_pattern *pattern, const char *site,
-                             diag_slice text);
+                             diag_slice words, diag_slice text);
 /* `text` ends in a NUL. */
 void diag_sample_reason(diag_tracker *tracker, diag_reason *reason, diag_slice text);
 void diag_merge_counts(diag_tracker *into, const diag_tracker *from);
 
 /* ---- records.c ---- */
 
+/* A block of the text budget, entered in `table` unless that is NULL. NULL if there is no room. */
+void *diag_take_entry(diag_tracker *tracker, size_t size, diag_table *table, uint64_t hash);
 diag_subject *diag_find_subject(const diag_tracker *tracker, const void *address);
 diag_record *diag_find_record(const diag_tracker *tracker, const void *address,
                               const diag_pattern *pattern);
@@ -147,9 +207,17 @@ void diag_empty_record(diag_tracker *tracker, diag_record *record);
 void diag_store_record(diag_tracker *tracker, diag_record *draft, diag_loc subject_loc);
 /* Puts a copy of `record` under `outer`, in place of an earlier one. */
 void diag_nest_record(diag_tracker *tracker, diag_record *outer, const diag_record *record);
-void diag_unnest_subject(diag_tracker *tracker, diag_record *outer, const void *address);
+/* Removes from under `outer` the records that are about the subject, or else those that are not. */
+void diag_unnest_subject(diag_tracker *tracker, diag_record *outer, const void *address,
+                         bool is_about);
 void diag_clear_subject(diag_tracker *tracker, const void *address);
 void diag_merge_records(diag_tracker *into, const diag_tracker *from);
+
+/* ---- lineage.c ---- */
+
+void diag_set_lineage(diag_tracker *tracker, diag_lineage *lineage, diag_lineage value);
+void diag_forget_lineage(diag_tracker *tracker, const void *address);
+void diag_merge_origins(diag_tracker *into, const diag_tracker *from);
 
 /* ---- explain.c ---- */
 
