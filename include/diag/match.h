@@ -72,7 +72,8 @@ DIAG_API void diag_match_forget(diag_tracker *tracker, const void *subject);
  * until it is forgotten. With `count_only` too; dropped, with a note, at the memory limit. */
 DIAG_API void diag_match_made(diag_tracker *tracker, const void *subject, const char *from);
 
-/* The attempt changed `subject` in place: its own, or another. Only cycles depend on this. */
+/* The attempt changed `subject` in place: its own, or another. Cycles are found from this and
+ * from diag_match_made, and a rollback for the last such subject says "changed" for "made". */
 DIAG_API void diag_match_changed(diag_tracker *tracker, const void *subject);
 
 /* The pattern matched, but is undone because `culprit`, which it made or changed, could not be

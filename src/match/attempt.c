@@ -58,6 +58,7 @@ void diag_match_begin_n(diag_tracker *tracker, const char *pattern, size_t size,
     attempt->lineage = (diag_lineage){0};
     attempt->reason = NULL;
     attempt->tallied_site = NULL;
+    attempt->changed = NULL;
     attempt->checks = 0;
     attempt->has_declined = attempt->is_erased = attempt->is_traced = false;
     attempt->is_chosen = chosen;
@@ -299,7 +300,8 @@ bool diag_match_roll_back(diag_tracker *tracker, const void *culprit, const char
     char text[300] = "rolled back";
     if (name)
         (void)snprintf(text, sizeof text, "rolled back: it %s '%.200s', which could not be handled",
-                       is_own ? "changed" : "made", name);
+                       is_own || (culprit && culprit == attempt->changed) ? "changed" : "made",
+                       name);
     diag_match_decline_n(tracker, NULL, diag_nowhere(), text, strlen(text));
     if (!attempt->keeps_text)
         return false;

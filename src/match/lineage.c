@@ -165,8 +165,11 @@ void diag_match_made(diag_tracker *tracker, const void *subject, const char *fro
  * works its way down a function, touching each next user, would look like a cycle. */
 void diag_match_changed(diag_tracker *tracker, const void *subject) {
     diag_attempt *attempt = diag_current_attempt(tracker);
+    if (!attempt)
+        return;
+    attempt->changed = subject;
     diag_lineage old = lineage_of(tracker, subject);
-    if (!attempt || (!old.history && (subject != attempt->draft.subject || attempt->is_erased)))
+    if (!old.history && (subject != attempt->draft.subject || attempt->is_erased))
         return;
     trace_attempt(tracker, attempt);
     diag_rewrite *history = attempt->lineage.history;

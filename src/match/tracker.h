@@ -95,6 +95,7 @@ typedef struct diag_attempt {
     diag_lineage lineage;     /* what it hands down, once it is traced */
     diag_reason *reason;      /* NULL if it gave none, or there is no room to count it */
     const char *tallied_site; /* of a reason that was tallied and still awaits its text */
+    const void *changed;      /* what it last changed in place */
     uint32_t checks;          /* passed so far */
     bool has_declined;        /* it gave a reason */
     bool is_chosen;           /* it is among the chosen patterns and lines */
