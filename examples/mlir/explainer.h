@@ -97,7 +97,7 @@ inline void forward(diag_engine *engine, Diagnostic &from,
         engine, severity, nullptr, locate(engine, from.getLocation()), text.data(), text.size());
     if (explain)
         explain(report);
-    if (StringRef(text).starts_with("failed to legalize unresolved materialization"))
+    if (StringRef(text).ends_with("that remained live after conversion"))
         diag_help(report, "only one side of this value was converted: convert the other too, or "
                           "give the type converter a materialization");
     for (Diagnostic &note : from.getNotes())
@@ -109,24 +109,19 @@ inline void forward(diag_engine *engine, Diagnostic &from,
 
 // A debug name is a C++ type. This drops its own namespaces, and the common ones in its arguments.
 inline std::string shortName(StringRef type) {
-    std::string name;
-    for (int depth = 0; !type.empty();) {
-        if (depth == 0 && type.consume_front("::")) {
-            name.clear();
-        } else if (depth == 0 ||
-                   !(type.consume_front("mlir::") || type.consume_front("{anonymous}::") ||
-                     type.consume_front("(anonymous namespace)::"))) {
-            depth += StringRef("<(").count(type.front()) - StringRef(">)").count(type.front());
-            name += type.front();
-            type = type.drop_front();
-        }
-    }
+    size_t colon =
+        type.ends_with(">") ? type.take_front(type.find('<')).rfind("::") : type.rfind("::");
+    std::string name = type.drop_front(colon == StringRef::npos ? 0 : colon + 2).str();
+    for (StringRef scope : {"mlir::", "{anonymous}::", "(anonymous namespace)::"})
+        for (size_t at = 0; (at = name.find(scope.data(), at)) != std::string::npos;)
+            name.erase(at, scope.size());
     return name;
 }
 
 // A frozen set, with a name for each pattern that no other one in the set has.
 class NamedPatterns {
     FrozenRewritePatternSet set;
+    std::vector<const Pattern *> pdl;           // a frozen set does not list these
     DenseMap<const Pattern *, StringRef> names; // made when first needed
     llvm::StringSet<> taken;                    // holds their text
 
@@ -147,7 +142,9 @@ class NamedPatterns {
     }
 
   public:
-    explicit NamedPatterns(FrozenRewritePatternSet set = {}) : set(std::move(set)) {}
+    explicit NamedPatterns(FrozenRewritePatternSet set = {}) : set(std::move(set)) {
+        takePdlOf(this->set);
+    }
     const FrozenRewritePatternSet &frozen() const {
         return set;
     }
@@ -159,7 +156,28 @@ class NamedPatterns {
         return found->second;
     }
 
-    // An interface's pattern is visited once for each operation that has the interface.
+    // An applicator visits PDL patterns after the native ones, which `from` has as this set does.
+    void takePdlOf(const FrozenRewritePatternSet &from) {
+        if (!from.getPDLByteCode())
+            return;
+        size_t natives = 0;
+        forEach([&](const Pattern &) { natives++; });
+        pdl.clear();
+        PatternApplicator(from).walkAllPatterns([&](const Pattern &one) { pdl.push_back(&one); });
+        pdl.erase(pdl.begin(), pdl.begin() + static_cast<ptrdiff_t>(natives));
+    }
+    ArrayRef<const Pattern *> inPdl() const {
+        return pdl;
+    }
+
+    bool hasRoot(OperationName op) const {
+        return !rootedAt(op).empty() || llvm::any_of(pdl, [&](const Pattern *pattern) {
+            return pattern->getRootKind() == op;
+        });
+    }
+
+    // Visits the native patterns. An interface's pattern is visited once for each operation that
+    // has the interface.
     void forEach(function_ref<void(const RewritePattern &)> visit) const {
         for (const auto &list : set.getOpSpecificNativePatterns())
             for (const RewritePattern *pattern : list.second)
@@ -186,21 +204,29 @@ using NamedOp = std::pair<Operation *, OperationName>;
 
 struct Attempt {
     const Pattern *pattern;
-    NamedOp subject;                // the operation is null once it is erased
-    size_t firstMade, firstChanged; // where its own begin, in the run's lists
-    bool hasMatched = false;        // so a failure now is a rollback
-    bool gaveReason = false;
-    bool isPutOff = false;                 // a reason was not formatted, but may be wanted
-    std::string reasons = {};              // those that were formatted
-    diag_loc blame = {};                   // where the last of them points, if not at the subject
-    SmallVector<Block *, 0> blocks = {};   // that it inserted
-    SmallVector<NamedOp, 0> suspects = {}; // what would be to blame for a rollback, likeliest first
+    NamedOp subject; // the operation is null once it is erased
 };
+
+// More about an attempt, in a conversion or a replay.
+struct Evidence {
+    size_t firstMade = 0, firstChanged = 0; // where its own begin, in the run's lists
+    bool hasMatched = false;                // so a failure now is a rollback
+    bool gaveReason = false;
+    bool isPutOff = false;         // a reason was not formatted, but may be wanted
+    std::string reasons;           // those that were formatted
+    diag_loc blame = {};           // where the last of them points, if not at the subject
+    SmallVector<Block *> blocks;   // that it inserted
+    SmallVector<NamedOp> suspects; // what would be to blame for a rollback, likeliest first
+};
+
+using Tracker = std::unique_ptr<diag_tracker, void (*)(diag_tracker *)>;
 
 // What outlasts a call of a driver.
 struct Memory {
     diag_engine *engine;
-    NamedPatterns patterns{};                               // of the last call
+    Tracker counts{nullptr, diag_tracker_free};  // of all calls, with origins and cycles
+    Tracker reasons{nullptr, diag_tracker_free}; // the text, about one operation at a time
+    NamedPatterns patterns{};                    // of the last call
     DenseMap<const Pattern *, const Pattern *> originals{}; // of their watchers
     DenseMap<Operation *, size_t> stamps{};                 // of the operations whose past is known
 };
@@ -208,17 +234,17 @@ struct Memory {
 // What is known about one call of a driver.
 struct Run {
     Memory &memory;
-    diag_tracker *counts;                             // null in a replay
-    diag_tracker *reasons = nullptr;                  // null if the run only counts
-    const ConversionTarget *target = nullptr;         // null for the greedy driver
-    bool isReplay = false;                            // it runs only to hear the reasons
-    bool isFull = false;                              // every operation must become legal
-    SmallVector<Attempt, 2> attempts = {};            // those open, outermost first
+    diag_tracker *counts;                     // null in a replay
+    const ConversionTarget *target = nullptr; // null for the greedy driver
+    bool isReplay = false;                    // it runs only to hear the reasons
+    bool isFull = false;                      // every operation must become legal
+    SmallVector<Attempt, 2> attempts = {};    // those open, outermost first
+    SmallVector<Evidence, 0> evidence = {};   // for each of them, in a conversion or a replay
     SmallVector<Operation *> made = {}, changed = {}; // in a conversion, which may undo them unseen
     Operation *latest = nullptr;                      // the subject of the last outermost attempt
     SmallVector<const RewritePattern *> unheard = {}; // gave `latest` a reason, not yet formatted
     PatternRewriter *rewriter = nullptr;              // the conversion's
-    bool mustConvert = false;                         // it is an error if `latest` stays
+    diag_tracker *reasons = nullptr;                  // null unless those of `latest` may be wanted
     bool hasLatestFailed = false;
     bool hasJustRolledBack = false; // so the next end is told a second time
     size_t rewrites = 0, nextWarning = 100000;
@@ -230,10 +256,10 @@ inline size_t stampOf(Operation *op) {
     return llvm::hash_combine(op->getName(), op->getLoc());
 }
 
-inline void forgetIfStale(const Memory &memory, diag_tracker *counts, Operation *op) {
-    if (auto found = memory.stamps.find(op);
-        found != memory.stamps.end() && found->second != stampOf(op))
-        diag_match_forget(counts, op);
+inline void forgetIfStale(const Memory &memory, Operation *op) {
+    auto found = memory.stamps.find(op);
+    if (found != memory.stamps.end() && found->second != stampOf(op))
+        diag_match_forget(memory.counts.get(), op);
 }
 
 inline bool isBlocked(const Run &run, const Pattern *pattern) {
@@ -241,40 +267,46 @@ inline bool isBlocked(const Run &run, const Pattern *pattern) {
            llvm::any_of(run.attempts, [&](const Attempt &open) { return open.pattern == pattern; });
 }
 
-inline auto touchedBy(Run &run, const Attempt &attempt) {
+inline auto touchedBy(Run &run, const Evidence &attempt) {
     return llvm::concat<Operation *>(llvm::drop_begin(run.changed, attempt.firstChanged),
                                      llvm::drop_begin(run.made, attempt.firstMade));
 }
 
-// A conversion passes over some patterns without a word. This says why, or else nothing.
-inline std::string whyUntried(const Run &run, const Pattern *pattern) {
+// A driver passes over some patterns without a word. This says why, or else nothing.
+inline std::string whyUntried(const Run &run, const Pattern *pattern, bool isPdl) {
     using Action = ConversionTarget::LegalizationAction;
     if (isBlocked(run, pattern))
         return "it is not tried again on what it made or changed";
-    std::string why;
+    std::string why = isPdl ? "it does not match" : "";
     for (OperationName made : pattern->getGeneratedOps())
-        if (run.target->getOpAction(made).value_or(Action::Illegal) == Action::Illegal &&
-            (why.empty() || run.memory.patterns.rootedAt(made).empty()))
+        if (run.target &&
+            run.target->getOpAction(made).value_or(Action::Illegal) == Action::Illegal &&
+            (why.empty() || !run.memory.patterns.hasRoot(made)))
             why = "it is not tried, as it may make '" + made.getStringRef().str() +
                   "', which cannot become legal";
     return why;
 }
 
 inline void addUntriedPatterns(Run &run, NamedOp op) {
-    for (const RewritePattern *pattern : run.memory.patterns.rootedAt(op.second)) {
+    auto add = [&](const Pattern *pattern, bool isPdl) {
         const char *name = run.memory.patterns.nameOf(*pattern).data();
-        std::string why = whyUntried(run, pattern);
+        std::string why = whyUntried(run, pattern, isPdl);
         if (why.empty() || diag_match_reason(run.reasons, name, op.first))
-            continue;
+            return;
         diag_match_begin(run.reasons, name, op.first, diag_loc{});
         diag_match_decline(run.reasons, nullptr, diag_loc{}, "%s", why.c_str());
         diag_match_end(run.reasons, false);
-    }
+    };
+    for (const Pattern *pattern : run.memory.patterns.rootedAt(op.second))
+        add(pattern, false);
+    for (const Pattern *pattern : run.memory.patterns.inPdl())
+        if (pattern->getRootKind() == op.second)
+            add(pattern, true);
 }
 
 // An operation that no pattern is tried on fails without a word, and is gone by the time of the
 // rollback. So those that may fail like that are noted as soon as the pattern has matched.
-inline void noteSuspects(Run &run, Attempt &attempt) {
+inline void noteSuspects(Run &run, Evidence &attempt) {
     auto isSureToBeTried = [&](const RewritePattern *pattern) {
         return pattern->getGeneratedOps().empty() && !isBlocked(run, pattern);
     };
@@ -288,7 +320,7 @@ inline void noteSuspects(Run &run, Attempt &attempt) {
     // MLIR 19 also legalizes again whatever was given a block with arguments.
     for (Block *block : attempt.blocks)
         if (Operation *parent = block->getParentOp(); LLVM_VERSION_MAJOR < 22 &&
-                                                      parent != attempt.subject.first &&
+                                                      parent != run.attempts.back().subject.first &&
                                                       block->getNumArguments() > 0)
             run.changed.push_back(parent);
     for (Operation *op : touchedBy(run, attempt))
@@ -300,7 +332,8 @@ inline void noteSuspects(Run &run, Attempt &attempt) {
 
 // With MLIR's default limits, patterns that undo each other never let the greedy driver return.
 inline void warnOfEndlessCycle(Run &run, Operation *op) {
-    if (run.rewrites < run.nextWarning || diag_match_explain_cycle(run.counts, op, nullptr) < 1000)
+    forgetIfStale(run.memory, op);
+    if (diag_match_explain_cycle(run.counts, op, nullptr) < 1000)
         return;
     diag_engine *engine = run.memory.engine;
     diag_report *report =
@@ -311,25 +344,34 @@ inline void warnOfEndlessCycle(Run &run, Operation *op) {
     run.nextWarning = SIZE_MAX;
 }
 
-inline void beginAttempt(Run &run, const Pattern &pattern, Operation *op) {
+inline void beginEvidence(Run &run, StringRef name, Operation *op) {
     if (run.attempts.empty() && op != run.latest) {
-        forgetIfStale(run.memory, run.counts, op);
         diag_match_forget(run.reasons, std::exchange(run.latest, op));
         run.unheard.clear();
-        run.mustConvert = run.target && (run.isFull || run.target->isIllegal(op));
+        bool isWanted = run.isReplay || run.isFull || run.target->isIllegal(op);
+        run.reasons = isWanted ? run.memory.reasons.get() : nullptr;
     }
-    warnOfEndlessCycle(run, op);
-    StringRef name = run.memory.patterns.nameOf(pattern);
-    for (diag_tracker *tracker : {run.counts, run.reasons})
-        diag_match_begin_n(tracker, name.data(), name.size(), op, diag_loc{});
-    run.attempts.push_back({&pattern, {op, op->getName()}, run.made.size(), run.changed.size()});
+    diag_match_begin_n(run.reasons, name.data(), name.size(), op, diag_loc{});
+    Evidence &attempt = run.evidence.emplace_back();
+    attempt.firstMade = run.made.size();
+    attempt.firstChanged = run.changed.size();
 }
 
-// Ends a failed attempt of a conversion, or of a replay.
-inline void giveReasons(Run &run, const Attempt &attempt) {
+inline void beginAttempt(Run &run, const Pattern &pattern, Operation *op) {
+    if (run.rewrites >= run.nextWarning)
+        warnOfEndlessCycle(run, op);
+    StringRef name = run.memory.patterns.nameOf(pattern);
+    diag_match_begin_n(run.counts, name.data(), name.size(), op, diag_loc{});
+    if (run.target || run.isReplay)
+        beginEvidence(run, name, op);
+    run.attempts.push_back({&pattern, {op, op->getName()}});
+}
+
+// Says why the innermost attempt failed, and forgets what it made.
+inline void giveReasons(Run &run, const Evidence &attempt) {
     if (attempt.hasMatched || (!attempt.gaveReason && !attempt.suspects.empty())) {
         const NamedOp *culprit = attempt.suspects.empty() ? nullptr : &attempt.suspects.front();
-        if (culprit)
+        if (culprit && run.reasons)
             addUntriedPatterns(run, *culprit);
         for (diag_tracker *tracker : {run.counts, run.reasons}) {
             if (culprit &&
@@ -346,36 +388,40 @@ inline void giveReasons(Run &run, const Attempt &attempt) {
             diag_match_forget(tracker, run.made.back());
 }
 
-inline void endAttempt(Run &run, bool applied) {
-    NamedOp subject = run.attempts.back().subject;
-    if (!applied && run.reasons)
-        giveReasons(run, run.attempts.back());
-    // A pattern that claims success and changes nothing keeps the greedy driver going too.
-    if (applied && subject.first && !run.target) {
-        diag_match_changed(run.counts, subject.first);
-        run.memory.stamps[subject.first] = stampOf(subject.first);
-    }
-    run.rewrites += diag_match_end(run.counts, applied);
+inline void endEvidence(Run &run, NamedOp subject, bool applied) {
+    if (!applied)
+        giveReasons(run, run.evidence.back());
     diag_match_end(run.reasons, applied);
-    run.changed.truncate(run.attempts.back().firstChanged);
-    run.attempts.pop_back();
+    run.changed.truncate(run.evidence.back().firstChanged);
+    run.evidence.pop_back();
     run.hasLatestFailed = !applied;
-    if (run.attempts.empty())
+    if (run.evidence.empty())
         return;
-    SmallVector<NamedOp, 0> &suspects = run.attempts.back().suspects;
+    SmallVector<NamedOp> &suspects = run.evidence.back().suspects;
     llvm::erase(suspects, subject);
     if (!applied)
         suspects.insert(suspects.begin(), subject);
 }
 
+inline void endAttempt(Run &run, bool applied) {
+    NamedOp subject = run.attempts.back().subject;
+    if (!run.evidence.empty()) {
+        endEvidence(run, subject, applied);
+    } else if (applied && subject.first) { // even if it changed nothing, the driver goes on
+        diag_match_changed(run.counts, subject.first);
+        run.memory.stamps[subject.first] = stampOf(subject.first);
+    }
+    run.rewrites += diag_match_end(run.counts, applied);
+    run.attempts.pop_back();
+}
+
 // A reason that prints an operation costs as much as its whole function, so few are formatted. A
 // pattern that declined an outermost operation, and touched nothing, can be asked again later.
 inline void hearReason(Run &run, Location at, function_ref<void(Diagnostic &)> describe) {
-    diag_match_tally(run.counts, "notifyMatchFailure", "gave a reason");
-    Attempt &attempt = run.attempts.back();
-    Operation *op = attempt.subject.first;
+    Evidence &attempt = run.evidence.back();
+    Operation *op = run.attempts.back().subject.first;
     attempt.gaveReason = true;
-    if (!op || (!run.isReplay && !run.mustConvert))
+    if (!op || !run.reasons)
         return;
     if (!run.isReplay && run.attempts.size() == 1 && run.changed.empty() &&
         attempt.blocks.empty() && run.made.size() == attempt.firstMade) {
@@ -412,7 +458,7 @@ class Follower : public RewriterBase::ForwardingListener {
         const Pattern &pattern = originalOf(watcher);
         if (!std::exchange(run.hasJustRolledBack, false) && !run.attempts.empty() &&
             run.attempts.back().pattern == &pattern) {
-            run.hasJustRolledBack = run.attempts.back().hasMatched && failed(status);
+            run.hasJustRolledBack = run.target && run.evidence.back().hasMatched && failed(status);
             endAttempt(run, succeeded(status));
         }
         ForwardingListener::notifyPatternEnd(pattern, status);
@@ -420,6 +466,8 @@ class Follower : public RewriterBase::ForwardingListener {
 
     void notifyMatchFailure(Location at, function_ref<void(Diagnostic &)> describe) override {
         if (!run.attempts.empty())
+            diag_match_tally(run.counts, "notifyMatchFailure", "gave a reason");
+        if (!run.evidence.empty())
             hearReason(run, at, describe);
         ForwardingListener::notifyMatchFailure(at, describe);
     }
@@ -436,13 +484,13 @@ class Follower : public RewriterBase::ForwardingListener {
     }
 
     void notifyBlockInserted(Block *block, Region *previous, Region::iterator at) override {
-        if (run.target && !run.attempts.empty())
-            run.attempts.back().blocks.push_back(block);
+        if (!run.evidence.empty())
+            run.evidence.back().blocks.push_back(block);
         ForwardingListener::notifyBlockInserted(block, previous, at);
     }
 
     void notifyBlockErased(Block *block) override {
-        for (Attempt &attempt : run.attempts)
+        for (Evidence &attempt : run.evidence)
             llvm::erase(attempt.blocks, block);
         ForwardingListener::notifyBlockErased(block);
     }
@@ -459,8 +507,8 @@ class Follower : public RewriterBase::ForwardingListener {
         diag_match_forget(run.counts, op);
         for (Attempt &attempt : run.attempts)
             attempt.subject.first = attempt.subject.first == op ? nullptr : attempt.subject.first;
-        if (run.target && !run.attempts.empty())
-            for (Operation *&touched : touchedBy(run, run.attempts.front()))
+        if (!run.evidence.empty())
+            for (Operation *&touched : touchedBy(run, run.evidence.front()))
                 touched = touched == op ? nullptr : touched;
         ForwardingListener::notifyOperationErased(op);
     }
@@ -492,22 +540,23 @@ inline LogicalResult watch(Run &run, const RewritePattern &pattern, Operation *o
     Follower follower(run, own);
     run.rewriter = &rewriter;
     std::optional<OperationFingerPrint> before; // MLIR 22 does not tell of a change in place
-    if (LLVM_VERSION_MAJOR >= 22)
+    if (LLVM_VERSION_MAJOR >= 22 && run.reasons)
         before.emplace(op, false);
     rewriter.setListener(&follower);
     LogicalResult result = pattern.matchAndRewrite(op, rewriter);
-    if (failed(result) && run.mustConvert && !run.attempts.back().gaveReason)
+    if (failed(result) && run.reasons && !run.evidence.back().gaveReason)
         blameTypes(pattern, op, rewriter);
     rewriter.setListener(own);
-    if (failed(result) && run.attempts.back().isPutOff)
+    if (failed(result) && run.evidence.back().isPutOff)
         run.unheard.push_back(&pattern);
     if (failed(result))
         return result;
-    Attempt &attempt = run.attempts.back();
+    Evidence &attempt = run.evidence.back();
+    NamedOp subject = run.attempts.back().subject;
     attempt.hasMatched = true;
     noteSuspects(run, attempt);
-    if (before && attempt.subject.first && *before != OperationFingerPrint(op, false))
-        attempt.suspects.push_back(attempt.subject);
+    if (before && subject.first && *before != OperationFingerPrint(op, false))
+        attempt.suspects.push_back(subject);
     return result;
 }
 
@@ -543,6 +592,7 @@ inline FrozenRewritePatternSet watchAll(Memory &memory, RewritePatternSet all, R
     for (auto &list : lists)
         for (RewritePattern *&pattern : list.second)
             pattern = watchers[pattern];
+    memory.patterns.takePdlOf(frozen);
     return frozen;
 }
 
@@ -560,10 +610,9 @@ inline void hearUnheard(Run &run) {
 }
 
 inline void addReasons(Run &run, Operation *op, diag_report *report) {
-    if (run.target)
-        addUntriedPatterns(run, {op, op->getName()});
-    bool hasPattern = op == run.latest || !run.memory.patterns.rootedAt(op->getName()).empty();
-    if (hasPattern)
+    run.reasons = run.memory.reasons.get();
+    addUntriedPatterns(run, {op, op->getName()});
+    if (op == run.latest || run.memory.patterns.hasRoot(op->getName()))
         diag_match_explain(run.reasons, op, report);
     else
         diag_note(report, diag_loc{}, "no pattern exists for '%s'",
@@ -631,7 +680,7 @@ class MlirExplainer {
           }) {
         diag_tracker_options options = {};
         options.count_only = true;
-        counts.reset(diag_tracker_new(engine, &options));
+        memory.counts.reset(diag_tracker_new(engine, &options));
     }
     MlirExplainer(diag_engine *engine, mlir::MLIRContext *context)
         : MlirExplainer(engine, *context) {}
@@ -643,7 +692,7 @@ class MlirExplainer {
                           mlir::GreedyRewriteConfig config = {}, bool *changed = nullptr) {
         usePatterns(patterns);
         target.reset();
-        Run greedy{memory, counts.get()};
+        Run greedy{memory, memory.counts.get()};
 #if LLVM_VERSION_MAJOR >= 21
         mlir_detail::Follower follower(greedy, config.getListener());
         mlir::LogicalResult result =
@@ -683,7 +732,7 @@ class MlirExplainer {
             return;
         addOrigin(op, report);
         Operation *twin = twinOf(op);
-        Run replay{memory, nullptr, emptyReasons(), target ? &*target : nullptr, true, true};
+        Run replay = beginRun(true, true);
         if (target && target->isLegal(twin)) {
             diag_note(report, diag_loc{}, "it is legal for the conversion's target");
         } else if (target ? !replayConversion(replay, twin, report)
@@ -701,19 +750,21 @@ class MlirExplainer {
 
     // The counts of every call so far, for diag_match_summary. It lives as long as the explainer.
     diag_tracker *tracker() {
-        if (!std::exchange(arePatternsRegistered, true))
-            memory.patterns.forEach([&](const mlir::Pattern &pattern) {
-                diag_tracker_register_pattern(counts.get(), memory.patterns.nameOf(pattern).data());
-            });
-        return counts.get();
+        auto add = [&](const mlir::Pattern &pattern) {
+            diag_tracker_register_pattern(memory.counts.get(),
+                                          memory.patterns.nameOf(pattern).data());
+        };
+        if (!std::exchange(arePatternsRegistered, true)) {
+            memory.patterns.forEach(add);
+            llvm::for_each(llvm::make_pointee_range(memory.patterns.inPdl()), add);
+        }
+        return memory.counts.get();
     }
 
   private:
-    using Tracker = std::unique_ptr<diag_tracker, void (*)(diag_tracker *)>;
     mlir::MLIRContext &context;
     mlir_detail::Memory memory;
     mlir::ScopedDiagnosticHandler handler;
-    Tracker counts{nullptr, diag_tracker_free}, reasons{nullptr, diag_tracker_free};
     bool arePatternsRegistered = true;
     std::optional<mlir::ConversionTarget> target;          // if the last driver was a conversion
     std::optional<mlir::FrozenRewritePatternSet> watchers; // of the last patterns
@@ -734,16 +785,17 @@ class MlirExplainer {
         arePatternsRegistered = false;
     }
 
-    diag_tracker *emptyReasons() {
-        if (!reasons)
-            reasons.reset(diag_tracker_new(memory.engine, nullptr));
-        diag_tracker_reset(reasons.get());
-        return reasons.get();
+    Run beginRun(bool isReplay, bool isFull) {
+        if (!memory.reasons)
+            memory.reasons.reset(diag_tracker_new(memory.engine, nullptr));
+        diag_tracker_reset(memory.reasons.get());
+        return {memory, isReplay ? nullptr : memory.counts.get(), target ? &*target : nullptr,
+                isReplay, isFull};
     }
 
     void addOrigin(Operation *op, diag_report *report) {
-        mlir_detail::forgetIfStale(memory, counts.get(), op);
-        diag_match_explain_origin(counts.get(), op, report);
+        mlir_detail::forgetIfStale(memory, op);
+        diag_match_explain_origin(memory.counts.get(), op, report);
     }
 
     void reportDivergence(mlir::Region &root, size_t rewrites) {
@@ -754,13 +806,14 @@ class MlirExplainer {
         Operation *worst = root;
         size_t most = 1;
         root->walk([&](Operation *op) {
-            mlir_detail::forgetIfStale(memory, counts.get(), op);
-            if (size_t times = diag_match_explain_cycle(counts.get(), op, nullptr); times >= most)
+            mlir_detail::forgetIfStale(memory, op);
+            if (size_t times = diag_match_explain_cycle(memory.counts.get(), op, nullptr);
+                times >= most)
                 std::tie(worst, most) = std::pair(op, times);
         });
         diag_report *report =
             diag_error(memory.engine, locate(worst->getLoc()), "the patterns did not converge");
-        if (diag_match_explain_cycle(counts.get(), worst, report) == 0)
+        if (diag_match_explain_cycle(memory.counts.get(), worst, report) == 0)
             diag_note(report, diag_loc{},
                       "no cycle was seen in %zu rewrite%s: maxIterations or maxNumRewrites may be "
                       "too low",
@@ -788,7 +841,7 @@ class MlirExplainer {
         else if (!watchers)
             watchers = watchAll(
                 memory, std::move(patterns.rest).value_or(mlir::RewritePatternSet(&context)), run);
-        Run conversion{memory, counts.get(), emptyReasons(), &*target, false, isFull};
+        Run conversion = beginRun(false, isFull);
         Operation *top = ops.empty() ? nullptr : mlir_detail::outermost(ops.front());
         mlir::ScopedDiagnosticHandler explainer(&context, [&](mlir::Diagnostic &error) {
             if (conversion.isReplay) // patterns that are asked again would repeat their diagnostics
@@ -808,7 +861,7 @@ class MlirExplainer {
         mlir::LogicalResult result = drive(conversion, ops, config);
         if (failed(result))
             for (Operation *undone : conversion.made)
-                diag_match_forget(counts.get(), undone);
+                diag_match_forget(memory.counts.get(), undone);
         return result;
     }
 

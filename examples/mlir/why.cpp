@@ -32,7 +32,7 @@ const char help[] =
     "with no option, it lowers vector transfers\n"
     "--convert=DIALECT,...  convert these dialects instead; with --full, nothing else may stay\n"
     "--canonicalize         apply the canonicalization patterns instead\n"
-    "--pdl=FILE             apply these PDL patterns instead, or beside those of the two above\n"
+    "--pdl=FILE             apply these PDL patterns too\n"
     "--max-rewrites=N       limit each round of the greedy driver\n"
     "--plain                use MLIR's own driver, to compare with\n"
     "--print                print the resulting IR\n"
@@ -188,8 +188,6 @@ void apply_patterns(const Job &job, mlir::RewritePatternSet patterns) {
         (void)convert(job, std::move(patterns));
     else if (job.options.canonicalizes)
         canonicalize(job, std::move(patterns));
-    else if (job.options.pdl_path)
-        rewrite_greedily(job, std::move(patterns));
     else
         lower_transfers(job, std::move(patterns));
 }

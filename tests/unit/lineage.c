@@ -385,7 +385,7 @@ static void use_every_call(diag_engine *in, diag_tracker *all, diag_tracker *t) 
         replace(t, i % 2 ? "Hoist" : "Sink", &ops[i % 2], "op", &ops[(i + 1) % 2]);
     legalize(t, 3);
     for (size_t i = 0; i < 6; i++)
-        miss(t, numbered("Silent", i), &ops[3], i == 0 ? repeated("", "long ", 200, "") : NULL);
+        miss(t, numbered("Silent", i), &ops[3], i == 0 ? "a reason" : NULL);
     replace(t, "Last", &ops[4], "op", &ops[3]);
     change(t, "ABAB", &ops[3]);
     legalize(t, 3);

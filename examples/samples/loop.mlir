@@ -1,0 +1,6 @@
+func.func @f(%c: i1) {
+  scf.if %c {
+    scf.yield
+  }
+  return
+}
