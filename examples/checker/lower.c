@@ -86,27 +86,27 @@ static bool try_patterns(diag_engine *engine, diag_tracker *tracker, Op *op) {
     return false;
 }
 
-/* ---- Sparse tensors: an expansion stands only if what it makes can be lowered in turn ---- */
+/* ---- Sparse tensors: a rewrite stands only if what it makes can be lowered in turn ---- */
 
-typedef struct Expansion {
+typedef struct Legalization {
     const char *name;
     Opcode from, to;
-} Expansion;
+} Legalization;
 
-static const Expansion expansions[] = {
+static const Legalization legalizations[] = {
     {"SparseDotToMultiply", DOT, MULTIPLY},
     {"SparseMultiplyToCall", MULTIPLY, CUSTOM_CALL},
 };
 
-/* Recurses once for each expansion at most, since none leads back to an earlier one. */
-static bool try_expansions(diag_tracker *tracker, const Op *op) {
-    for (const Expansion *e = expansions; e < expansions + COUNT_OF(expansions); e++) {
+/* Recurses once for each pattern at most, since none leads back to an earlier one. */
+static bool try_legalizations(diag_tracker *tracker, const Op *op) {
+    for (const Legalization *e = legalizations; e < legalizations + COUNT_OF(legalizations); e++) {
         if (e->from != op->opcode)
             continue;
         diag_match_begin(tracker, e->name, op, op->loc);
         Op made = *op;
         made.opcode = e->to;
-        bool stands = try_expansions(tracker, &made) ||
+        bool stands = try_legalizations(tracker, &made) ||
                       diag_match_roll_back(tracker, &made, op_infos[made.opcode].name);
         diag_match_forget(tracker, &made);
         if (diag_match_end(tracker, stands))
@@ -214,15 +214,15 @@ static bool apply_layouts(Module *module, diag_tracker *tracker) {
 static void register_patterns(diag_tracker *tracker) {
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         diag_tracker_register_pattern(tracker, patterns[i].name);
-    for (size_t i = 0; i < COUNT_OF(expansions); i++)
-        diag_tracker_register_pattern(tracker, expansions[i].name);
+    for (size_t i = 0; i < COUNT_OF(legalizations); i++)
+        diag_tracker_register_pattern(tracker, legalizations[i].name);
     for (size_t i = 0; i < COUNT_OF(rewrites); i++)
         diag_tracker_register_pattern(tracker, rewrites[i].name);
 }
 
 static bool lower_op(diag_engine *engine, diag_tracker *tracker, Op *op) {
     bool is_sparse = op->opcode != PARAMETER && has_layout(op, "sparse");
-    return is_sparse ? try_expansions(tracker, op) : try_patterns(engine, tracker, op);
+    return is_sparse ? try_legalizations(tracker, op) : try_patterns(engine, tracker, op);
 }
 
 static void lower_ops(Module *module, diag_tracker *tracker) {

@@ -1,5 +1,10 @@
 // Makes MLIR's pattern drivers explain their failures through libdiag. Copy this one header. It
-// needs C++17 and any build of MLIR 19 or 22, and no change to a pattern. See docs/mlir.md.
+// needs C++17 and any build of MLIR 19 or 22, and no change to a pattern. The class to use is
+// MlirExplainer, at the end.
+//
+// While a driver runs, a Follower counts its attempts and notes what they make. Reasons are only
+// formatted for an operation that is being explained. A conversion tells its reasons to no one but
+// its rewriter, so there a Watcher stands in for each pattern, to get at that rewriter.
 #ifndef LIBDIAG_MLIR_EXPLAINER_H
 #define LIBDIAG_MLIR_EXPLAINER_H
 
@@ -211,11 +216,11 @@ struct Attempt {
 struct Evidence {
     size_t firstMade = 0, firstChanged = 0; // where its own begin, in the run's lists
     bool hasMatched = false;                // so a failure now is a rollback
-    bool gaveReason = false;
-    bool isPutOff = false;         // a reason was not formatted, but may be wanted
-    std::string reasons;           // those that were formatted
-    diag_loc blame = {};           // where the last of them points, if not at the subject
-    SmallVector<Block *> blocks;   // that it inserted
+    bool gaveReason = false;                // formatted or not
+    bool isPutOff = false;                  // a reason was not formatted, but may be wanted
+    std::string reasons;                    // those that were formatted
+    diag_loc blame = {};                    // where the last of them points, if not at the subject
+    SmallVector<Block *> blocks;            // that it inserted
     SmallVector<NamedOp> suspects; // what would be to blame for a rollback, likeliest first
 };
 
@@ -245,10 +250,11 @@ struct Run {
     SmallVector<const RewritePattern *> unheard = {}; // gave `latest` a reason, not yet formatted
     PatternRewriter *rewriter = nullptr;              // the conversion's
     diag_tracker *reasons = nullptr;                  // null unless those of `latest` may be wanted
-    bool hasLatestFailed = false;
-    bool hasJustRolledBack = false; // so the next end is told a second time
-    size_t rewrites = 0, nextWarning = 100000;
-    RewriterBase::Listener nobody = {}; // MLIR 19 cannot forward to a null listener
+    bool hasLatestFailed = false;                     // in its last attempt
+    bool hasJustRolledBack = false;                   // so the next end is told a second time
+    size_t rewrites = 0;                              // attempts that applied
+    size_t nextWarning = 100000;                      // from this many on, a cycle gets one warning
+    RewriterBase::Listener nobody = {};               // MLIR 19 cannot forward to a null listener
 };
 
 // An operation may be freed unseen between two runs, and another get its address.
@@ -317,12 +323,11 @@ inline void noteSuspects(Run &run, Evidence &attempt) {
         OwningOpRef<Operation *> copy = OpBuilder(op).clone(*op);
         return succeeded(copy.get()->fold(results)) && !results.empty();
     };
-    // MLIR 19 also legalizes again whatever was given a block with arguments.
+    // MLIR 19 also legalizes again whatever else was given a block with arguments.
+    Operation *subject = run.attempts.back().subject.first;
     for (Block *block : attempt.blocks)
-        if (Operation *parent = block->getParentOp(); LLVM_VERSION_MAJOR < 22 &&
-                                                      parent != run.attempts.back().subject.first &&
-                                                      block->getNumArguments() > 0)
-            run.changed.push_back(parent);
+        if (LLVM_VERSION_MAJOR < 22 && block->getParentOp() != subject && !block->args_empty())
+            run.changed.push_back(block->getParentOp());
     for (Operation *op : touchedBy(run, attempt))
         if (op && op->getBlock() &&
             llvm::none_of(run.memory.patterns.rootedAt(op->getName()), isSureToBeTried) &&
@@ -332,7 +337,6 @@ inline void noteSuspects(Run &run, Evidence &attempt) {
 
 // With MLIR's default limits, patterns that undo each other never let the greedy driver return.
 inline void warnOfEndlessCycle(Run &run, Operation *op) {
-    forgetIfStale(run.memory, op);
     if (diag_match_explain_cycle(run.counts, op, nullptr) < 1000)
         return;
     diag_engine *engine = run.memory.engine;
@@ -358,6 +362,7 @@ inline void beginEvidence(Run &run, StringRef name, Operation *op) {
 }
 
 inline void beginAttempt(Run &run, const Pattern &pattern, Operation *op) {
+    forgetIfStale(run.memory, op);
     if (run.rewrites >= run.nextWarning)
         warnOfEndlessCycle(run, op);
     StringRef name = run.memory.patterns.nameOf(pattern);
@@ -374,7 +379,7 @@ inline void giveReasons(Run &run, const Evidence &attempt) {
         if (culprit && run.reasons)
             addUntriedPatterns(run, *culprit);
         for (diag_tracker *tracker : {run.counts, run.reasons}) {
-            if (culprit &&
+            if (culprit && attempt.hasMatched &&
                 !llvm::is_contained(llvm::drop_begin(run.made, attempt.firstMade), culprit->first))
                 diag_match_changed(tracker, culprit->first);
             diag_match_roll_back(tracker, culprit ? culprit->first : nullptr,
@@ -690,6 +695,7 @@ class MlirExplainer {
     mlir::LogicalResult
     applyPatternsGreedily(OperationOrRegion &&root, const mlir::FrozenRewritePatternSet &patterns,
                           mlir::GreedyRewriteConfig config = {}, bool *changed = nullptr) {
+        useIr(holderOf(root));
         usePatterns(patterns);
         target.reset();
         Run greedy{memory, memory.counts.get()};
@@ -703,7 +709,7 @@ class MlirExplainer {
         mlir::LogicalResult result = applyPatternsAndFoldGreedily(root, patterns, config, changed);
 #endif
         if (failed(result))
-            reportDivergence(root, greedy.rewrites);
+            reportDivergence(holderOf(root), greedy.rewrites);
         return result;
     }
 
@@ -768,13 +774,30 @@ class MlirExplainer {
     bool arePatternsRegistered = true;
     std::optional<mlir::ConversionTarget> target;          // if the last driver was a conversion
     std::optional<mlir::FrozenRewritePatternSet> watchers; // of the last patterns
+    Operation *top = nullptr;                              // holds all the IR of the last call
     Run *run = nullptr;                                    // what the watchers report to
     mlir::OwningOpRef<Operation *> copy;                   // of the IR, to try patterns on
     mlir::IRMapping twins;                                 // from the IR to the copy
 
+    // Origins are kept for one piece of IR at a time, since no one says when the last is freed.
+    void useIr(Operation *op) {
+        copy = nullptr;
+        if (Operation *last = std::exchange(top, mlir_detail::outermost(op)); last == top)
+            return;
+        for (const auto &known : memory.stamps)
+            diag_match_forget(memory.counts.get(), known.first);
+        memory.stamps.clear();
+    }
+
+    static Operation *holderOf(Operation *op) {
+        return op;
+    }
+    static Operation *holderOf(mlir::Region &region) {
+        return region.getParentOp();
+    }
+
     // Naming every pattern would cost more than a small run, so it waits while the set is the same.
     void usePatterns(const mlir::FrozenRewritePatternSet &patterns) {
-        copy = nullptr;
         if (&patterns.getOpSpecificNativePatterns() ==
             &memory.patterns.frozen().getOpSpecificNativePatterns())
             return;
@@ -796,10 +819,6 @@ class MlirExplainer {
     void addOrigin(Operation *op, diag_report *report) {
         mlir_detail::forgetIfStale(memory, op);
         diag_match_explain_origin(memory.counts.get(), op, report);
-    }
-
-    void reportDivergence(mlir::Region &root, size_t rewrites) {
-        reportDivergence(root.getParentOp(), rewrites);
     }
 
     void reportDivergence(Operation *root, size_t rewrites) {
@@ -834,6 +853,9 @@ class MlirExplainer {
 
     mlir::LogicalResult convert(Operations ops, const mlir::ConversionTarget &goal,
                                 Patterns patterns, mlir::ConversionConfig config, bool isFull) {
+        if (ops.empty())
+            return mlir::success();
+        useIr(ops.front());
         usePatterns(patterns.natives);
         target.emplace(goal);
         if (patterns.natives.getPDLByteCode())
@@ -842,7 +864,6 @@ class MlirExplainer {
             watchers = watchAll(
                 memory, std::move(patterns.rest).value_or(mlir::RewritePatternSet(&context)), run);
         Run conversion = beginRun(false, isFull);
-        Operation *top = ops.empty() ? nullptr : mlir_detail::outermost(ops.front());
         mlir::ScopedDiagnosticHandler explainer(&context, [&](mlir::Diagnostic &error) {
             if (conversion.isReplay) // patterns that are asked again would repeat their diagnostics
                 return mlir::success();
@@ -891,7 +912,8 @@ class MlirExplainer {
         mlir::PatternApplicator applicator(memory.patterns.frozen());
         applicator.applyDefaultCostModel();
         auto begin = [&](const mlir::Pattern &pattern) {
-            return beginAttempt(replay, pattern, twin), true;
+            beginAttempt(replay, pattern, twin);
+            return true;
         };
         auto decline = [&](const mlir::Pattern &) { endAttempt(replay, false); };
         if (succeeded(applicator.matchAndRewrite(twin, rewriter, begin, decline)))

@@ -27,7 +27,7 @@
 
 namespace {
 
-const char usage[] = "usage: mlir-why [OPTION...] FILE";
+const char usage[] = "usage: mlir-why FILE [OPTION...]";
 const char help[] =
     "with no option, it lowers vector transfers\n"
     "--convert=DIALECT,...  convert these dialects instead; with --full, nothing else may stay\n"

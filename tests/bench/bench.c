@@ -79,6 +79,30 @@ static void attempt(size_t count) {
     }
 }
 
+enum { MOST_PATTERNS = 4000 };
+static char pattern_names[MOST_PATTERNS][8];
+static size_t pattern_count;
+
+/* 20,000 declines stand, whatever the number of patterns. */
+static void attempt_each_pattern(size_t count) {
+    static char subjects[20000];
+    for (size_t i = 0; i < count; i++) {
+        diag_match_begin(tracker, pattern_names[i % pattern_count],
+                         &subjects[i % 20000 / pattern_count], diag_nowhere());
+        diag_match_end(tracker, DIAG_DECLINE(tracker, "rank %d is not 1", (int)(i % 50)));
+    }
+}
+
+static void rewrite_in_a_cycle(size_t count) {
+    static char subjects[2];
+    for (size_t i = 0; i < count; i++) {
+        diag_match_begin(tracker, i % 2 ? "Hoist" : "Sink", &subjects[i % 2], diag_nowhere());
+        diag_match_made(tracker, &subjects[1 - i % 2], "transpose");
+        diag_match_forget(tracker, &subjects[i % 2]);
+        diag_match_end(tracker, true);
+    }
+}
+
 static void time_tracker(void) {
     diag_engine *engine = diag_engine_new(NULL);
     printf("declined attempt, tracker off       %8.1f ns\n", best_time(attempt, 1000000));
@@ -86,6 +110,15 @@ static void time_tracker(void) {
     printf("declined attempt, counted           %8.1f ns\n", best_time(attempt, 1000000));
     tracker = diag_tracker_new(engine, NULL);
     printf("declined attempt, text kept         %8.1f ns\n", best_time(attempt, 200000));
+    for (size_t i = 0; i < MOST_PATTERNS; i++)
+        (void)snprintf(pattern_names[i], sizeof pattern_names[i], "P%zu", i);
+    for (pattern_count = 40; pattern_count <= MOST_PATTERNS; pattern_count *= 100) {
+        tracker = diag_tracker_new(engine, NULL);
+        printf("the same, with %4zu patterns        %8.1f ns\n", pattern_count,
+               best_time(attempt_each_pattern, 200000));
+    }
+    tracker = diag_tracker_new(engine, NULL);
+    printf("rewrite that makes a subject        %8.1f ns\n", best_time(rewrite_in_a_cycle, 200000));
     diag_engine_free(engine);
 }
 
