@@ -44,7 +44,7 @@ struct Lowering {
     void (*populate)(mlir::LLVMTypeConverter &types, mlir::RewritePatternSet &patterns);
 };
 
-const Lowering lowerings[] = {
+constexpr Lowering lowerings[] = {
     {"arith", [](auto &types,
                  auto &set) { mlir::arith::populateArithToLLVMConversionPatterns(types, set); }},
     {"cf", [](auto &types,

@@ -84,6 +84,12 @@ static void nest_decline(diag_tracker *tracker, diag_attempt *outer, diag_record
 }
 
 /* An attempt inside another on the same subject is its helper, and is listed under it alone. */
+static bool is_listed_at_subject(const diag_attempt *attempt, const diag_attempt *outer) {
+    bool is_helper = outer && outer->keeps_text && !outer->is_erased &&
+                     outer->draft.subject == attempt->draft.subject;
+    return !attempt->is_erased && !is_helper;
+}
+
 static void keep_decline(diag_tracker *tracker, diag_attempt *attempt, diag_attempt *outer) {
     diag_record *draft = &attempt->draft;
     if (attempt->reason && draft->why && !attempt->reason->varies)
@@ -91,8 +97,7 @@ static void keep_decline(diag_tracker *tracker, diag_attempt *attempt, diag_atte
                            (diag_slice){draft->why->text, draft->why->size});
     if (outer)
         nest_decline(tracker, outer, *draft, attempt->subject_loc);
-    bool is_helper = outer && !outer->is_erased && outer->draft.subject == draft->subject;
-    if (!attempt->is_erased && !is_helper)
+    if (is_listed_at_subject(attempt, outer))
         diag_store_record(tracker, draft, attempt->subject_loc);
 }
 
@@ -197,7 +202,10 @@ static void keep_text(diag_tracker *tracker, diag_attempt *attempt, diag_slice t
     const char *site = attempt->reason ? attempt->reason->stats.site : "";
     if (diag_set_why(tracker, draft, site, text))
         return;
-    diag_record *earlier = diag_find_record(tracker, draft->subject, draft->pattern);
+    const diag_attempt *outer = attempt != tracker->run.attempts.items ? attempt - 1 : NULL;
+    diag_record *earlier = is_listed_at_subject(attempt, outer)
+                               ? diag_find_record(tracker, draft->subject, draft->pattern)
+                               : NULL;
     if (earlier)
         diag_empty_record(tracker, earlier);
     attempt->keeps_text = earlier && diag_set_why(tracker, draft, site, text);

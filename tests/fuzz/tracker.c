@@ -145,6 +145,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         steps[pick(&d.in, COUNT_OF(steps))](&d);
     REQUIRE(most_held - before <= limit + 65536);
     REQUIRE(diag_match_depth(d.tracker) == d.depth);
+    while (d.depth > 0)
+        end_attempt(&d);
     diag_tracker_merge(merged, d.tracker);
     for (size_t i = 0; i < SUBJECTS; i++) {
         check_explanation(engine, d.tracker, i);

@@ -368,6 +368,17 @@ TEST(all_of_it_stays_inside_the_limit_and_leaves_room_for_reasons) {
     assert_contains(explanation(t, &ops[4999]), "Late declined: still kept\n");
 }
 
+TEST(a_helper_with_no_room_leaves_the_subject_alone) {
+    diag_tracker *t = diag_tracker_new(engine, &(diag_tracker_options){.memory_limit = 4096});
+    miss(t, "Outer", ops, "old");
+    miss(t, "Helper", ops, "its own");
+    begin(t, "Outer", ops);
+    miss(t, "Helper", ops, repeated("", "long ", 700, ""));
+    diag_match_end(t, false);
+    assert_string_equal(diag_match_reason(t, "Helper", ops), "its own");
+    assert_int_equal(diag_match_dropped(t), 1);
+}
+
 static jmp_buf landing;
 static size_t jump_at;
 
@@ -461,4 +472,5 @@ RUN_TESTS(CASE(a_rollback_is_followed_to_its_root),
           CASE(a_cycle_may_span_two_subjects), CASE(an_endless_cycle_allocates_nothing),
           CASE(the_summary_names_patterns_that_were_never_tried),
           CASE(all_of_it_stays_inside_the_limit_and_leaves_room_for_reasons),
-          CASE(each_allocation_may_fail), CASE(each_allocation_may_jump_and_nothing_leaks))
+          CASE(a_helper_with_no_room_leaves_the_subject_alone), CASE(each_allocation_may_fail),
+          CASE(each_allocation_may_jump_and_nothing_leaks))
