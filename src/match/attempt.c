@@ -44,7 +44,8 @@ void diag_match_begin_n(diag_tracker *tracker, const char *pattern, size_t size,
                                                                   : diag_string("(unnamed)"));
     named->stats.tried++;
     const diag_attempt *outer = diag_current_attempt(tracker);
-    bool chosen = (outer && outer->is_chosen) || is_chosen(tracker, named, loc);
+    bool chosen =
+        !tracker->only_counts && ((outer && outer->is_chosen) || is_chosen(tracker, named, loc));
     if (!make_room_for_attempt(tracker)) {
         tracker->run.attempts_past_limit++;
         tracker->run.current = NULL;
@@ -156,9 +157,7 @@ bool diag_match_end(diag_tracker *tracker, bool applied) {
     }
     if (attempt->is_traced)
         diag_set_lineage(tracker, &attempt->lineage, (diag_lineage){0});
-    const diag_tracker_options *options = &tracker->options;
-    if (attempt->is_chosen &&
-        (!options->count_only || options->remark_applied || options->remark_missed))
+    if (attempt->is_chosen)
         record_outcome(tracker, attempt, applied);
     return applied;
 }

@@ -60,6 +60,8 @@ diag_tracker *diag_tracker_new(diag_engine *engine, const diag_tracker_options *
         return NULL;
     if (options)
         tracker->options = *options;
+    tracker->only_counts = tracker->options.count_only && !tracker->options.remark_applied &&
+                           !tracker->options.remark_missed;
     size_t limit =
         tracker->options.memory_limit > 0 ? tracker->options.memory_limit : DEFAULT_LIMIT;
     init_budget(&tracker->count_budget, tracker, diag_max(limit / 4, LEAST_FOR_COUNTS));

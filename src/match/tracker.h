@@ -115,6 +115,7 @@ typedef struct diag_budget {
 struct diag_tracker {
     diag_plugin plugin;
     diag_tracker_options options;
+    bool only_counts;         /* they ask for no text and no remarks, so no attempt is chosen */
     diag_budget count_budget; /* patterns, reasons and open attempts */
     diag_budget text_budget;  /* subjects, records and lineages */
 
