@@ -1,6 +1,8 @@
 /* Attempts as they happen: beginning, declining and ending. */
 #include "match/tracker.h"
 
+#include <errno.h>
+
 size_t diag_match_depth(const diag_tracker *tracker) {
     return tracker ? tracker->run.attempts.count + tracker->run.attempts_past_limit : 0;
 }
@@ -213,16 +215,12 @@ static void keep_text(diag_tracker *tracker, diag_attempt *attempt, diag_slice t
 }
 
 /* A decline outside any attempt is a whole attempt of its own. */
-static void decline(diag_tracker *tracker, const char *site, diag_loc loc, diag_message message) {
+static void decline(diag_tracker *tracker, const char *site, diag_loc loc, diag_slice text) {
     bool is_stray = diag_match_depth(tracker) == 0;
     if (is_stray)
         diag_match_begin(tracker, "(no pattern)", NULL, loc);
     diag_attempt *attempt = diag_current_attempt(tracker);
     if (attempt) {
-        char buffer[DIAG_MAX_REASON_BYTES + 1];
-        diag_slice text = attempt->keeps_text ? diag_cut_text(buffer, sizeof buffer - 1, message)
-                          : message.args      ? diag_string(message.text.bytes)
-                                              : message.text;
         diag_reason *reason = attempt->reason;
         if (!site || site != attempt->tallied_site)
             reason = diag_reason_for(tracker, attempt->draft.pattern, site,
@@ -235,21 +233,35 @@ static void decline(diag_tracker *tracker, const char *site, diag_loc loc, diag_
         diag_match_end(tracker, false);
 }
 
-bool diag_match_decline(diag_tracker *tracker, const char *site, diag_loc loc, const char *format,
-                        ...) {
-    DIAG_WITH_ARGS(format, decline(tracker, site, loc, diag_formatted(format, &args)));
-    return false;
-}
-
-bool diag_match_decline_v(diag_tracker *tracker, const char *site, diag_loc loc, const char *format,
-                          va_list args) {
-    DIAG_WITH_MESSAGE(format, args, decline(tracker, site, loc, message));
-    return false;
-}
-
 bool diag_match_decline_n(diag_tracker *tracker, const char *site, diag_loc loc, const char *text,
                           size_t size) {
-    decline(tracker, site, loc, diag_verbatim(text, size));
+    char buffer[DIAG_MAX_REASON_BYTES + 1];
+    diag_slice given = diag_slice_of(text, size);
+    if (diag_match_wants_text(tracker))
+        given = diag_cut_text(buffer, sizeof buffer - 1,
+                              diag_copy_what_fits(given, buffer, sizeof buffer));
+    decline(tracker, site, loc, given);
+    return false;
+}
+
+/* The bare format stands for text that is not wanted, or that cannot be formatted. */
+bool diag_match_decline_v(diag_tracker *tracker, const char *site, diag_loc loc, const char *format,
+                          va_list args) {
+    char buffer[DIAG_MAX_REASON_BYTES + 1];
+    int error = errno;
+    int size = format && diag_match_wants_text(tracker)
+                   ? vsnprintf(buffer, sizeof buffer, format, args)
+                   : -1;
+    errno = error;
+    if (size < 0)
+        return diag_match_decline_n(tracker, site, loc, format, diag_string(format).size);
+    decline(tracker, site, loc, diag_cut_text(buffer, sizeof buffer - 1, (size_t)size));
+    return false;
+}
+
+bool diag_match_decline(diag_tracker *tracker, const char *site, diag_loc loc, const char *format,
+                        ...) {
+    DIAG_WITH_ARGS(format, diag_match_decline_v(tracker, site, loc, format, args));
     return false;
 }
 

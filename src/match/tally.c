@@ -36,7 +36,8 @@ const char *diag_intern_text(diag_tracker *tracker, const char *text) {
 
 static const char *store_sample(diag_tracker *tracker, diag_slice text) {
     char sample[MAX_SAMPLE_BYTES + 1];
-    diag_slice stored = diag_cut_text(sample, MAX_SAMPLE_BYTES, diag_plain_message(text));
+    diag_slice stored =
+        diag_cut_text(sample, MAX_SAMPLE_BYTES, diag_copy_what_fits(text, sample, sizeof sample));
     return diag_arena_string(&tracker->count_budget.arena, stored);
 }
 

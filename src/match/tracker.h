@@ -160,9 +160,9 @@ static inline uint64_t diag_hash_address(const void *address) {
     return diag_hash_number(0, (uintptr_t)address);
 }
 
-/* Prints into a buffer of `most` bytes and a NUL, and ends with "..." what does not fit. */
-static inline diag_slice diag_cut_text(char *buffer, size_t most, diag_message message) {
-    size_t size = diag_message_print(message, buffer, most + 1);
+/* A buffer of `most` bytes and a NUL holds what fitted of `size`. Ends it with "..." if that was
+ * not all. */
+static inline diag_slice diag_cut_text(char *buffer, size_t most, size_t size) {
     if (size <= most)
         return (diag_slice){buffer, size};
     size = diag_char_start((diag_slice){buffer, most}, most - 3);
