@@ -8,9 +8,9 @@
 enum { LONGEST_ORIGIN = 4, SHORTEST_HISTORY = 64, NAMED_IN_CYCLE = 64 };
 
 /* The end of a history, where it repeats. Both counts are of rewrites, and 0 if it does not. */
-typedef struct cycle {
+typedef struct repetition {
     uint32_t period, length;
-} cycle;
+} repetition;
 
 struct diag_rewrite {
     diag_rewrite *previous;      /* NULL for the first, and where the chain was cut */
@@ -19,7 +19,7 @@ struct diag_rewrite {
     diag_loc loc;                /* of what it applied to */
     uint32_t number;             /* in its chain, from 1, counting the links that are gone */
     uint32_t users;              /* the lineages and later rewrites that point to it */
-    cycle before_cut;            /* where a history was cut: the cycle that ended here */
+    repetition before_cut;       /* where a history was cut: the cycle that ended here */
 };
 
 typedef struct descendant {
@@ -64,8 +64,8 @@ static void add_rewrite(diag_tracker *tracker, diag_rewrite **last, diag_rewrite
 }
 
 /* The longest stretch that ends at `last` and is one sequence of patterns, twice or more. */
-static cycle find_cycle(const diag_rewrite *last) {
-    cycle longest = {0};
+static repetition find_cycle(const diag_rewrite *last) {
+    repetition longest = {0};
     uint32_t period = 1;
     for (const diag_rewrite *start = last ? last->previous : NULL; start;
          start = start->previous, period++) {
@@ -78,7 +78,7 @@ static cycle find_cycle(const diag_rewrite *last) {
         if (is_whole)
             length += b->before_cut.period == period ? b->before_cut.length : 1;
         if (length / period >= 2 && length > longest.length)
-            longest = (cycle){period, length};
+            longest = (repetition){period, length};
         if (is_whole)
             break;
     }
@@ -247,7 +247,7 @@ void diag_match_explain_origin(const diag_tracker *tracker, const void *subject,
 }
 
 /* Names each pattern once, in the order that they apply. Returns how many it named. */
-static size_t put_cycle(diag_text *out, const diag_rewrite *last, cycle found) {
+static size_t put_cycle(diag_text *out, const diag_rewrite *last, repetition found) {
     const diag_pattern *named[NAMED_IN_CYCLE];
     size_t count = 0;
     for (uint32_t i = 0; i < found.length % found.period && last->previous; i++)
@@ -267,7 +267,7 @@ static size_t put_cycle(diag_text *out, const diag_rewrite *last, cycle found) {
 size_t diag_match_explain_cycle(const diag_tracker *tracker, const void *subject,
                                 diag_report *report) {
     const diag_rewrite *last = lineage_of(tracker, subject).history;
-    cycle found = find_cycle(last);
+    repetition found = find_cycle(last);
     uint32_t times = found.period > 0 ? found.length / found.period : 0;
     if (times > 0 && diag_arena_of(report)) {
         diag_heap heap = diag_arena_heap(diag_arena_of(report));

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Tests examples/mlir/explainer.h through mlir-why. usage: explainer.py MLIR-WHY"""
+import re
 import subprocess
 import sys
 import tempfile
@@ -52,7 +53,8 @@ class Explainer(unittest.TestCase):
         (self.folder / "pdl.mlir").write_text(pdl, "utf-8")
         options += " --print in.mlir" + (" --pdl=pdl.mlir" if pdl else "")
         ours, plain = self.run_why(options), self.run_why(options + " --plain")
-        said = [line for line in ours.stderr.splitlines() if not line.lstrip(" 0123456789").startswith("|")]
+        unwrapped = re.sub(r"\n {12,}", " ", ours.stderr)
+        said = [line for line in unwrapped.splitlines() if not line.lstrip(" 0123456789").startswith("|")]
         self.assertEqual(said, textwrap.dedent(expected).strip().splitlines())
         self.assertEqual(ours.returncode, 1 if "error" in expected else 0)
         self.assertEqual(ours.returncode, plain.returncode)
@@ -90,14 +92,14 @@ class Explainer(unittest.TestCase):
         self.check("--convert=scf", function("%c: i1", "scf.if %c {\nscf.yield\n}"), """
             in.mlir:2:1: error: failed to legalize operation 'scf.if' that was explicitly marked illegal
                 = note: IfLowering matched, but was rolled back: it made 'cf.br', which could not be handled
-                  = note: no pattern exists for 'cf.br'""")
+                =   note: no pattern exists for 'cf.br'""")
 
     def test_a_rollback_for_a_reason(self) -> None:
         tensors = function("%a: tensor<4xi32>, %b: tensor<4xi32>", "%r = arith.ceildivsi %a, %b : tensor<4xi32>")
         self.check("--convert=arith", tensors, """
             in.mlir:2:6: error: failed to legalize operation 'arith.ceildivsi' that was explicitly marked illegal
                 = note: unnamed pattern for 'arith.ceildivsi' matched, but was rolled back: it made 'arith.divsi', which could not be handled
-                  = note: VectorConvertToLLVMPattern<arith::DivSIOp, LLVM::SDivOp> declined: the type converter has no conversion for 'tensor<4xi32>'""",
+                =   note: VectorConvertToLLVMPattern<arith::DivSIOp, LLVM::SDivOp> declined: the type converter has no conversion for 'tensor<4xi32>'""",
                    replacing(("arith.ceildivsi", "arith.divsi")))
 
     def test_a_rollback_for_the_function_that_got_a_block(self) -> None:
@@ -108,7 +110,7 @@ class Explainer(unittest.TestCase):
         self.check("--convert=scf,cf,arith", loop, """
             in.mlir:2:1: error: failed to legalize operation 'scf.for' that was explicitly marked illegal
                 = note: ForLowering matched, but was rolled back: it changed 'func.func', which could not be handled
-                  = note: no pattern exists for 'func.func'""")
+                =   note: no pattern exists for 'func.func'""")
 
     def test_pdl_patterns_take_part_in_a_conversion(self) -> None:
         ceiling = function(INTEGERS, "%r = arith.ceildivsi %a, %b : i32")
