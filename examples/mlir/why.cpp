@@ -1,6 +1,7 @@
 // mlir-why: runs some of MLIR's patterns on a file, and says why an operation was not lowered.
 #include "explainer.h"
 
+#include <diag/diag.hpp>
 #include <diag/terminal.h>
 
 #include <mlir/Conversion/ArithToLLVM/ArithToLLVM.h>
@@ -71,11 +72,11 @@ bool choose_lowerings(diag_engine *engine, llvm::StringRef list, Options &option
         const Lowering *found = llvm::find_if(
             lowerings, [&](const Lowering &lowering) { return name == lowering.dialect; });
         if (found == std::end(lowerings)) {
-            diag_report *report = diag_error(engine, diag_nowhere(),
-                                             "cannot convert the dialect '%s'", name.str().c_str());
+            auto report = libdiag::error(engine, diag_nowhere())
+                          << "cannot convert the dialect '" << name << "'";
             diag_allowed_in(report, "dialects", name.data(), name.size(), &lowerings[0].dialect,
                             std::size(lowerings), sizeof lowerings[0]);
-            return diag_emit(report);
+            return report;
         }
         options.lowerings.push_back(found);
     }
@@ -110,9 +111,9 @@ bool read_options(diag_engine *engine, llvm::ArrayRef<char *> arguments, Options
     bool do_modes_agree = options.lowerings.empty() ? !options.is_full : !options.canonicalizes;
     if (is_right && options.path && do_modes_agree)
         return true;
-    diag_report *report = diag_error(engine, diag_nowhere(), "%s", usage);
+    auto report = libdiag::error(engine, diag_nowhere()) << usage;
     diag_help(report, "%s", help);
-    return diag_emit(report);
+    return report;
 }
 
 // One run of the program, once its input is read.
@@ -146,12 +147,10 @@ void lower_transfers(const Job &job, mlir::RewritePatternSet patterns) {
     mlir::vector::populateVectorTransferLoweringPatterns(patterns);
     rewrite_greedily(job, std::move(patterns));
     job.module->walk([&](mlir::VectorTransferOpInterface op) {
-        diag_report *report =
-            diag_error(job.engine, job.why.locate(op->getLoc()), "cannot lower '%s'",
-                       op->getName().getStringRef().str().c_str());
+        auto report = libdiag::error(job.engine, job.why.locate(op->getLoc()))
+                      << "cannot lower '" << op->getName() << "'";
         if (!job.options.is_plain)
             job.why.explain(op, report);
-        diag_emit(report);
     });
 }
 
@@ -198,9 +197,8 @@ mlir::OwningOpRef<mlir::ModuleOp> parse(diag_engine *engine, mlir::MLIRContext &
     if (const diag_source *source = diag_source_load(engine, path))
         return mlir::parseSourceString<mlir::ModuleOp>(
             {diag_source_text(source), diag_source_size(source)}, &context, path);
-    diag_report *report = diag_error(engine, diag_nowhere(), "cannot read '%s'", path);
+    auto report = libdiag::error(engine, diag_nowhere()) << "cannot read '" << path << "'";
     diag_cause_errno(report, errno);
-    diag_emit(report);
     return nullptr;
 }
 
@@ -234,7 +232,7 @@ void run(diag_engine *engine, const Options &options) {
 int main(int argc, char **argv) {
     diag_engine_options engine_options = {};
     engine_options.tool_name = "mlir-why";
-    diag_engine *engine = diag_engine_new(&engine_options);
+    libdiag::Engine engine(engine_options);
     diag_style style = diag_terminal_style(stderr, DIAG_COLOR_AUTO);
     style.layout = DIAG_LAYOUT_LATEST; /* in a pipe or a log too */
     diag_output_add_text(engine, diag_file_writer(stderr), &style);
@@ -242,7 +240,5 @@ int main(int argc, char **argv) {
     Options options;
     if (read_options(engine, {argv + 1, argv + argc}, options))
         run(engine, options);
-    bool is_clean = diag_engine_finish(engine);
-    diag_engine_free(engine);
-    return is_clean ? 0 : 1;
+    return diag_engine_finish(engine) ? 0 : 1;
 }
