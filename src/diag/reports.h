@@ -53,6 +53,7 @@ struct diag_tree {
     bool began_as_error; /* so diag_emit returns false */
     bool is_promoted;    /* the policy made it an error */
     bool is_leftover;    /* the engine emitted it for the host, who may still have its handle */
+    bool is_withheld;    /* it came after the error limit */
     diag_report root;
 };
 

@@ -21,8 +21,8 @@ static void make_outgoing(diag_tree *tree, diag_list *from) {
     diag_list_remove(from, &tree->link);
     diag_list_append(&engine->run.outgoing, &tree->link);
     tree->state = DIAG_TREE_PENDING;
-    engine->run.shown[tree->root.severity]++;
-    engine->needs_closing = true;
+    engine->run.shown[tree->root.severity] += !tree->is_withheld;
+    engine->needs_closing |= !tree->is_withheld;
 }
 
 /* ---- Emergency reports ---- */
@@ -108,12 +108,13 @@ static DIAG_NOINLINE void announce_limit(diag_engine *engine) {
 static void admit_next(diag_engine *engine) {
     diag_tree *tree = diag_list_first(&engine->run.backlog);
     diag_severity severity = tree->root.severity;
-    if (!count_report(tree) || (is_at_limit(engine) && severity != DIAG_FATAL)) {
+    if (!count_report(tree)) {
         diag_mark_done(tree, &engine->run.backlog);
         return;
     }
+    tree->is_withheld = is_at_limit(engine) && severity != DIAG_FATAL;
     make_outgoing(tree, &engine->run.backlog);
-    if (severity == DIAG_ERROR && is_at_limit(engine))
+    if (severity == DIAG_ERROR && !tree->is_withheld && is_at_limit(engine))
         announce_limit(engine);
 }
 
@@ -148,9 +149,12 @@ static void write_next(diag_engine *engine) {
     run->output_cursor = run->output_cursor ? run->output_cursor->next : engine->outputs.first;
     diag_plugin *output = (diag_plugin *)run->output_cursor;
     if (!output) {
-        if (!has_output_for(engine, tree))
+        if (!tree->is_withheld && !has_output_for(engine, tree))
             diag_write_to_stderr(engine, &tree->root);
         diag_mark_done(tree, &run->outgoing);
+    } else if (tree->is_withheld) {
+        if (takes_reports(output) && output->methods->withheld)
+            output->methods->withheld(output, &tree->root);
     } else if (takes_reports(output) && is_emergency(tree)) {
         write_emergency(output, tree);
     } else if (takes_reports(output)) {
