@@ -15,13 +15,18 @@ typedef struct diag_engine_options {
     size_t max_errors;               /* no report is shown after this many errors; 0: no limit */
     void (*on_fatal)(void *context); /* may exit or longjmp; abort() follows if it returns */
     void *on_fatal_context;
-    bool deduplicate; /* drop a report that equals an earlier one in every part */
-    bool summarize;   /* end the text outputs with "2 errors, 1 warning", if any were shown */
-    void *reserved[7];
+    bool deduplicate;     /* drop a report that equals an earlier one in every part */
+    bool summarize;       /* end the text outputs with "2 errors, 1 warning", if any were shown */
+    const char *tool_url; /* its home page, for SARIF */
+    /* The folder that relative source names count from: an absolute path or a file: URI. SARIF,
+     * GitHub and diffs name the files below it relative to it. LSP needs it for relative names. */
+    const char *source_root;
+    bool lsp_notes_in_message; /* for a client that lacks relatedInformation */
+    void *reserved[4];
 } diag_engine_options;
 
-/* The caller frees it. NULL if there is no memory; a NULL engine takes every call, and its
- * diag_engine_finish is false. */
+/* The options' strings are copied. The caller frees it. NULL if there is no memory; a NULL engine
+ * takes every call, and its diag_engine_finish is false. */
 DIAG_API diag_engine *diag_engine_new(const diag_engine_options *options);
 
 /* Ends a run: joins the forks that are left, commits the open captures, emits the reports that

@@ -61,7 +61,7 @@ DIAG_API const char *diag_source_name(const diag_source *source);
 DIAG_API const char *diag_source_text(const diag_source *source);
 DIAG_API size_t diag_source_size(const diag_source *source);
 
-/* ---- System headers and includes ------------------------------------------------------------ */
+/* ---- System headers, includes and versions -------------------------------------------------- */
 
 /* These are part of setting a source up: call them before it has a pragma or a report, and before
  * another thread reads it. */
@@ -69,7 +69,7 @@ DIAG_API size_t diag_source_size(const diag_source *source);
 typedef enum diag_source_kind {
     DIAG_SOURCE_USER,
     DIAG_SOURCE_SYSTEM, /* someone else's, as is all it includes: it gets no warning and no fix */
-    DIAG_SOURCE_VIRTUAL /* no file, as "<built-in>": it gets no fix */
+    DIAG_SOURCE_VIRTUAL /* no file, as "<built-in>": it gets no fix, and no editor goes to it */
 } diag_source_kind;
 
 /* A source starts as the user's. Cannot fail. */
@@ -81,6 +81,11 @@ DIAG_API void diag_source_set_kind(diag_source *source, diag_source_kind kind);
  * -include, are read in the order that they were added. False, and nothing changes, if `directive`
  * is nowhere, would close a cycle, or is itself 1,000 includes deep. */
 DIAG_API bool diag_source_set_includer(diag_source *source, diag_loc directive);
+
+/* The editor's version of this document. LSP then publishes it, and ties each fix to it, so that
+ * the editor refuses a fix for text that has changed. Give it only if the client has the capability
+ * workspaceEdit.documentChanges. Cannot fail. */
+DIAG_API void diag_source_set_version(diag_source *source, int32_t version);
 
 /* ---- Remapping ------------------------------------------------------------------------------ */
 

@@ -45,6 +45,8 @@ struct diag_source {
     diag_loc includer; /* the directive that included it, or nowhere */
     size_t number;     /* among its engine's sources; it orders those that share a directive */
     diag_source_kind kind;
+    int32_t version; /* the editor's, if it has one */
+    bool has_version;
     bool has_text;           /* if not, a location's start is its line and its end its column */
     bool has_lone_cr;        /* some line before the last block ends in CR alone */
     uint32_t bom_size;       /* 3 or 0; no span starts before it */

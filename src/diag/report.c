@@ -87,6 +87,18 @@ void diag_append(diag_report *report, const char *text, size_t size) {
     report->message_room -= size;
 }
 
+void diag_add_value(diag_report *node, const char *name, diag_value_kind kind, diag_slice text) {
+    diag_arena *arena = diag_arena_of(node);
+    diag_value *value = arena ? diag_arena_alloc(arena, sizeof *value) : NULL;
+    if (!value || !diag_arena_copy(arena, text, &text))
+        return;
+    *value = (diag_value){NULL, name, kind, text};
+    diag_value **link = &node->values;
+    while (*link)
+        link = &(*link)->next;
+    *link = value;
+}
+
 /* ---- The notes that say how a location was reached ---- */
 
 static void append_string(diag_report *node, const char *text) {
@@ -105,6 +117,7 @@ static void add_macro_notes(diag_report *node, const diag_expansion *innermost) 
             return;
         diag_append(note, macro->macro->bytes, macro->macro->size);
         append_string(note, "'");
+        diag_add_value(note, "macro", DIAG_TEXT_VALUE, *macro->macro);
         note->omitted_before = next ? macro->depth - next->depth - 1 : 0;
         note->next_sibling = node->first_child;
         node->first_child = note;

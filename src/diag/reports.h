@@ -11,6 +11,17 @@ typedef struct diag_tree diag_tree;
 /* What introduces a cause, in every output. */
 #define DIAG_CAUSED_BY "caused by"
 
+typedef enum diag_value_kind { DIAG_TEXT_VALUE, DIAG_NUMBER_VALUE, DIAG_LIST_ITEM } diag_value_kind;
+
+/* Something that a node's message says in prose, kept by name for tools. The items of a list follow
+ * each other, and share a name. */
+typedef struct diag_value {
+    struct diag_value *next;
+    const char *name; /* a literal: the member in JSON Lines */
+    diag_value_kind kind;
+    diag_slice text;
+} diag_value;
+
 /* A node: the report itself, or a note, help or cause anywhere below it. */
 struct diag_report {
     diag_tree *tree; /* the one it was made in; diag_tree_of gives the one that has it now */
@@ -22,6 +33,7 @@ struct diag_report {
     size_t message_room;            /* free bytes after that NUL, for diag_append */
     diag_array labels;              /* of diag_label_info */
     diag_fix *first_fix, *last_fix; /* a list, in the order added */
+    diag_value *values;             /* a short list, in the order added */
     size_t omitted_frames;          /* context frames past DIAG_MAX_STEPS, which have no node */
     size_t omitted_before; /* of a macro, step or frame: how many just before it have no node */
     size_t value_offset;   /* in a mismatch: where the value starts, after "name: " */
@@ -89,6 +101,8 @@ diag_report *diag_inert_report(bool is_error);
 /* Never NULL. */
 diag_report *diag_add_child(diag_report *parent, diag_role role, diag_loc loc,
                             diag_message message);
+/* Copies `text`. Does nothing unless the node is open. */
+void diag_add_value(diag_report *node, const char *name, diag_value_kind kind, diag_slice text);
 /* Adds a frame inside those that the root has. */
 void diag_add_context(diag_report *root, diag_loc loc, diag_slice text, size_t omitted_before);
 /* The innermost context frame, or NULL. The others are its siblings. */

@@ -99,6 +99,13 @@ int diag_source_compare(const diag_source *a, const diag_source *b) {
     return order != 0 ? order : diag_order((uintptr_t)a, (uintptr_t)b);
 }
 
+void diag_source_set_version(diag_source *source, int32_t version) {
+    if (source) {
+        source->version = version;
+        source->has_version = true;
+    }
+}
+
 const char *diag_source_name(const diag_source *source) {
     return source ? source->name.bytes : NULL;
 }

@@ -28,7 +28,9 @@ diag_engine *diag_engine_new(const diag_engine_options *options) {
         inert->engine = engine;
     }
     if (keep_option(engine, &engine->options.tool_name) &&
-        keep_option(engine, &engine->options.tool_version))
+        keep_option(engine, &engine->options.tool_version) &&
+        keep_option(engine, &engine->options.tool_url) &&
+        keep_option(engine, &engine->options.source_root))
         return engine;
     diag_engine_destroy(engine);
     return NULL;
