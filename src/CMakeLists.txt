@@ -17,7 +17,7 @@ set(sources
   match/attempt.c match/explain.c match/lineage.c match/records.c match/summary.c match/tally.c
   match/tracker.c
   export/apply.c export/diff.c export/flatten.c export/github.c export/json.c export/jsonl.c
-  export/lsp.c export/offers.c export/sarif.c
+  export/lsp.c export/offers.c export/path.c export/sarif.c
   verify/comments.c verify/differences.c verify/expect.c verify/inputs.c verify/likeness.c
   verify/matching.c verify/near_miss.c verify/places.c verify/rewrite.c verify/scan.c
   verify/sections.c verify/syntax.c verify/update.c verify/verify.c verify/words.c)

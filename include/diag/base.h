@@ -71,7 +71,8 @@ typedef struct diag_writer {
 } diag_writer;
 
 /* Writes to `file`, which the host keeps open while it is used, and closes. With a NULL file
- * every write fails. */
+ * every write fails. On Windows, a stream for a diff or a fixed file must be binary: open it with
+ * "wb", or call _setmode(_fileno(stdout), _O_BINARY). */
 DIAG_API diag_writer diag_file_writer(FILE *file);
 
 /* A printer turns one of the host's values (a type, a list, an operation) into text: see

@@ -17,13 +17,20 @@ DIAG_API bool diag_output_add_sarif(diag_engine *engine, diag_writer writer);
 /* GitHub Actions: one workflow command for each report. */
 DIAG_API bool diag_output_add_github(diag_engine *engine, diag_writer writer);
 
-/* LSP 3.17: at finish, a line of PublishDiagnosticsParams for each source name, the clean ones
+/* LSP 3.17: at finish, a line of PublishDiagnosticsParams for each file, the clean ones
  * too. `unit` is the negotiated encoding: DIAG_UNIT_BYTE for utf-8, DIAG_UNIT_CODE_POINT for
- * utf-32, and anything else for utf-16. Name sources by URI or by absolute path. */
+ * utf-32, and anything else for utf-16. Name sources by URI, by absolute path, or relative to the
+ * option source_root. */
 DIAG_API bool diag_output_add_lsp(diag_engine *engine, diag_writer writer, diag_unit unit);
 
-/* Writes the report's fixes as one JSON array of LSP CodeActions. It allocates nothing, and is
- * false if a write failed. */
+/* For textDocument/diagnostic: writes one JSON array of the Diagnostics that the engine's first LSP
+ * output has for a file, under any spelling of `name`. Call it before the reset; a server that does
+ * not finish publishes nothing. False if a write failed; false too, with nothing written, if there
+ * is no LSP output, or an allocation has failed, since the list may then be short. */
+DIAG_API bool diag_lsp_diagnostics(diag_engine *engine, const char *name, diag_writer out);
+
+/* Writes the report's fixes as one JSON array of LSP CodeActions. Each names its diagnostic, the
+ * first with the notes. It allocates nothing, and is false if a write failed. */
 DIAG_API bool diag_lsp_code_actions(const diag_report *report, diag_unit unit, diag_writer out);
 
 #ifdef __cplusplus

@@ -44,17 +44,17 @@ DIAG_API void diag_fix_delete(diag_fix *fix, diag_loc loc);
  * interleave, the first wins. The choice is the same whichever source is asked for, so a fix over
  * several sources applies in all or none.
  *
- * Sources with one name and one text are one file, and each gets the fixes of all. Different texts
+ * Sources with one path and one text are one file, and each gets the fixes of all. Different texts
  * stay apart, as do names such as "<stdin>".
  *
  * If memory or a write fails, it returns 0 and diag_engine_finish will be false: do not keep what
- * was written. */
+ * was written. On Windows a stream must be binary: see diag_file_writer. */
 DIAG_API size_t diag_apply_fixes(const diag_capture *capture, const diag_source *source,
                                  diag_confidence at_least, diag_writer out);
 
 /* The same, as a unified diff for `git apply` or `patch -p1`. Empty if no line is edited. A file
  * that is several sources has one diff, under the source of its first fix; the others' are empty.
- */
+ * Its path is relative to the engine's source_root. */
 DIAG_API size_t diag_diff_fixes(const diag_capture *capture, const diag_source *source,
                                 diag_confidence at_least, diag_writer out);
 

@@ -44,9 +44,11 @@ DIAG_API diag_source *diag_source_add(diag_engine *engine, const char *name, con
 /* Keeps the pointer: the text must outlive the source, unchanged. It needs no final NUL. */
 DIAG_API diag_source *diag_source_borrow(diag_engine *engine, const char *name, const char *text,
                                          size_t size);
-/* Reads the file, or pipe, at `path`, which becomes its name. */
+/* Reads the file, or pipe, at `path`, which becomes its name. On Windows, a path that is not ASCII
+ * needs a manifest that makes UTF-8 the code page; or else pass _wfopen's file to diag_source_read.
+ */
 DIAG_API diag_source *diag_source_load(diag_engine *engine, const char *path);
-/* Reads `file`, such as stdin, to its end, and leaves it open. */
+/* Reads `file`, such as stdin, to its end, and leaves it open. On Windows it must be binary. */
 DIAG_API diag_source *diag_source_read(diag_engine *engine, const char *name, FILE *file);
 /* A source with no text. Its locations come from diag_loc_at and are shown with no excerpt. */
 DIAG_API diag_source *diag_source_named(diag_engine *engine, const char *name);
@@ -83,8 +85,8 @@ DIAG_API void diag_source_set_kind(diag_source *source, diag_source_kind kind);
 DIAG_API bool diag_source_set_includer(diag_source *source, diag_loc directive);
 
 /* The editor's version of this document. LSP then publishes it, and ties each fix to it, so that
- * the editor refuses a fix for text that has changed. Give it only if the client has the capability
- * workspaceEdit.documentChanges. Cannot fail. */
+ * the editor refuses a fix for text that has changed. Give it only if the client's workspaceEdit
+ * capability has documentChanges or resourceOperations. Cannot fail. */
 DIAG_API void diag_source_set_version(diag_source *source, int32_t version);
 
 /* ---- Remapping ------------------------------------------------------------------------------ */

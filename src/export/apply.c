@@ -182,7 +182,7 @@ static bool choose_fix(fix_choice *choice, diag_offered_fix *offer) {
         hash = hash_edit(hash, &offer->edits[i]);
     if (diag_table_find(&choice->applied, hash, has_same_edits, offer))
         offer->outcome = DIAG_FIX_REPEATED;
-    else if (clashes_with_taken(choice, offer))
+    else if (offer->repeats_a_file || clashes_with_taken(choice, offer))
         offer->outcome = DIAG_FIX_SKIPPED;
     else
         offer->outcome = DIAG_FIX_APPLIED;
@@ -245,7 +245,7 @@ size_t diag_write_fixed(const diag_capture *capture, const diag_source *source,
     if (!capture || !source)
         return 0;
     fix_choice choice;
-    diag_edit_list list = {.source = source};
+    diag_edit_list list = {.source = source, .root = capture->engine->options.source_root};
     size_t count = 0;
     if (choose_fixes(&choice, capture, at_least) && list_edits(&choice, &list)) {
         char buffer[1024];

@@ -1,6 +1,7 @@
 /* Edits as a unified diff. For patch and git a line ends at LF alone, and CR or a BOM is text. */
 #include "base/cells.h"
 #include "export/apply.h"
+#include "export/path.h"
 
 enum { CONTEXT_LINES = 3 };
 
@@ -57,10 +58,8 @@ static void take_old_lines(differ *d, char sign, size_t end) {
 /* Quoted as in C if it needs that, as with a last space, which patch would trim. Otherwise a tab
  * ends a name with a space in it. */
 static void put_file_line(diag_text *out, const char *marker, const char *side, diag_slice name) {
-    name = diag_without_dot_slash(name);
-    name = diag_slice_from(name, diag_starts_with(name, diag_string("/")));
-    bool is_quoted = diag_printable_run(name) < name.size || strpbrk(name.bytes, "\"\\") ||
-                     diag_ends_with(name, diag_string(" "));
+    bool is_quoted = diag_printable_run(name) < name.size || memchr(name.bytes, '"', name.size) ||
+                     memchr(name.bytes, '\\', name.size) || diag_ends_with(name, diag_string(" "));
     diag_put_string(out, marker);
     diag_put_string(out, is_quoted ? "\"" : "");
     diag_put_string(out, side);
@@ -71,7 +70,21 @@ static void put_file_line(diag_text *out, const char *marker, const char *side, 
         bool is_plain = diag_is_printable_ascii(c) && c != '"' && c != '\\';
         diag_put(out, is_plain ? (diag_slice){&c, 1} : diag_string(octal));
     }
-    diag_put_string(out, is_quoted ? "\"\n" : strchr(name.bytes, ' ') ? "\t\n" : "\n");
+    diag_put_string(out, is_quoted ? "\"\n" : memchr(name.bytes, ' ', name.size) ? "\t\n" : "\n");
+}
+
+/* git takes no absolute path and no "..", so such a path counts from the top that it climbs to. */
+static void put_file_lines(diag_text *out, const char *root, diag_slice name) {
+    diag_path path;
+    if (diag_is_file_name(name)) {
+        diag_find_path(&path, root, name);
+        bool is_below_root = path.is_absolute && path.relative.size > 0;
+        name = is_below_root
+                   ? path.relative
+                   : diag_slice_from(path.normal, diag_min(path.top + 1, path.normal.size));
+    }
+    put_file_line(out, "--- ", "a/", name);
+    put_file_line(out, "+++ ", "b/", name);
 }
 
 /* An empty side is named by the line before it. */
@@ -93,8 +106,7 @@ static void close_hunk(differ *d) {
         return;
     take_old_lines(d, ' ', skip_lines(d->text, d->done, CONTEXT_LINES));
     if (!d->has_header) {
-        put_file_line(d->out, "--- ", "a/", d->list->source->name);
-        put_file_line(d->out, "+++ ", "b/", d->list->source->name);
+        put_file_lines(d->out, d->list->root, d->list->source->name);
         d->has_header = true;
     }
     put_hunk_side(d->out, "@@ -", d->old_before, d->old_count);

@@ -26,10 +26,43 @@ bool diag_next_detail(const diag_report *report, diag_detail *detail) {
 }
 
 diag_loc diag_anchor_of(const diag_report *report) {
-    diag_loc anchor = report->loc;
-    for (diag_detail detail = {0}; !diag_source_of(anchor) && diag_next_detail(report, &detail);)
-        anchor = detail.loc;
-    return anchor;
+    for (diag_loc loc = report->loc; diag_source_of(loc); loc = diag_source_of(loc)->includer)
+        if (diag_is_in_file(loc))
+            return loc;
+    for (diag_detail detail = {0}; diag_next_detail(report, &detail);)
+        if (diag_is_in_file(detail.loc))
+            return detail.loc;
+    return diag_nowhere();
+}
+
+void diag_put_if_known(diag_text *out, const char *lead, uint32_t number) {
+    if (number > 0) {
+        diag_put_string(out, lead);
+        diag_put_number(out, number);
+    }
+}
+
+void diag_put_position(diag_text *out, diag_loc loc, diag_escaper *put) {
+    diag_position position = diag_loc_start(loc, DIAG_UNIT_CODE_POINT);
+    put(out, diag_string(position.file));
+    diag_put_if_known(out, ":", position.line);
+    diag_put_if_known(out, ":", position.column);
+    diag_put_string(out, position.file ? ": " : "");
+}
+
+void diag_put_row(diag_text *out, const diag_detail *detail, diag_escaper *put) {
+    if (detail->text.size == 0)
+        return;
+    put(out, diag_string("\n"));
+    diag_put_position(out, detail->is_caption ? diag_nowhere() : detail->loc, put);
+    diag_put_string(out, detail->lead);
+    put(out, detail->text);
+}
+
+void diag_put_headline(diag_text *out, const diag_report *node, diag_loc place, diag_escaper *put) {
+    if (!diag_loc_equals(node->loc, place))
+        diag_put_position(out, node->loc, put);
+    put(out, diag_never_empty(node->message));
 }
 
 static bool is_valid_utf8(diag_slice text) {
@@ -43,18 +76,31 @@ static const diag_source *edited_source(const diag_fix *fix, size_t index) {
     return diag_source_of(diag_fix_edit(fix, index)->loc);
 }
 
-static bool follows_namesake(const diag_fix *fix, size_t index) {
-    return index > 0 && diag_starts_file(fix, index) &&
-           diag_slice_equals(edited_source(fix, index - 1)->name, edited_source(fix, index)->name);
+/* With no memory to use, each file is compared with the 256 before it. The edits are sorted by
+ * name, so only an odd spelling in a vast fix can be missed. */
+static bool repeats_a_file(const diag_fix *fix) {
+    uint64_t files[256];
+    size_t count = 0;
+    for (size_t i = 0; i < fix->edits.count; i++) {
+        if (!diag_starts_file(fix, i))
+            continue;
+        uint64_t file = diag_file_identity(diag_options_of(fix->report)->source_root,
+                                           edited_source(fix, i)->name);
+        for (size_t k = 0; k < diag_min(count, DIAG_COUNT_OF(files)); k++)
+            if (files[k] == file)
+                return true;
+        files[count++ % DIAG_COUNT_OF(files)] = file;
+    }
+    return false;
 }
 
 static bool is_portable(const diag_fix *fix) {
     const diag_edit *edit;
     for (size_t i = 0; (edit = diag_fix_edit(fix, i)) != NULL; i++)
         if (diag_mapping_at(diag_source_of(edit->loc), edit->loc.start) ||
-            follows_namesake(fix, i) || !is_valid_utf8((diag_slice){edit->text, edit->size}))
+            !diag_is_in_file(edit->loc) || !is_valid_utf8((diag_slice){edit->text, edit->size}))
             return false;
-    return true;
+    return !repeats_a_file(fix);
 }
 
 const diag_fix *diag_next_portable_fix(const diag_report *report, const diag_fix *fix) {

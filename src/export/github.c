@@ -1,6 +1,5 @@
 /* GitHub Actions: "::error file=F,line=L::message", always on one line. */
 #include "base/cells.h"
-#include "engine/engine.h"
 #include "export/flatten.h"
 
 /* The characters in `special` are percent-encoded. The runner also takes "##[" anywhere in a line
@@ -32,40 +31,35 @@ static void put_property(diag_text *out, const char *lead, diag_slice value) {
     put_command_text(out, value, "%\r\n:,");
 }
 
-static void put_if_known(diag_text *out, const char *lead, uint32_t number) {
-    if (number > 0) {
-        diag_put_string(out, lead);
-        diag_put_number(out, number);
-    }
+/* The runner drops the columns of a span that ends on another line, if only at its start. */
+static diag_loc without_last_line_break(diag_loc loc) {
+    diag_slice text = diag_loc_text(loc);
+    loc = diag_loc_repair(loc);
+    loc.end -= diag_ends_with(text, diag_string("\n")) || diag_ends_with(text, diag_string("\r"));
+    return loc;
 }
 
-static void put_properties(diag_text *out, const diag_report *report) {
-    diag_loc anchor = diag_anchor_of(report);
+static void put_file_property(diag_text *out, const char *root, const char *name) {
+    diag_path path;
+    diag_find_path(&path, root, diag_string(name));
+    bool is_local = diag_starts_with(path.normal, diag_string("///"));
+    diag_slice absolute = diag_slice_from(path.normal, path.drive ? 3 : is_local ? 2 : 0);
+    put_property(out, " file=", path.relative.size > 0 ? path.relative : absolute);
+}
+
+static void put_properties(diag_text *out, const diag_report *report, diag_loc anchor) {
     diag_position start = diag_loc_start(anchor, DIAG_UNIT_CODE_POINT);
-    diag_position end = diag_loc_end(anchor, DIAG_UNIT_CODE_POINT);
+    diag_position end = diag_loc_end(without_last_line_break(anchor), DIAG_UNIT_CODE_POINT);
     if (start.file)
-        put_property(out, " file=", diag_without_dot_slash(diag_string(start.file)));
-    put_if_known(out, ",line=", start.line);
-    put_if_known(out, ",endLine=", end.line);
+        put_file_property(out, diag_options_of(report)->source_root, start.file);
+    diag_put_if_known(out, ",line=", start.line);
+    diag_put_if_known(out, ",endLine=", end.line);
     if (start.line == end.line) {
-        put_if_known(out, ",col=", start.column);
-        put_if_known(out, ",endColumn=", end.column);
+        diag_put_if_known(out, ",col=", start.column);
+        diag_put_if_known(out, ",endColumn=", end.column);
     }
     if (diag_rule_id(report))
         put_property(out, start.file ? ",title=" : " title=", diag_string(report->rule->id));
-}
-
-static void put_detail_row(diag_text *out, const diag_detail *detail) {
-    diag_position position = diag_loc_start(detail->loc, DIAG_UNIT_CODE_POINT);
-    DIAG_PUT(out, "%0A");
-    if (position.file && !detail->is_caption) {
-        put_command_message(out, diag_string(position.file));
-        put_if_known(out, ":", position.line);
-        put_if_known(out, ":", position.column);
-        DIAG_PUT(out, ": ");
-    }
-    diag_put_string(out, detail->lead);
-    put_command_message(out, detail->text);
 }
 
 static void write_command(diag_plugin *output, const diag_report *report) {
@@ -73,15 +67,16 @@ static void write_command(diag_plugin *output, const diag_report *report) {
     diag_put_string(out, report->severity >= DIAG_ERROR     ? "::error"
                          : report->severity == DIAG_WARNING ? "::warning"
                                                             : "::notice");
-    put_properties(out, report);
+    diag_loc anchor = diag_anchor_of(report);
+    put_properties(out, report, anchor);
     DIAG_PUT(out, "::");
-    put_command_message(out, report->message);
+    diag_put_headline(out, report, anchor, put_command_message);
     for (diag_detail detail = {0}; diag_next_detail(report, &detail);)
-        if (detail.text.size > 0)
-            put_detail_row(out, &detail);
+        diag_put_row(out, &detail, put_command_message);
     for (const diag_fix *fix = NULL; (fix = diag_next_fix_in_tree(report, fix)) != NULL;)
-        if (fix->title.size > 0 && diag_has_own_title(fix)) /* there is no place for the edits */
-            put_detail_row(out, &(diag_detail){.lead = "help: ", .text = fix->title});
+        if (diag_has_own_title(fix)) /* there is no place for the edits */
+            diag_put_row(out, &(diag_detail){.lead = "help: ", .text = fix->title},
+                         put_command_message);
     diag_put_char(out, '\n');
     diag_output_end(output);
 }

@@ -1,14 +1,17 @@
-/* Writing JSON that is valid UTF-8 whatever the bytes, and URIs inside it. */
+/* Writing JSON that is valid UTF-8 whatever the bytes. */
 #ifndef DIAG_EXPORT_JSON_H
 #define DIAG_EXPORT_JSON_H
 
 #include "base/text.h"
 
+/* What any part of a URI may hold as it is. */
+#define DIAG_URI_PUNCTUATION "-._~:/?@!$&'()*+,;=%"
+
 /* Without the quotes. An invalid byte becomes U+FFFD. */
 void diag_put_json_part(diag_text *out, diag_slice text);
-void diag_put_json_string(diag_text *out, diag_slice text);
 
 /* `lead` is the JSON before the value, such as ",\"id\":". A NULL string writes nothing. */
+void diag_put_json_string(diag_text *out, const char *lead, diag_slice text);
 void diag_put_json_field(diag_text *out, const char *lead, const char *string);
 void diag_put_json_url(diag_text *out, const char *lead, const char *url);
 void diag_put_json_number(diag_text *out, const char *lead, uint64_t number);
@@ -23,12 +26,5 @@ typedef struct diag_json_list {
 /* Call it before each item. */
 void diag_json_item(diag_json_list *list);
 void diag_json_end(const diag_json_list *list);
-
-/* An editor must get back the very URI it sent, even "untitled:1". For SARIF only "scheme:/" starts
- * a URI, and what is not valid in it is encoded. */
-typedef enum diag_uri_reader { DIAG_FOR_LSP, DIAG_FOR_SARIF } diag_uri_reader;
-
-/* A file name as a quoted URI. Returns false for a relative reference. */
-bool diag_put_json_uri(diag_text *out, diag_slice name, diag_uri_reader reader);
 
 #endif

@@ -1,6 +1,5 @@
 /* JSON Lines, version 1: see docs/formats.md. Members may be added, but none may change. */
 #include "diag/lines.h"
-#include "engine/engine.h"
 #include "export/flatten.h"
 #include "export/json.h"
 
@@ -49,8 +48,7 @@ static void put_labels(diag_text *out, const diag_report *node) {
     const diag_label_info *label;
     while ((label = diag_report_label(node, labels.count)) != NULL) {
         diag_json_item(&labels);
-        DIAG_PUT(out, "{\"message\":");
-        diag_put_json_string(out, (diag_slice){label->text, label->size});
+        diag_put_json_string(out, "{\"message\":", (diag_slice){label->text, label->size});
         put_location(out, label->loc);
         diag_put_string(out, diag_loc_equals(label->loc, node->loc) ? ",\"primary\":true}" : "}");
     }
@@ -59,23 +57,37 @@ static void put_labels(diag_text *out, const diag_report *node) {
 
 static void put_fix_object(diag_text *out, const diag_fix *fix) {
     diag_json_list edits = {out, ",\"edits\":", 0};
-    DIAG_PUT(out, "{\"title\":");
-    diag_put_json_string(out, fix->title);
+    diag_put_json_string(out, "{\"title\":", fix->title);
     diag_put_json_field(out, ",\"confidence\":", diag_confidence_name(fix->confidence));
     for (const diag_edit *edit; (edit = diag_fix_edit(fix, edits.count)) != NULL;) {
         diag_json_item(&edits);
-        DIAG_PUT(out, "{\"text\":");
-        diag_put_json_string(out, (diag_slice){edit->text, edit->size});
+        diag_put_json_string(out, "{\"text\":", (diag_slice){edit->text, edit->size});
         put_location(out, edit->loc);
         diag_put_char(out, '}');
     }
     DIAG_PUT(out, "]}");
 }
 
+static void put_values(diag_text *out, const diag_report *node) {
+    bool is_in_list = false;
+    for (const diag_value *value = node->values; value; value = value->next) {
+        if (!is_in_list) {
+            diag_put_json_field(out, ",", value->name);
+            diag_put_string(out, value->kind == DIAG_LIST_ITEM ? ":[" : ":");
+        }
+        if (value->kind == DIAG_NUMBER_VALUE)
+            diag_put(out, value->text);
+        else
+            diag_put_json_string(out, "", value->text);
+        is_in_list = value->next && strcmp(value->next->name, value->name) == 0;
+        if (value->kind == DIAG_LIST_ITEM)
+            diag_put_char(out, is_in_list ? ',' : ']');
+    }
+}
+
 /* The members that a report and its notes share. */
 static void put_members(diag_text *out, const diag_report *node) {
-    DIAG_PUT(out, ",\"message\":");
-    diag_put_json_string(out, node->message);
+    diag_put_json_string(out, ",\"message\":", node->message);
     put_rule_object(out, node->rule);
     put_location(out, node->loc);
     put_labels(out, node);
@@ -87,6 +99,7 @@ static void put_members(diag_text *out, const diag_report *node) {
     diag_json_end(&fixes);
     if (diag_report_omitted(node) > 0)
         diag_put_json_number(out, ",\"omitted\":", diag_report_omitted(node));
+    put_values(out, node);
 }
 
 /* Flat, with depths: a long chain of causes must not overflow the reader's stack. */

@@ -1,7 +1,7 @@
 #include "export/offers.h"
 
 #include "base/search.h"
-#include "engine/engine.h"
+#include "export/flatten.h"
 
 #include <stdlib.h>
 
@@ -45,22 +45,21 @@ static bool gather_fixes(diag_offers *offers, const diag_capture *capture,
 
 /* ---- One file, several sources ---- */
 
-static bool is_same_file(const void *item, const void *key) {
+static bool has_same_text(const void *item, const void *key) {
     const diag_source *a = item;
     const diag_source *b = key;
-    return diag_slice_equals(diag_file_name_of(a), diag_file_name_of(b)) &&
-           (a == b || diag_slice_equals(a->text, b->text));
+    return a == b || diag_slice_equals(a->text, b->text);
 }
 
 const diag_source *diag_file_of(diag_offers *offers, const diag_source *source) {
-    diag_slice name = diag_file_name_of(source);
     uint64_t by_address = diag_hash_number(0, (uintptr_t)source);
     const diag_source *file = diag_table_find(&offers->sources, by_address, NULL, NULL);
-    if (file || name.size == 0)
+    if (file || !diag_is_file_name(source->name))
         return file ? file : source;
     diag_heap heap = diag_arena_heap(offers->arena);
-    uint64_t by_name = diag_hash_slice(source->text.size, name);
-    file = diag_table_find(&offers->files, by_name, is_same_file, source);
+    uint64_t by_name =
+        diag_hash_number(diag_file_identity(offers->root, source->name), source->text.size);
+    file = diag_table_find(&offers->files, by_name, has_same_text, source);
     if (!file) {
         file = source;
         diag_table_add(&heap, &offers->files, by_name, (void *)file);
@@ -163,12 +162,26 @@ static void find_wrap(diag_offered_edit *edits, size_t count) {
     }
 }
 
+/* False if the fix has come to this file already, under another spelling: nothing has checked that
+ * those edits do not overlap. */
+static bool enter_file(diag_offers *offers, diag_offered_fix *offer, const diag_source *file) {
+    diag_heap heap = diag_arena_heap(offers->arena);
+    uint64_t hash = diag_hash_number(diag_hash_number(0, (uintptr_t)offer), (uintptr_t)file);
+    if (diag_table_find(&offers->entered, hash, NULL, NULL))
+        return false;
+    offers->has_failed |= !diag_table_add(&heap, &offers->entered, hash, offer);
+    return true;
+}
+
 static void copy_edits(diag_offers *offers, diag_offered_fix *offer, size_t number) {
     diag_offered_edit *edits = offer->edits;
     size_t count = offer->edit_count;
     for (size_t i = 0; i < count; i++) {
         diag_edit edit = *diag_fix_edit(offer->fix, i);
-        edit.loc.origin = &diag_file_of(offers, diag_source_of(edit.loc))->origin;
+        const diag_source *file = diag_file_of(offers, diag_source_of(edit.loc));
+        offer->repeats_a_file |=
+            diag_starts_file(offer->fix, i) && !enter_file(offers, offer, file);
+        edit.loc.origin = &file->origin;
         edits[i] =
             (diag_offered_edit){.edit = edit, .number = number + i, .is_whole_fix = count == 1};
         place_edit(&edits[i]);
@@ -219,7 +232,7 @@ static void sort_edits(diag_offers *offers) {
 
 bool diag_gather_offers(diag_offers *offers, diag_arena *arena, const diag_capture *capture,
                         diag_confidence at_least) {
-    *offers = (diag_offers){.arena = arena};
+    *offers = (diag_offers){.arena = arena, .root = capture->engine->options.source_root};
     if (!gather_fixes(offers, capture, at_least))
         return false;
     diag_offered_edit *edits = diag_arena_array(arena, offers->edit_count, sizeof *edits);

@@ -22,9 +22,14 @@ static void add_guesses(diag_report *report, diag_slice typed, diag_guesses gues
         diag_text_printf(&help, "%s'%.*s'", lead, (int)guesses.names[i].size,
                          guesses.names[i].bytes);
     }
-    diag_help(report, "%s?", diag_text_string(&help));
-    for (size_t i = 0; i < guesses.count; i++)
+    diag_put_char(&help, '?');
+    diag_report *node = diag_add_child(report, DIAG_ROLE_HELP, diag_nowhere(),
+                                       diag_plain_message(diag_text_slice(&help)));
+    diag_add_value(node, "typed", DIAG_TEXT_VALUE, typed);
+    for (size_t i = 0; i < guesses.count; i++) {
+        diag_add_value(node, "suggestions", DIAG_LIST_ITEM, guesses.names[i]);
         note_hidden_difference(report, typed, guesses.names[i]);
+    }
     if (!diag_slice_equals(diag_loc_text(report->loc), typed))
         return;
     for (const diag_slice *name = guesses.names; name < guesses.names + guesses.count; name++) {
@@ -36,29 +41,31 @@ static void add_guesses(diag_report *report, diag_slice typed, diag_guesses gues
     }
 }
 
-static void put_listed_name(diag_text *out, diag_slice name) {
+static void list_name(diag_report *note, const char *lead, diag_slice name) {
     bool is_cut = name.size > DIAG_MAX_NAME_BYTES;
     if (is_cut)
         name.size = diag_char_start(name, DIAG_MAX_NAME);
-    diag_put(out, name);
-    diag_put_string(out, is_cut ? "..." : "");
+    diag_append(note, lead, strlen(lead));
+    diag_append(note, name.bytes, name.size);
+    diag_append(note, "...", is_cut ? 3 : 0);
+    diag_add_value(note, "allowed", DIAG_LIST_ITEM, name);
 }
 
 static void add_list(const diag_search *search, diag_report *report, const char *what) {
-    if (search->offered == 0) {
-        diag_note(report, diag_nowhere(), "no %s are allowed here", what);
-        return;
-    }
-    char buffer[DIAG_LISTED_NAMES * (DIAG_MAX_NAME_BYTES + 2) + 40];
-    diag_text list = diag_text_make(buffer, sizeof buffer, NULL, (diag_writer){0});
+    diag_report *note = search->offered == 0
+                            ? diag_note(report, diag_nowhere(), "no %s are allowed here", what)
+                            : diag_note(report, diag_nowhere(), "allowed %s: ", what);
     size_t listed = diag_min(search->offered, DIAG_LISTED_NAMES);
-    for (size_t i = 0; i < listed; i++) {
-        diag_put_string(&list, i > 0 ? ", " : "");
-        put_listed_name(&list, search->listed[i].name);
+    diag_add_value(note, "typed", DIAG_TEXT_VALUE, search->typed);
+    for (size_t i = 0; i < listed; i++)
+        list_name(note, i > 0 ? ", " : "", search->listed[i].name);
+    if (search->offered > listed) {
+        char count[24];
+        char more[40];
+        (void)snprintf(count, sizeof count, "%zu", search->offered - listed);
+        diag_append(note, more, (size_t)snprintf(more, sizeof more, ", and %s more", count));
+        diag_add_value(note, "more_allowed", DIAG_NUMBER_VALUE, diag_string(count));
     }
-    if (search->offered > listed)
-        diag_text_printf(&list, ", and %zu more", search->offered - listed);
-    diag_note(report, diag_nowhere(), "allowed %s: %s", what, diag_text_string(&list));
 }
 
 static void report_search(const diag_search *search, diag_report *report, const char *what) {

@@ -1,6 +1,7 @@
 /* "expected ',' or ')', found 'x'", merged at the furthest place that a parser reached. */
 #include "base/text.h"
 #include "base/utf8.h"
+#include "diag/reports.h"
 
 #include <diag/suggest.h>
 
@@ -98,6 +99,10 @@ diag_report *diag_wanted_error(diag_engine *engine, const diag_wanted *wanted, d
     diag_put_string(&out, has_names ? ", found " : "unexpected ");
     put_found(&out, diag_slice_of(found, size), has_names ? "the " : "");
     diag_text_flush(&out);
+    if (found)
+        diag_add_value(error.report, "typed", DIAG_TEXT_VALUE, (diag_slice){found, size});
+    for (size_t i = 0; i < names_kept(wanted); i++)
+        diag_add_value(error.report, "allowed", DIAG_LIST_ITEM, diag_string(wanted->names[i]));
     suggest_wanted(error.report, wanted, diag_slice_of(found, size));
     return error.report;
 }

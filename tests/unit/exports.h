@@ -71,6 +71,11 @@ static inline void remake_tool(const char *name, const char *version) {
         .tool_name = name, .tool_version = version, .on_fatal = jump_to_landing});
 }
 
+/* The start of a new source with this name. */
+static inline diag_loc top_of(const char *name) {
+    return diag_span(file_of(name, "x"), 0, 0);
+}
+
 static inline void emit_fatal(diag_report *report) {
     if (setjmp(*fatal_landing()) == 0)
         diag_emit_fatal(report);

@@ -88,6 +88,8 @@ static void compile_a_header(const scenario *s) {
     diag_engine *fork = diag_engine_fork(engine);
     diag_source *header = source_of(repeated("", "pragma ", 40, ""));
     diag_source_set_includer(header, at(s->source, "y"));
+    diag_source_remap(header, 0, "header", 1);
+    diag_source_set_version(header, 1);
     diag_loc token = at(header, "pragma");
     for (size_t i = 0; i < 40; i++) {
         diag_configure_push(fork, diag_span(header, 7 * i, 7 * i));
@@ -119,8 +121,11 @@ static void verify_a_file(const scenario *s) {
 static bool run_scenario(scenario *s) {
     clear_sink(s->text);
     clear_sink(s->others);
-    remake_bare_engine(
-        (diag_engine_options){.tool_name = "tool", .deduplicate = true, .summarize = true});
+    remake_bare_engine((diag_engine_options){.tool_name = "tool",
+                                             .tool_url = "https://example.com",
+                                             .source_root = "/",
+                                             .deduplicate = true,
+                                             .summarize = true});
     if (!diag_output_add_text(engine, writer_to(s->text), NULL))
         return diag_engine_finish(engine);
     set_everything_up(s);

@@ -5,8 +5,7 @@ typedef enum format { TEXT, JSON, SARIF, LSP, GITHUB, FORMAT_COUNT } format;
 
 static sink *sinks[FORMAT_COUNT];
 
-static void use_all_formats(void) {
-    remake_tool("tool", NULL);
+static void add_all_formats(void) {
     for (size_t i = 0; i < FORMAT_COUNT; i++)
         sinks[i] = new_sink();
     diag_output_add_text(engine, writer_to(sinks[TEXT]),
@@ -15,6 +14,11 @@ static void use_all_formats(void) {
     diag_output_add_sarif(engine, writer_to(sinks[SARIF]));
     diag_output_add_lsp(engine, writer_to(sinks[LSP]), DIAG_UNIT_CODE_POINT);
     diag_output_add_github(engine, writer_to(sinks[GITHUB]));
+}
+
+static void use_all_formats(void) {
+    remake_tool("tool", NULL);
+    add_all_formats();
 }
 
 DIAG_PRINTF(2, 3) static void expect(format in, const char *pattern, ...) {
@@ -37,6 +41,7 @@ typedef struct place {
         size_t start, end;
     } bytes;
     position from, to;
+    position github_to; /* if it differs: there a span ends before its last line break */
 } place;
 
 static void check_place(place p) {
@@ -50,6 +55,7 @@ static void check_place(place p) {
            p.from.column, p.to.line, p.to.column);
     expect(LSP, "{'start':{'line':%d,'character':%d},'end':{'line':%d,'character':%d}}",
            p.from.line - 1, p.from.column - 1, p.to.line - 1, p.to.column - 1);
+    p.to = p.github_to.line > 0 ? p.github_to : p.to;
     if (p.from.line == p.to.line)
         expect(GITHUB, ",line=%d,endLine=%d,col=%d,endColumn=%d::", p.from.line, p.from.line,
                p.from.column, p.to.column);
@@ -78,7 +84,8 @@ TEST(positions_agree) {
         {.text = "width 12\nheight 3;\n",
          .bytes = {.start = 8, .end = 9},
          .from = {.line = 1, .column = 9},
-         .to = {.line = 2, .column = 1}},
+         .to = {.line = 2, .column = 1},
+         .github_to = {.line = 1, .column = 9}},
         {.text = "a=1\r\nb=2\r\nc=3\r\nd=oops\r\n",
          .bytes = {.start = 17, .end = 21},
          .from = {.line = 4, .column = 3},
@@ -217,6 +224,74 @@ TEST(documents_stay_whole_without_memory) {
     assert_true(call > 3);
 }
 
+/* The runner obeys "::name" after the white space that starts a line, and "##[name]" anywhere. */
+static void assert_forges_nothing(const char *text, size_t commands) {
+    size_t found = 0;
+    for (const char *line = text; *line != '\0'; line += *line != '\0') {
+        found += strncmp(line + strspn(line, " \t"), "::", 2) == 0;
+        line += strcspn(line, "\r\n");
+    }
+    assert_int_equal(found, commands);
+    assert_lacks(text, "##[");
+    assert_lacks(text, "\xC2\x85");
+    assert_lacks(text, "\x1B");
+}
+
+/* One report in which every string that a host can pass is `text`, or `name` for a file. */
+static void report_with_every_string(const char *text, const char *name, diag_rule *rule) {
+    *rule = (diag_rule){.id = text, .group = text, .summary = text, .url = text, .help = text};
+    size_t size = strlen(text);
+    diag_source *source = file_of(name, text);
+    diag_source *mapped = file_of(name, text);
+    diag_source *virtual_source = file_of(name, text);
+    diag_loc all = diag_span(source, 0, size);
+    diag_source_set_version(source, 1);
+    diag_source_set_includer(source, top_of(repeated(name, "2", 1, "")));
+    diag_source_remap(mapped, 0, repeated(name, "3", 1, ""), 1);
+    diag_source_set_kind(virtual_source, DIAG_SOURCE_VIRTUAL);
+    diag_context_enter(engine, all, text, text);
+    diag_loc expanded = diag_loc_expanded(engine, all, all, text, size);
+    diag_loc loc = diag_loc_via_n(engine, expanded, diag_span(mapped, 0, 1), text, size);
+    diag_report *r = diag_begin_n(engine, DIAG_ERROR, rule, loc, text, size);
+    diag_label_n(r, loc, text, size);
+    diag_label_n(r, diag_span(virtual_source, 0, 1), text, size);
+    diag_append(diag_note_n(r, all, text, size), text, size);
+    diag_help_n(r, text, size);
+    diag_mismatch(r, text, text, text, text);
+    diag_allowed(r, text, repeated(text, "x", 1, ""), size + 1, &text, 1);
+    replace(diag_fix_add(r, DIAG_FIX_SAFE, "%s", text), all, text);
+    diag_tracker *tracker = diag_tracker_new(engine, NULL);
+    diag_match_begin(tracker, text, r, all);
+    diag_match_end(tracker, DIAG_DECLINE(tracker, "%s", text));
+    diag_match_explain(tracker, r, r);
+    diag_cause(r, diag_begin_n(engine, DIAG_ERROR, rule, diag_span(mapped, 0, 1), text, size));
+    assert_true(diag_lsp_code_actions(r, DIAG_UNIT_UTF16, writer_to(sinks[LSP])));
+    diag_emit(r);
+    assert_true(diag_lsp_diagnostics(engine, name, writer_to(sinks[LSP])));
+}
+
+TEST(no_string_forges_a_runners_command) {
+    static const char *const texts[] = {
+        "##[error]a",      "###[error]a](1)", "[error]a##",     "#[error]#",
+        "%23%23%5Berror]", "a\n::error::b",   "a\r ::error::b", "a\xC2\x85::error::\x1B[1m"};
+    static const char *const folders[] = {"", "/", "//", "C:\\", "file:///", "https://", "x:", "<"};
+    static diag_rule rule;
+    for (size_t i = 0; i < COUNT_OF(texts) * COUNT_OF(folders) * 2; i++) {
+        const char *text = texts[i / 2 % COUNT_OF(texts)];
+        const char *name = repeated(folders[i / 2 / COUNT_OF(texts)], text, 1, "");
+        remake_bare_engine((diag_engine_options){.tool_name = text,
+                                                 .tool_version = text,
+                                                 .tool_url = name,
+                                                 .source_root = name,
+                                                 .lsp_notes_in_message = i % 2});
+        add_all_formats();
+        report_with_every_string(text, name, &rule);
+        diag_engine_finish(engine);
+        for (size_t k = JSON; k < FORMAT_COUNT; k++)
+            assert_forges_nothing(sinks[k]->text, k == GITHUB);
+    }
+}
+
 RUN_TESTS(CASE(positions_agree), CASE(counts_agree), CASE(machine_formats_keep_every_label),
           CASE(a_failed_write_fails_the_run), CASE(adding_needs_an_engine_and_a_writer),
-          CASE(documents_stay_whole_without_memory))
+          CASE(documents_stay_whole_without_memory), CASE(no_string_forges_a_runners_command))

@@ -73,6 +73,19 @@ TEST(no_text_forges_a_command) {
         "%0Ahelp: %250A%0D%0A::stop-commands::x,y ###<U+005B>error] <U+001B><FF><U+2028>\n");
 }
 
+TEST(a_span_ends_before_its_last_line_break) {
+    use_github();
+    diag_fail(engine, at(source_of("one two\nthree\n"), "two\n"), "LF");
+    diag_fail(engine, at(source_of("one two\r\nthree\r\n"), "two\r\n"), "CRLF");
+    diag_fail(engine, at(source_of("one two\rthree\r"), "two\r"), "CR");
+    diag_fail(engine, at(source_of("one two\nthree\n"), "two\nthree\n"), "two lines");
+    assert_string_equal(output->text, "::error file=t,line=1,endLine=1,col=5,endColumn=8::LF\n"
+                                      "::error file=t,line=1,endLine=1,col=5,endColumn=8::CRLF\n"
+                                      "::error file=t,line=1,endLine=1,col=5,endColumn=8::CR\n"
+                                      "::error file=t,line=1,endLine=2::two lines\n");
+}
+
 RUN_TESTS(CASE(each_report_is_one_command), CASE(an_empty_run_writes_nothing),
           CASE(unknown_columns_and_lines_are_left_out),
-          CASE(details_and_fix_titles_are_rows_of_the_message), CASE(no_text_forges_a_command))
+          CASE(details_and_fix_titles_are_rows_of_the_message), CASE(no_text_forges_a_command),
+          CASE(a_span_ends_before_its_last_line_break))

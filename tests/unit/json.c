@@ -144,7 +144,54 @@ TEST(a_long_chain_of_causes_stays_flat) {
     assert_contains(output->text, json("{'role':'cause','depth':5000,'message':'root'}]}\n"));
 }
 
+TEST(a_macro_has_its_name) {
+    use_json();
+    diag_source *source = source_of("HALF");
+    diag_fail(engine, diag_loc_expanded(engine, diag_nowhere(), at(source, "HALF"), "HALF", 4),
+              "m");
+    assert_contains(output->text, "\"message\":\"expanded from macro 'HALF'\",\"macro\":\"HALF\"}");
+}
+
+TEST(suggestions_and_allowed_names_are_arrays) {
+    static const char *const names[] = {"color", "colon", "a\"b"};
+    use_json();
+    diag_report *r = diag_error(engine, diag_nowhere(), "m");
+    diag_allowed(r, "keys", "colom", 5, names, 3);
+    diag_emit(r);
+    assert_contains(output->text, json("?','typed':'colom','suggestions':['colon','color']},"));
+    assert_contains(output->text, json("'typed':'colom','allowed':['color','colon','a\\'b']}]}"));
+}
+
+TEST(a_list_that_is_cut_counts_the_rest) {
+    static const char *const names[] = {"a", "b", "c", "d", "e", "f", "g",
+                                        "h", "i", "j", "k", "l", "m", "n"};
+    use_json();
+    diag_report *r = diag_error(engine, diag_nowhere(), "m");
+    diag_allowed(r, "keys", "unlike", 6, names, COUNT_OF(names));
+    diag_allowed(r, "flags", "unlike", 6, NULL, 0);
+    diag_emit(r);
+    assert_contains(
+        output->text,
+        json("'allowed':['a','b','c','d','e','f','g','h','i','j','k','l'],'more_allowed':2}"));
+    assert_contains(output->text, json("'message':'no flags are allowed here','typed':'unlike'}"));
+}
+
+TEST(a_parsers_error_has_what_it_found_and_wanted) {
+    diag_wanted wanted = {0};
+    use_json();
+    diag_want(&wanted, 1, "','");
+    diag_want(&wanted, 1, "a name");
+    diag_emit(diag_wanted_error(engine, &wanted, diag_nowhere(), "42", 2));
+    diag_emit(diag_wanted_error(engine, &wanted, diag_nowhere(), NULL, 0));
+    assert_contains(output->text,
+                    "found '42'\",\"typed\":\"42\",\"allowed\":[\"','\",\"a name\"]}");
+    assert_contains(output->text, "end of the input\",\"allowed\":[\"','\",\"a name\"]}");
+}
+
 RUN_TESTS(CASE(version_1_has_every_member), CASE(version_1_counts_omitted_frames),
           CASE(version_1_names_severities_and_confidences), CASE(an_empty_run_writes_nothing),
           CASE(a_source_without_text_has_no_offsets), CASE(offsets_are_repaired),
-          CASE(any_bytes_become_valid_harmless_json), CASE(a_long_chain_of_causes_stays_flat))
+          CASE(any_bytes_become_valid_harmless_json), CASE(a_long_chain_of_causes_stays_flat),
+          CASE(a_macro_has_its_name), CASE(suggestions_and_allowed_names_are_arrays),
+          CASE(a_list_that_is_cut_counts_the_rest),
+          CASE(a_parsers_error_has_what_it_found_and_wanted))

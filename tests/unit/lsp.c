@@ -11,10 +11,6 @@ static const char *published(void) {
     return output->text;
 }
 
-static diag_loc top_of(const char *name) {
-    return diag_span(file_of(name, "x"), 0, 0);
-}
-
 static const char *actions_of(const diag_report *report) {
     sink *to = new_sink();
     size_t calls = memory.calls;
@@ -250,6 +246,57 @@ TEST(a_sketch_is_not_preferred) {
     diag_discard(r);
 }
 
+TEST(a_version_is_in_the_publish_and_in_each_edit) {
+    use_lsp(DIAG_UNIT_UTF16);
+    diag_source *source = file_of("/a", "x y");
+    diag_source_set_version(source, -7);
+    diag_source_set_version(NULL, 1);
+    diag_report *r = diag_error(engine, at(source, "x"), "m");
+    diag_fix *fix = offer(r, at(source, "x"), "1");
+    replace(fix, at(source, "y"), "2");
+    replace(fix, top_of("/b"), "3");
+    diag_emit(r);
+    assert_contains(published(), json("{'uri':'file:///a','version':-7,'diagnostics':[{"));
+    assert_contains(published(), json("{'uri':'file:///b','diagnostics':[]}"));
+    assert_contains(
+        published(),
+        json("'edit':{'documentChanges':["
+             "{'textDocument':{'uri':'file:///a','version':-7},'edits':["
+             "{'range':{'start':{'line':0,'character':0},'end':{'line':0,'character':1}},"
+             "'newText':'1'},"
+             "{'range':{'start':{'line':0,'character':2},'end':{'line':0,'character':3}},"
+             "'newText':'2'}]},"
+             "{'textDocument':{'uri':'file:///b','version':null},'edits':["
+             "{'range':{'start':{'line':0,'character':0},'end':{'line':0,'character':0}},"
+             "'newText':'3'}]}]}}"));
+}
+
+TEST(only_the_first_action_repeats_the_notes) {
+    diag_loc loc = top_of("/a");
+    diag_report *r = diag_error(engine, loc, "ambiguous");
+    for (int i = 0; i < 50; i++) {
+        offer(diag_note(r, loc, "candidate"), loc, "n::");
+        diag_help(r, "advice");
+    }
+    assert_int_equal(occurrences(actions_of(r), "ambiguous"), 50);
+    assert_int_equal(occurrences(actions_of(r), "candidate"), 50);
+    assert_int_equal(occurrences(actions_of(r), "advice"), 50);
+    diag_discard(r);
+}
+
+TEST(notes_can_join_the_message) {
+    remake_bare_engine((diag_engine_options){.lsp_notes_in_message = true});
+    diag_output_add_lsp(engine, writer_to(output), DIAG_UNIT_UTF16);
+    diag_source *source = file_of("/a", "x y");
+    diag_report *r = diag_error(engine, at(source, "x"), "m");
+    diag_label(r, at(source, "x"), "caption");
+    diag_label(r, at(source, "y"), "other");
+    diag_note(r, top_of("/b"), "n");
+    diag_emit(r);
+    assert_contains(published(),
+                    json("'message':'m\\ncaption\\n/a:1:3: other\\n/b:1:1: note: n'}]"));
+}
+
 RUN_TESTS(CASE(characters_count_in_the_negotiated_unit),
           CASE(a_diagnostic_has_its_rule_and_details), CASE(tags_and_severities),
           CASE(a_message_is_never_empty_or_invalid), CASE(a_uri_stays_and_a_path_is_encoded),
@@ -259,4 +306,5 @@ RUN_TESTS(CASE(characters_count_in_the_negotiated_unit),
           CASE(a_fatal_report_publishes_once_even_with_no_source),
           CASE(a_reset_forgets_what_was_not_published), CASE(a_server_loop_keeps_flat_memory),
           CASE(fixes_travel_in_the_diagnostic), CASE(code_actions_name_their_diagnostic),
-          CASE(a_sketch_is_not_preferred))
+          CASE(a_sketch_is_not_preferred), CASE(a_version_is_in_the_publish_and_in_each_edit),
+          CASE(only_the_first_action_repeats_the_notes), CASE(notes_can_join_the_message))

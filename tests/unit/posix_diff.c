@@ -117,9 +117,9 @@ TEST(lines_that_look_like_a_diff) {
 }
 
 TEST(odd_file_names) {
-    static const char *const names[] = {"a b",       " lead",   "trail ",      "tab\there",
-                                        "new\nline", "q\"uote", "back\\slash", "\xC3\xA9 \xFF",
-                                        "-dash",     "./dot",   "x 2020-01-01"};
+    static const char *const names[] = {"a b",       " lead",   "trail ",       "tab\there",
+                                        "new\nline", "q\"uote", "back\\slash",  "\xC3\xA9 \xFF",
+                                        "-dash",     "./dot",   "x 2020-01-01", ".//./doubled"};
     begin_files();
     for (size_t i = 0; i < COUNT_OF(names); i++)
         emit_fix(at(add_file(names[i], "x\n"), "x"), "y");

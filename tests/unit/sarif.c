@@ -129,7 +129,9 @@ TEST(labels_notes_and_causes_are_related_locations) {
     diag_help(r, "h");
     diag_cause(r, diag_error(engine, at(source, "c"), "why"));
     diag_emit(r);
-    assert_contains(output->text, json("'message':{'text':'m'},'relatedLocations':["));
+    assert_contains(
+        output->text,
+        json("'message':{'text':'m\\nhelp: h\\ncaused by: [why](4)'},'relatedLocations':["));
     assert_contains(output->text,
                     json("[{'id':1,'physicalLocation':{"
                          "'artifactLocation':{'uri':'t','uriBaseId':'%SRCROOT%'},"
@@ -319,6 +321,89 @@ TEST(independent_reports_are_separate_results) {
     assert_lacks(output->text, "relatedLocations");
 }
 
+TEST(the_message_has_the_notes_and_links_those_with_a_place) {
+    use_sarif();
+    diag_source *source = source_of("a b");
+    diag_report *r = diag_error(engine, at(source, "a"), "bad a[0]");
+    diag_label(r, at(source, "b"), "a label");
+    diag_note(r, at(source, "b"), "b[1] is {here}");
+    diag_note(r, top_of("<built-in>"), "and here");
+    diag_help(r, "call f[2](3)");
+    diag_emit(r);
+    assert_contains(output->text, json("'message':{'text':'bad a[0]"
+                                       "\\nnote: [b\\\\[1\\\\] is {{here}}](2)"
+                                       "\\n<built-in>:1:1: note: and here"
+                                       "\\nhelp: call f\\\\[2\\\\](3)'}"));
+}
+
+TEST(details_past_a_thousand_go_elsewhere_in_the_result) {
+    use_sarif();
+    diag_source *source = source_of("a b c");
+    diag_report *r = diag_error(engine, at(source, "a"), "m");
+    for (int i = 0; i < 1000; i++)
+        diag_label(r, at(source, "b"), "related");
+    diag_label(r, at(source, "c"), "same file");
+    diag_label(r, top_of("u"), "other file");
+    diag_label(r, at(source, "a"), "caption");
+    diag_note(r, at(source, "c"), "late");
+    diag_emit(r);
+    assert_int_equal(occurrences(output->text, "physicalLocation"), 1 + 1000);
+    assert_contains(output->text, json("{'text':'m\\nu:1:1: other file\\nt:1:5: note: late'}"));
+    assert_contains(output->text,
+                    json("'annotations':[{'startLine':1,'startColumn':5,'endLine':1,'endColumn':6,"
+                         "'properties':{'id':1001},'message':{'text':'same file'}}],"
+                         "'message':{'text':'caption'}}]}"));
+}
+
+TEST(a_run_that_stops_at_the_error_limit_says_so_even_after_a_reset) {
+    remake_bare_engine((diag_engine_options){.max_errors = 1});
+    diag_output_add_sarif(engine, writer_to(output));
+    diag_fail(engine, diag_nowhere(), "shown");
+    diag_fail(engine, diag_nowhere(), "withheld");
+    diag_engine_reset(engine);
+    diag_engine_finish(engine);
+    assert_lacks(output->text, "withheld");
+    assert_contains(
+        output->text,
+        json("'executionSuccessful':true,'toolExecutionNotifications':[{"
+             "'level':'warning',"
+             "'message':{'text':'The run was cut short at the error limit.'}}]}]}]}\n"));
+    diag_engine_reset(engine);
+    clear_sink(output);
+    diag_engine_finish(engine);
+    assert_contains(output->text, json("'invocations':[{'executionSuccessful':true}]"));
+}
+
+static const char *run_of(const diag_rule *rule, size_t results) {
+    use_sarif();
+    clear_sink(output);
+    for (size_t i = 0; i < results; i++)
+        diag_emit(diag_report_begin(engine, rule, diag_nowhere(), "m"));
+    diag_engine_finish(engine);
+    return output->text;
+}
+
+TEST(a_run_that_github_would_refuse_says_so) {
+    static const diag_rule most = {.id = "r", .group = "a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r,s,t"};
+    static const diag_rule more = {.id = "r", .group = "a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r,s,t,u"};
+    assert_lacks(run_of(&most, 25000), "toolExecutionNotifications");
+    assert_contains(run_of(&most, 25001), "GitHub refuses a run of over 25,000 results.");
+    assert_contains(run_of(&more, 1), "GitHub refuses a rule with over 20 tags.");
+}
+
+TEST(the_tool_has_its_home_page_and_the_run_its_root) {
+    remake_bare_engine((diag_engine_options){.tool_url = "https://example.com/a b#c#[d]",
+                                             .source_root = "/my work/./repo/"});
+    diag_output_add_sarif(engine, writer_to(output));
+    diag_engine_finish(engine);
+    assert_string_equal(
+        output->text,
+        document("],\n'originalUriBaseIds':{'%SRCROOT%':{'uri':'file:///my%20work/repo/'}},\n"
+                 "'tool':{'driver':{'name':'libdiag',"
+                 "'informationUri':'https://example.com/a%20b#c%23%5Bd%5D','rules':[]}},\n"
+                 "'invocations':[{'executionSuccessful':true}]}]}\n"));
+}
+
 RUN_TESTS(CASE(an_empty_run_is_a_whole_document), CASE(a_nameless_tool_is_named_after_the_library),
           CASE(a_fatal_report_completes_the_document),
           CASE(each_run_is_a_document_with_its_own_rules),
@@ -329,4 +414,9 @@ RUN_TESTS(CASE(an_empty_run_is_a_whole_document), CASE(a_nameless_tool_is_named_
           CASE(rules_are_described_once), CASE(a_fix_names_each_file_once),
           CASE(fixes_that_no_consumer_could_apply_are_left_out), CASE(braces_are_doubled),
           CASE(brackets_are_escaped_where_they_could_be_a_link), CASE(names_become_uris),
-          CASE(independent_reports_are_separate_results))
+          CASE(independent_reports_are_separate_results),
+          CASE(the_message_has_the_notes_and_links_those_with_a_place),
+          CASE(details_past_a_thousand_go_elsewhere_in_the_result),
+          CASE(a_run_that_stops_at_the_error_limit_says_so_even_after_a_reset),
+          CASE(a_run_that_github_would_refuse_says_so),
+          CASE(the_tool_has_its_home_page_and_the_run_its_root))

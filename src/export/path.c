@@ -1,0 +1,161 @@
+#include "export/path.h"
+
+#include "base/table.h"
+
+#include <stdlib.h>
+
+#ifdef _WIN32
+enum { IS_WINDOWS = true };
+#else
+enum { IS_WINDOWS = false };
+#endif
+
+bool diag_is_file_name(diag_slice name) {
+    return name.size > 0 && name.size <= DIAG_MAX_PATH &&
+           !(name.bytes[0] == '<' && name.bytes[name.size - 1] == '>');
+}
+
+/* Virtual text may be remapped to a real file. */
+bool diag_is_in_file(diag_loc loc) {
+    const diag_source *source = diag_source_of(loc);
+    diag_slice name = diag_string(diag_loc_start(loc, DIAG_UNIT_BYTE).file);
+    return diag_is_file_name(name) &&
+           (source->kind != DIAG_SOURCE_VIRTUAL || !diag_slice_equals(name, source->name));
+}
+
+size_t diag_scheme_size(diag_slice name) {
+    size_t size = strspn(name.bytes, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                     "0123456789+-.");
+    return size > 1 && diag_is_letter(name.bytes[0]) && name.bytes[size] == ':' ? size + 1 : 0;
+}
+
+static bool is_file_uri(diag_slice name) {
+    return diag_starts_with(name, diag_string("file:/")) ||
+           diag_starts_with(name, diag_string("FILE:/"));
+}
+
+bool diag_is_foreign_uri(diag_slice name) {
+    size_t scheme = diag_scheme_size(name);
+    return scheme > 0 && name.bytes[scheme] == '/' && !is_file_uri(name);
+}
+
+static bool starts_with_drive(diag_slice text) {
+    return text.size >= 2 && diag_is_letter(text.bytes[0]) && text.bytes[1] == ':' &&
+           (text.size == 2 || text.bytes[2] == '/' || text.bytes[2] == '\\');
+}
+
+static const char *separators_of(const diag_path *path) {
+    return path->has_backslashes ? "/\\" : "/";
+}
+
+static void add_path_byte(diag_path *path, int byte) {
+    path->bytes[path->normal.size++] = (char)byte;
+}
+
+/* Takes a segment and the separator after it off `rest`. */
+static diag_slice take_segment(const diag_path *path, diag_slice *rest) {
+    diag_slice segment = {rest->bytes, strcspn(rest->bytes, separators_of(path))};
+    *rest = diag_slice_from(*rest, diag_min(segment.size + 1, rest->size));
+    return segment;
+}
+
+static bool is_hex_digit(char c) {
+    return diag_is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F');
+}
+
+/* A "%" that starts no escape stands for itself. */
+static void add_decoded(diag_path *path, diag_slice segment, bool is_uri) {
+    for (const char *c = segment.bytes; c < segment.bytes + segment.size; c++) {
+        bool is_escape = is_uri && *c == '%' && is_hex_digit(c[1]) && is_hex_digit(c[2]);
+        add_path_byte(path, is_escape ? (int)strtol((char[]){c[1], c[2], '\0'}, NULL, 16) : *c);
+        c += is_escape ? 2 : 0;
+    }
+}
+
+static void add_segment(diag_path *path, diag_slice segment, bool is_uri) {
+    size_t start = path->normal.size;
+    add_path_byte(path, '/');
+    add_decoded(path, segment, is_uri);
+    segment = diag_slice_from(path->normal, start + 1);
+    bool is_up = diag_slice_equals(segment, diag_string(".."));
+    if (is_up && start == path->top && !path->is_absolute) {
+        path->top = path->normal.size;
+    } else if (is_up || segment.size == 0 || diag_slice_equals(segment, diag_string("."))) {
+        while (is_up && start > path->top && path->bytes[--start] != '/') {
+        }
+        path->normal.size = start;
+        path->is_untidy = true;
+    } else if (path->is_absolute && start == strlen("//") && starts_with_drive(segment)) {
+        path->drive = segment.bytes[0];
+        path->bytes[start + 1] &= ~('a' - 'A');
+        path->top = path->normal.size;
+    }
+}
+
+/* Windows also writes a local path as \\?\C:\a, and a network path as \\?\UNC\host\a. */
+static void take_host(diag_path *path, diag_slice *rest) {
+    if (diag_starts_with(*rest, diag_string("?\\UNC\\")))
+        *rest = diag_slice_from(*rest, strlen("?\\UNC\\"));
+    diag_slice host = take_segment(path, rest);
+    if (diag_slice_equals(host, diag_string("localhost")) ||
+        diag_slice_equals(host, diag_string("?")))
+        return;
+    for (size_t i = 0; i < host.size; i++)
+        add_path_byte(path, host.bytes[i] | (diag_is_letter(host.bytes[i]) ? 'a' - 'A' : 0));
+    path->top = path->normal.size;
+}
+
+/* Goes on from where the path stands, or starts again if `name` is absolute. */
+static void follow_name(diag_path *path, diag_slice name) {
+    bool is_uri = is_file_uri(name);
+    name = diag_slice_from(name, is_uri ? strlen("file:") : 0);
+    path->has_backslashes |= starts_with_drive(name) || diag_starts_with(name, diag_string("\\\\"));
+    size_t slashes = strspn(name.bytes, separators_of(path));
+    name = diag_slice_from(name, slashes);
+    if (slashes > 0 || starts_with_drive(name)) {
+        memset(path->bytes, '/', 2);
+        path->normal.size = path->top = 2;
+        path->is_absolute = true;
+        path->drive = '\0';
+    }
+    if ((slashes == 2 || (is_uri && slashes == 4)) && !starts_with_drive(name))
+        take_host(path, &name);
+    path->is_untidy = slashes > 3;
+    while (name.size > 0)
+        add_segment(path, take_segment(path, &name), is_uri);
+}
+
+static void start_path(diag_path *path, diag_slice root) {
+    memset(path, 0, offsetof(diag_path, bytes));
+    path->normal.bytes = path->relative.bytes = path->bytes;
+    path->has_backslashes = IS_WINDOWS;
+    add_path_byte(path, '.');
+    path->top = 1;
+    follow_name(path, root);
+    path->has_backslashes |= path->drive != '\0';
+}
+
+void diag_find_path(diag_path *path, const char *root, diag_slice name) {
+    bool has_root = root && strlen(root) + name.size <= DIAG_MAX_PATH && !diag_is_foreign_uri(name);
+    diag_path top;
+    start_path(&top, diag_string(has_root ? root : ""));
+    start_path(path, diag_string(has_root ? root : ""));
+    follow_name(path, name);
+    diag_slice base = top.is_absolute ? top.normal : diag_string(".");
+    if (diag_slice_equals(path->normal, base))
+        path->relative = diag_string(".");
+    else if (diag_starts_with(path->normal, base) && path->bytes[base.size] == '/')
+        path->relative = diag_slice_from(path->normal, base.size + 1);
+}
+
+void diag_put_file_uri(diag_text *out, const diag_path *path) {
+    DIAG_PUT(out, "file:");
+    diag_put_percent_encoded(out, (diag_slice){path->bytes, path->top}, "-._~/:");
+    diag_put_percent_encoded(out, diag_slice_from(path->normal, path->top), "-._~/");
+}
+
+uint64_t diag_file_identity(const char *root, diag_slice name) {
+    diag_path path;
+    diag_find_path(&path, root, name);
+    return diag_hash_slice(0, path.normal);
+}
