@@ -156,7 +156,7 @@ typedef struct Options {
 /* An engine that is set up as the command line says. Exits if that is wrong. */
 diag_engine *configure(int argc, char **argv, Options *options);
 
-/* ---- job.c ---- */
+/* ---- compile.c ---- */
 
 /* All the work on one file. */
 typedef struct Job {
@@ -166,10 +166,16 @@ typedef struct Job {
     diag_tracker *tracker;
 } Job;
 
-void run_job(const Job *job);
+bool is_test(const Job *job);
+/* Runs every pass over `range`, and leaves the module empty. */
+void compile(const Job *job, Module *module, diag_loc range);
 /* Emits a fatal report, unless the job is a test: there it ends only the section. */
 DIAG_NORETURN void give_up(diag_report *report);
 /* The engine's on_fatal: ends the running job. */
 void abandon_job(void *context);
+
+/* ---- job.c ---- */
+
+void run_job(const Job *job);
 
 #endif

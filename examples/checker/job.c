@@ -3,57 +3,8 @@
 
 #include <errno.h>
 #include <regex.h>
-#include <setjmp.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static _Thread_local jmp_buf *escape;
-static _Thread_local bool is_testing;
-
-void give_up(diag_report *report) {
-    if (!is_testing)
-        diag_emit_fatal(report);
-    diag_emit(report);
-    longjmp(*escape, 1);
-}
-
-void abandon_job(void *context) {
-    (void)context;
-    if (!escape)
-        exit(EXIT_FAILURE);
-    longjmp(*escape, 1);
-}
-
-static void explain_line(const Job *job, const diag_source *source) {
-    const Options *options = job->options;
-    const char *file = *options->why_file ? options->why_file : diag_source_name(source);
-    diag_report *r = diag_remark(job->engine, diag_nowhere(), "patterns tried on line %u of '%s'",
-                                 (unsigned)options->why_line, file);
-    diag_match_explain_line(job->tracker, file, options->why_line, r);
-    diag_emit(r);
-}
-
-static void compile(const Job *job, Module *module, diag_loc range) {
-    jmp_buf here;
-    module->files[0] = diag_source_name(diag_loc_source(range));
-    module->file_count = 1;
-    module->unknown_values = module->macros.count = 0;
-    escape = &here;
-    if (is_testing) /* the pragmas of one section must not reach the next */
-        diag_configure_push(job->engine, range);
-    if (setjmp(here) == 0 && parse(module, range)) {
-        warn_about_style(module);
-        lower(module, job->tracker);
-        if (job->options->why_line > 0)
-            explain_line(job, diag_loc_source(range));
-    }
-    escape = NULL;
-    while (is_testing && diag_configure_pop(job->engine, diag_loc_after(range))) {
-    }
-    for (const Op *op = module->first; op; op = op->next)
-        diag_match_forget(job->tracker, op);
-    clear_ops(module);
-}
 
 static diag_loc load_input(const Job *job) {
     const diag_source *source = strcmp(job->path, "-") == 0
@@ -157,8 +108,7 @@ static void verify_sections(const Job *job, Module *module, const diag_source *s
 /* ---- One job ---- */
 
 static void check_input(const Job *job, Module *module, diag_loc input) {
-    is_testing = job->options->mode == VERIFY || job->options->mode == UPDATE;
-    if (is_testing)
+    if (is_test(job))
         verify_sections(job, module, diag_loc_source(input));
     else
         compile(job, module, input);

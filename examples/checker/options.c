@@ -3,6 +3,7 @@
 
 #include <diag/terminal.h>
 #include <getopt.h>
+#include <unistd.h>
 
 enum { USAGE_ERROR = 2 };
 
@@ -142,11 +143,13 @@ static void list_rules(const diag_engine *engine) {
 }
 
 diag_engine *configure(int argc, char **argv, Options *options) {
+    char folder[FILENAME_MAX];
     Settings settings = {.engine = {.tool_name = "hlocheck",
                                     .tool_version = DIAG_VERSION,
                                     .on_fatal = abandon_job,
                                     .deduplicate = true,
-                                    .summarize = true}};
+                                    .summarize = true,
+                                    .source_root = getcwd(folder, sizeof folder)}};
     for (int option; (option = next_option(argc, argv)) != -1;)
         take_option(option, &settings, options);
     if (optind == argc && !settings.list_rules)

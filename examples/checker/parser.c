@@ -175,6 +175,7 @@ static bool parse_op(Parser *p) {
 
 /* ---- Other files ---- */
 
+/* Windows gives every file the inode 0, so there the names decide. */
 static bool is_included(const Module *module, const char *path) {
     struct stat file;
     struct stat other;
@@ -182,7 +183,8 @@ static bool is_included(const Module *module, const char *path) {
         return false;
     for (size_t i = 0; i < module->file_count; i++)
         if (stat(module->files[i], &other) == 0 && other.st_dev == file.st_dev &&
-            other.st_ino == file.st_ino)
+            other.st_ino == file.st_ino &&
+            (file.st_ino != 0 || strcmp(module->files[i], path) == 0))
             return true;
     return false;
 }
