@@ -25,7 +25,7 @@ VALIDATOR_RULES = {
     "SARIF2006.UrisShouldBeReachable": "Disabled",
 }
 
-# It asks for the tool's home page, which an engine is not told.
+# It asks for the tool's home page. The corpus has one, and the checker has none.
 ACCEPTED_WARNING = "SARIF2005"
 
 CHECKER_RUNS = {
@@ -46,7 +46,7 @@ def run(folder: Path, *command: str | Path) -> None:
 
 
 def write_outputs(build: Path, folder: Path) -> None:
-    run(folder, build / "tests/consumers/consumer_corpus")
+    run(folder, build / "tests/consumers/consumer_corpus", folder)
     for name, arguments in CHECKER_RUNS.items():
         with (folder / f"{name}.sarif").open("wb") as out:
             subprocess.run([build / "examples/hlocheck", "--format", "sarif", *arguments],
@@ -71,9 +71,9 @@ def check_validator(folder: Path, schema: Path, documents: list[Path]) -> None:
     run(folder, program, "validate", *documents, "-j", schema, "-c", "config.xml",
         "--rule-kind", "Sarif;Ghas", "-o", "verdict.json")
     results = json.loads((folder / "verdict.json").read_bytes())["runs"][0]["results"]
-    require([result["ruleId"] for result in results] == [ACCEPTED_WARNING] * len(documents),
+    require([result["ruleId"] for result in results] == [ACCEPTED_WARNING] * len(CHECKER_RUNS),
             f"the validator says: {json.dumps(results, indent=2)}")
-    print(f"validator: {len(documents)} documents pass, with the warning {ACCEPTED_WARNING}")
+    print(f"validator: {len(documents)} documents pass, the checker's with {ACCEPTED_WARNING}")
 
 
 def check_vim(folder: Path, log: str, errorformat: str = "&") -> None:

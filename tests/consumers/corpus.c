@@ -1,5 +1,6 @@
-/* Fills the current folder for check.py: awkward sources, each with its fixes applied as
- * NAME.fixed, and one run's reports in every format. Each report is on a word "bad". */
+/* Fills the current folder, which its argument names, for check.py: awkward sources, each with its
+ * fixes applied as NAME.fixed, and one run's reports in every format. Each report is on a word
+ * "bad". */
 #include <diag/diag.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,9 +74,27 @@ static void check_file(diag_engine *engine, const char *name, const char *text) 
     diag_capture_commit(capture);
 }
 
-int main(void) {
-    diag_engine *engine =
-        diag_engine_new(&(diag_engine_options){.tool_name = "corpus", .tool_version = "1.0.0"});
+/* crowded.sarif: more labels and notes than GitHub takes, in a run that stops at its limit. */
+static void write_crowded_run(diag_engine_options options) {
+    options.max_errors = 1;
+    diag_engine *engine = diag_engine_new(&options);
+    diag_output_add_sarif(engine, writer_to("crowded", ".sarif"));
+    diag_source *source = diag_source_load(engine, "./plain.txt");
+    diag_report *r = diag_error(engine, diag_span(source, 0, 3), "crowded");
+    diag_note(r, diag_span(diag_source_add(engine, "<built-in>", "x", 1), 0, 1), "in no file");
+    diag_report *note = diag_note(r, diag_span(source, 5, 6), "x[0] is {here}");
+    for (int i = 0; i < 1500; i++)
+        diag_label(note, diag_span(source, 9, 12), "the same label");
+    diag_emit(r);
+    diag_engine_free(engine);
+}
+
+int main(int argc, char **argv) {
+    diag_engine_options options = {.tool_name = "corpus",
+                                   .tool_version = "1.0.0",
+                                   .tool_url = "https://example.com/corpus",
+                                   .source_root = argv[argc - 1]};
+    diag_engine *engine = diag_engine_new(&options);
     diag_output_add_json(engine, writer_to("corpus", ".jsonl"));
     diag_output_add_sarif(engine, writer_to("corpus", ".sarif"));
     diag_output_add_lsp(engine, writer_to("corpus", ".lsp"), DIAG_UNIT_UTF16);
@@ -86,5 +105,6 @@ int main(void) {
         check_file(engine, files[i][0], files[i][1]);
     bool is_clean = diag_engine_finish(engine);
     diag_engine_free(engine);
+    write_crowded_run(options);
     return is_clean ? EXIT_SUCCESS : EXIT_FAILURE;
 }
