@@ -8,7 +8,20 @@
 #include <string.h>
 
 #ifdef _WIN32
-#include <windows.h>
+/* Declared as <windows.h> declares them, so a host may include that too. It would define ERROR,
+ * min, max and thousands more. */
+#ifdef __cplusplus
+extern "C" {
+#endif
+struct _CONSOLE_SCREEN_BUFFER_INFO;
+__declspec(dllimport) void *__stdcall GetStdHandle(unsigned long);
+__declspec(dllimport) int __stdcall GetConsoleMode(void *, unsigned long *);
+__declspec(dllimport) int __stdcall SetConsoleMode(void *, unsigned long);
+__declspec(dllimport) int __stdcall GetConsoleScreenBufferInfo(
+    void *, struct _CONSOLE_SCREEN_BUFFER_INFO *);
+#ifdef __cplusplus
+}
+#endif
 #else
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -21,14 +34,17 @@ static inline bool diag_detail_probe(const FILE *stream, uint32_t *width) {
     if (stream != stdout && stream != stderr)
         return false;
 #ifdef _WIN32
-    HANDLE console = GetStdHandle(stream == stdout ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
-    CONSOLE_SCREEN_BUFFER_INFO screen;
-    DWORD mode;
+    enum { OUTPUT_ID = -11, ERROR_ID = -12, TAKES_ESCAPES = 4 };
+    void *console = GetStdHandle((unsigned long)(stream == stdout ? OUTPUT_ID : ERROR_ID));
+    struct {
+        short size[2], cursor[2], attributes, left, top, right, bottom, largest[2];
+    } screen;
+    unsigned long mode;
     if (!GetConsoleMode(console, &mode))
         return false;
-    if (GetConsoleScreenBufferInfo(console, &screen))
-        *width = (uint32_t)(screen.srWindow.Right - screen.srWindow.Left + 1);
-    return SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
+    if (GetConsoleScreenBufferInfo(console, (struct _CONSOLE_SCREEN_BUFFER_INFO *)&screen))
+        *width = (uint32_t)(screen.right - screen.left + 1);
+    return SetConsoleMode(console, mode | TAKES_ESCAPES) != 0;
 #else
     int descriptor = stream == stdout ? STDOUT_FILENO : STDERR_FILENO; /* -std=c11 hides fileno */
     struct winsize window;
