@@ -48,6 +48,22 @@ static void describe(diag_text *out, const diag_record *record, const diag_reaso
         diag_text_printf(out, " (%s)", site);
 }
 
+/* The parts of describe's sentence, for tools. Returns `node`. */
+static diag_report *add_decline_values(diag_report *node, const diag_record *record,
+                                       const diag_reason *counted) {
+    const diag_why *why = record->why;
+    if (why && why->kind == DIAG_WHY_NO_PATTERN)
+        return node;
+    diag_slice site = diag_string(why ? why->site : counted ? counted->stats.site : "");
+    diag_add_value(node, "pattern", DIAG_TEXT_VALUE, record->pattern->name);
+    if (why || counted)
+        diag_add_value(node, "reason", DIAG_TEXT_VALUE,
+                       why ? (diag_slice){why->text, why->size} : diag_string(counted->stats.text));
+    if (site.size > 0)
+        diag_add_value(node, "site", DIAG_TEXT_VALUE, site);
+    return node;
+}
+
 /* A note with a location of its own is not drawn indented, so it names the attempt that needed it.
  * The text grows in the report's arena, which is freed even if the allocator never returns. */
 static diag_report *add_decline(diag_report *report, const diag_record *record,
@@ -59,7 +75,8 @@ static diag_report *add_decline(diag_report *report, const diag_record *record,
     if (outer && diag_source_of(record->loc))
         diag_text_printf(&text, "for %s, ", outer->pattern->name.bytes);
     describe(&text, record, NULL);
-    return diag_note_n(report, record->loc, text.bytes, text.size);
+    return add_decline_values(diag_note_n(report, record->loc, text.bytes, text.size), record,
+                              NULL);
 }
 
 /* The closest misses of those offered: closest first, then in the order offered. */
@@ -102,8 +119,11 @@ static void add_folded(diag_report *report, const shortlist *folded) {
     for (size_t i = 0; i < folded->count; i++)
         diag_put_listed(&names, folded->records[i]->pattern, i, folded->count,
                         folded->offered - folded->count);
-    diag_note(report, diag_nowhere(), "%zu patterns declined and gave no reason: %s",
-              folded->offered, diag_text_string(&names));
+    diag_report *note =
+        diag_note(report, diag_nowhere(), "%zu patterns declined and gave no reason: %s",
+                  folded->offered, diag_text_string(&names));
+    for (size_t i = 0; i < folded->count; i++)
+        diag_add_value(note, "patterns", DIAG_LIST_ITEM, folded->records[i]->pattern->name);
 }
 
 /* Each level takes at most half of the `budget` that is left, and the rest goes to the levels below
@@ -213,7 +233,7 @@ static DIAG_NOINLINE diag_report *begin_missed(diag_engine *engine, const diag_a
                                        text.bytes, text.size);
     if (diag_source_of(attempt->draft.loc))
         diag_label(remark, attempt->draft.loc, "because of this");
-    return remark;
+    return add_decline_values(remark, &attempt->draft, attempt->reason);
 }
 
 diag_report *diag_begin_remark(const diag_tracker *tracker, const diag_attempt *attempt,

@@ -188,10 +188,31 @@ TEST(a_parsers_error_has_what_it_found_and_wanted) {
     assert_contains(output->text, "end of the input\",\"allowed\":[\"','\",\"a name\"]}");
 }
 
+TEST(a_decline_has_its_pattern_reason_and_site) {
+    static const char *const silent[] = {"A", "B", "C", "D"};
+    use_json();
+    diag_tracker *tracker =
+        diag_tracker_new(engine, &(diag_tracker_options){.remark_missed = true});
+    diag_match_begin(tracker, "Fold", engine, diag_nowhere());
+    diag_match_end(tracker, diag_match_decline(tracker, "fold.c:7", diag_nowhere(), "rank %d", 2));
+    for (size_t i = 0; i < COUNT_OF(silent); i++) {
+        diag_match_begin(tracker, silent[i], engine, diag_nowhere());
+        diag_match_end(tracker, false);
+    }
+    diag_report *r = diag_error(engine, diag_nowhere(), "m");
+    diag_match_explain(tracker, engine, r);
+    diag_emit(r);
+    const char *members = json("'pattern':'Fold','reason':'rank 2','site':'fold.c:7'}");
+    assert_int_equal(occurrences(output->text, members), 2); /* the remark and the note */
+    assert_contains(output->text, json("'pattern':'A'}\n"));
+    assert_contains(output->text, json("'patterns':['A','B','C','D']}"));
+}
+
 RUN_TESTS(CASE(version_1_has_every_member), CASE(version_1_counts_omitted_frames),
           CASE(version_1_names_severities_and_confidences), CASE(an_empty_run_writes_nothing),
           CASE(a_source_without_text_has_no_offsets), CASE(offsets_are_repaired),
           CASE(any_bytes_become_valid_harmless_json), CASE(a_long_chain_of_causes_stays_flat),
           CASE(a_macro_has_its_name), CASE(suggestions_and_allowed_names_are_arrays),
           CASE(a_list_that_is_cut_counts_the_rest),
-          CASE(a_parsers_error_has_what_it_found_and_wanted))
+          CASE(a_parsers_error_has_what_it_found_and_wanted),
+          CASE(a_decline_has_its_pattern_reason_and_site))
