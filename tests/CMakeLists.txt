@@ -16,10 +16,10 @@ target_link_libraries(test_support PUBLIC diag::static ${CMOCKA_LIBRARY})
 target_compile_definitions(test_support PUBLIC CMOCKA_DISABLE_DEPRECTATION_WARNINGS)
 
 # Each file is a program. Those named posix_* use threads, pipes or other programs.
-file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c unit/*.cpp)
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
 foreach(file IN LISTS unit_tests)
   get_filename_component(name ${file} NAME_WE)
-  if((name MATCHES "^posix_" AND NOT UNIX) OR (file MATCHES "[.]cpp$" AND NOT CMAKE_CXX_COMPILER))
+  if(name MATCHES "^posix_" AND NOT UNIX)
     continue()
   endif()
   add_executable(test_${name} ${file})

@@ -46,9 +46,10 @@ template <class Call> void call_in_destructor(Call call) {
 }
 
 /* Whether Expression<T> compiles. */
-template <template <class> class Expression, class T, class = void> constexpr bool has = false;
+template <template <class> class Expression, class T, class = void>
+inline constexpr bool has = false;
 template <template <class> class Expression, class T>
-constexpr bool has<Expression, T, std::void_t<Expression<T>>> = true;
+inline constexpr bool has<Expression, T, std::void_t<Expression<T>>> = true;
 
 /* A type's own operator<< comes before a stream's members, which take whatever converts: they would
  * print an MLIR op as an address. */
@@ -104,6 +105,8 @@ template <class T, class Stream = llvm::raw_string_ostream> std::string llvm_tex
     return stream.str();
 }
 
+/* The first way that a type has is taken, so some branches repeat. */
+/* NOLINTBEGIN(bugprone-branch-clone) */
 template <class T> void print(std::ostream &out, const T &value) {
     using Pointee = std::remove_pointer_t<T>;
     if constexpr (std::is_pointer_v<T> && std::is_convertible_v<T, const char *>) {
@@ -129,6 +132,7 @@ template <class T> void print(std::ostream &out, const T &value) {
         out << value;
     }
 }
+/* NOLINTEND(bugprone-branch-clone) */
 
 /* Numbers are written as printf writes them, whatever the global locale. */
 template <class T, class Append> void format(Format &state, const T &value, Append append) {

@@ -1,4 +1,4 @@
-# <diag/diag.hpp>: with exceptions, without them or RTTI, and beside MLIR's headers.
+# Callbacks that throw, and <diag/diag.hpp>: with exceptions, without them or RTTI, and beside MLIR's headers.
 if(NOT CMAKE_CXX_COMPILER_LOADED)
   return()
 endif()
@@ -11,6 +11,7 @@ function(add_cpp_test name file)
 endfunction()
 
 add_cpp_test(streams streams.cpp)
+add_cpp_test(exceptions exceptions.cpp)
 add_cpp_test(throwing throwing.cpp)
 if(NOT MSVC)
   add_cpp_test(no_exceptions streams.cpp)

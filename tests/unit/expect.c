@@ -161,7 +161,7 @@ TEST(a_longjmp_leaks_nothing) {
     remake_bare_engine((diag_engine_options){0});
     diag_output_add_handler(engine, jump_from_output, NULL);
     if (setjmp(escape) == 0) {
-        verify_source(source_of("x // expected-note {{a}}\ny"), REPORTS(error_on_line(2, "b")),
+        verify_source(source_of("x // expected-note {{a}}\ny"), REPORTS(ERROR_ON_LINE(2, "b")),
                       NULL);
         fail();
     }

@@ -211,7 +211,7 @@ TEST(an_includer_that_cannot_be_is_refused) {
 TEST(a_header_gives_a_duplicate_however_it_was_included) {
     remake_engine((diag_engine_options){.deduplicate = true}, &brief);
     diag_source *user = file("main.c", "one\ntwo\n");
-    diag_loc directives[] = {at(user, "one"), at(user, "two"), diag_nowhere()};
+    diag_loc directives[3] = {at(user, "one"), at(user, "two"), diag_nowhere()};
     for (size_t i = 0; i < COUNT_OF(directives); i++) {
         diag_source *header = file("a.h", "x");
         diag_source_set_includer(header, directives[i]);

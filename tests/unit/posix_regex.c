@@ -17,7 +17,7 @@ static const diag_verify_options options = {.regex_match = posix_match};
 
 static bool matches(const char *braces, const char *message) {
     const char *text = joined("// expected-error-re ", braces);
-    return strcmp(differences(text, REPORTS(error_on_line(1, message)), &options), "") == 0;
+    return strcmp(differences(text, REPORTS(ERROR_ON_LINE(1, message)), &options), "") == 0;
 }
 
 TEST(the_expression_is_in_inner_braces) {
@@ -44,7 +44,7 @@ TEST(an_expression_that_does_not_compile_matches_nothing) {
 
 TEST(expressions_and_texts_share_one_matching) {
     assert_string_equal(differences("expected-error-re {{{{.}}}} expected-error {{a}}",
-                                    REPORTS(error_on_line(1, "a"), error_on_line(1, "b")),
+                                    REPORTS(ERROR_ON_LINE(1, "a"), ERROR_ON_LINE(1, "b")),
                                     &options),
                         "");
 }
@@ -54,7 +54,7 @@ TEST(an_update_keeps_an_expression_only_while_it_matches) {
                                     "expected-error-re {{{{a+}}}}");
     diag_capture *capture = diag_capture_begin(engine);
     assert_false(
-        verify_source(source, REPORTS(warning_on_line(1, "aa"), error_on_line(2, "b")), &options));
+        verify_source(source, REPORTS(WARNING_ON_LINE(1, "aa"), ERROR_ON_LINE(2, "b")), &options));
     assert_int_equal(diag_apply_fixes(capture, source, DIAG_FIX_SAFE, writer_to(output)), 2);
     diag_capture_drop(capture);
     assert_string_equal(output->text, "expected-warning-re {{{{a+}}}}\n"
@@ -64,21 +64,21 @@ TEST(an_update_keeps_an_expression_only_while_it_matches) {
 TEST(exact_anchors_the_expression) {
     const diag_verify_options exact = {.regex_match = posix_match, .exact = true};
     const char *text = "// expected-error-re {{rank {{1|2}}}}";
-    assert_string_equal(differences(text, REPORTS(error_on_line(1, "rank 2")), &exact), "");
-    assert_string_equal(differences(text, REPORTS(error_on_line(1, "rank 12")), &exact),
+    assert_string_equal(differences(text, REPORTS(ERROR_ON_LINE(1, "rank 2")), &exact), "");
+    assert_string_equal(differences(text, REPORTS(ERROR_ON_LINE(1, "rank 12")), &exact),
                         "t:1:4: the expected error came with other words\n");
-    assert_string_equal(differences(text, REPORTS(error_on_line(1, "a rank 2")), &exact),
+    assert_string_equal(differences(text, REPORTS(ERROR_ON_LINE(1, "a rank 2")), &exact),
                         "t:1:4: the expected error came with other words\n");
 }
 
 TEST(in_comments_the_first_braces_close_an_expression) {
     const diag_verify_options clang = {.regex_match = posix_match, .comments = lexed};
     assert_string_equal(
-        differences("// expected-error-re {{{{^a$}}}}}", REPORTS(error_on_line(1, "a")), &clang),
+        differences("// expected-error-re {{{{^a$}}}}}", REPORTS(ERROR_ON_LINE(1, "a")), &clang),
         "");
     assert_string_equal(differences("// expected-error-re {{list {{.\\\n"
                                     "+}}} ends}}",
-                                    REPORTS(error_on_line(1, "list 1, 2} ends")), &clang),
+                                    REPORTS(ERROR_ON_LINE(1, "list 1, 2} ends")), &clang),
                         "");
 }
 

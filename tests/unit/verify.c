@@ -42,37 +42,37 @@ TEST(counts) {
             bool passes = strcmp(differences(cases[i].text, reports, NULL), "") == 0;
             bool should_pass = count >= cases[i].fewest && count <= cases[i].most;
             assert_int_equal(passes, should_pass);
-            reports[count] = error_on_line(1, "a");
+            reports[count] = (host_report)ERROR_ON_LINE(1, "a");
         }
     }
-    assert_differs("expected-error 3 {{a}}", REPORTS(error_on_line(1, "a"), error_on_line(1, "a")),
+    assert_differs("expected-error 3 {{a}}", REPORTS(ERROR_ON_LINE(1, "a"), ERROR_ON_LINE(1, "a")),
                    "t:1:1: the expected error {{a}} came 2 times, not 3\n");
 }
 
 TEST(lenient_lets_a_directive_with_no_count_match_again) {
-    assert_differs("expected-error {{a}}", REPORTS(error_on_line(1, "a"), error_on_line(1, "ab")),
+    assert_differs("expected-error {{a}}", REPORTS(ERROR_ON_LINE(1, "a"), ERROR_ON_LINE(1, "ab")),
                    "t:1:1: unexpected error: ab\n");
     assert_string_equal(differences("expected-error {{a}}",
-                                    REPORTS(error_on_line(1, "a"), error_on_line(1, "ab")),
+                                    REPORTS(ERROR_ON_LINE(1, "a"), ERROR_ON_LINE(1, "ab")),
                                     &lenient),
                         "");
     assert_string_equal(differences("expected-error 1 {{a}}",
-                                    REPORTS(error_on_line(1, "a"), error_on_line(1, "ab")),
+                                    REPORTS(ERROR_ON_LINE(1, "a"), ERROR_ON_LINE(1, "ab")),
                                     &lenient),
                         "t:1:1: unexpected error: ab\n");
 }
 
 TEST(matching_is_not_greedy) {
     assert_passes("expected-error {{o}} expected-error {{boom}}",
-                  REPORTS(error_on_line(1, "boom"), error_on_line(1, "other")));
+                  REPORTS(ERROR_ON_LINE(1, "boom"), ERROR_ON_LINE(1, "other")));
     assert_passes("expected-error {{b}} expected-error {{oom}}",
-                  REPORTS(error_on_line(1, "boom"), error_on_line(1, "bother")));
+                  REPORTS(ERROR_ON_LINE(1, "boom"), ERROR_ON_LINE(1, "bother")));
     assert_passes(
         "expected-error + {{b}} expected-error {{oom}}",
-        REPORTS(error_on_line(1, "boom"), error_on_line(1, "bother"), error_on_line(1, "b")));
+        REPORTS(ERROR_ON_LINE(1, "boom"), ERROR_ON_LINE(1, "bother"), ERROR_ON_LINE(1, "b")));
     assert_passes("expected-error {{a}} expected-error@* {{b}}\n"
                   "x",
-                  REPORTS(error_on_line(1, "ab"), error_on_line(1, "a")));
+                  REPORTS(ERROR_ON_LINE(1, "ab"), ERROR_ON_LINE(1, "a")));
 }
 
 TEST(many_texts_for_one_line) {
@@ -85,10 +85,10 @@ TEST(many_texts_for_one_line) {
         (void)snprintf(directive, sizeof directive, "expected-error@1 {{#%d}}\n", i);
         writer_to(text).write(text, directive, strlen(directive));
         (void)snprintf(messages[i], sizeof messages[i], "it is #%d", COUNT - 1 - i);
-        reports[i] = error_on_line(1, messages[i]);
+        reports[i] = (host_report)ERROR_ON_LINE(1, messages[i]);
     }
     assert_passes(text->text, reports);
-    reports[COUNT] = error_on_line(1, "#x");
+    reports[COUNT] = (host_report)ERROR_ON_LINE(1, "#x");
     assert_differs(text->text, reports, "t:1:1: unexpected error: #x\n");
 }
 
@@ -98,32 +98,32 @@ TEST(no_diagnostics) {
                         "t:1:1: no directive was found, so nothing was checked\n");
     assert_string_equal(differences("/* expected-no-diagnostics */", NO_REPORTS, &strict), "");
     assert_passes("// expected-no-diagnostics @see c-error {{a}}", NO_REPORTS);
-    assert_differs("// expected-no-diagnostics", REPORTS(warning_on_line(1, "a")),
+    assert_differs("// expected-no-diagnostics", REPORTS(WARNING_ON_LINE(1, "a")),
                    "t:1:1: unexpected warning: a\n");
     assert_differs("// expected-no-diagnostics\n"
                    "// expected-error {{a}}",
-                   REPORTS(error_on_line(2, "a")),
+                   REPORTS(ERROR_ON_LINE(2, "a")),
                    "t:1:4: this expects no diagnostics, but other directives expect some\n");
 }
 
 TEST(notes_and_causes_with_a_location_must_be_expected) {
     assert_differs("expected-error {{a}}\n"
                    "x",
-                   REPORTS(error_on_line(1, "a"), note_on_line(2, "b")),
+                   REPORTS(ERROR_ON_LINE(1, "a"), NOTE_ON_LINE(2, "b")),
                    "t:2:1: unexpected note: b\n");
     assert_differs("expected-error {{a}}\n"
                    "x",
-                   REPORTS(error_on_line(1, "a"), cause_on_line(2, "b")),
+                   REPORTS(ERROR_ON_LINE(1, "a"), CAUSE_ON_LINE(2, "b")),
                    "t:2:1: unexpected note: caused by: b\n");
     assert_passes("expected-error {{a}}\n"
                   "expected-note {{caused by: b}}",
-                  REPORTS(error_on_line(1, "a"), cause_on_line(2, "b")));
+                  REPORTS(ERROR_ON_LINE(1, "a"), CAUSE_ON_LINE(2, "b")));
     assert_passes("expected-error {{a}}",
-                  REPORTS(error_on_line(1, "a"), note_on_line(NO_LINE, "b"), help_with_no_line("c"),
-                          cause_on_line(NO_LINE, "d")));
+                  REPORTS(ERROR_ON_LINE(1, "a"), NOTE_ON_LINE(NO_LINE, "b"), HELP_WITH_NO_LINE("c"),
+                          CAUSE_ON_LINE(NO_LINE, "d")));
     assert_passes(
         "expected-error {{a}} expected-note {{b}} expected-note {{d}}",
-        REPORTS(error_on_line(1, "a"), note_on_line(NO_LINE, "b"), cause_on_line(NO_LINE, "d")));
+        REPORTS(ERROR_ON_LINE(1, "a"), NOTE_ON_LINE(NO_LINE, "b"), CAUSE_ON_LINE(NO_LINE, "d")));
 }
 
 TEST(steps_and_context_frames_may_be_expected) {
@@ -166,7 +166,7 @@ TEST(included_files) {
     assert_string_equal(with_header("",
                                     "\n"
                                     "expected-error {{a}}",
-                                    REPORTS(error_on_line(2, "a"))),
+                                    REPORTS(ERROR_ON_LINE(2, "a"))),
                         "");
     assert_string_equal(with_header("",
                                     "\n"
@@ -176,9 +176,9 @@ TEST(included_files) {
     static const char *const places[] = {"inc/h:2", "./inc/h:2", "dir/inc/h:2", "h:*", "*:*"};
     for (size_t i = 0; i < COUNT_OF(places); i++)
         assert_string_equal(with_header(repeated("expected-error@", places[i], 1, " {{a}}"), "\nx",
-                                        REPORTS(error_on_line(2, "a"))),
+                                        REPORTS(ERROR_ON_LINE(2, "a"))),
                             "");
-    assert_string_equal(with_header("expected-error@* {{a}}", "x", REPORTS(error_on_line(1, "a"))),
+    assert_string_equal(with_header("expected-error@* {{a}}", "x", REPORTS(ERROR_ON_LINE(1, "a"))),
                         "dir/main:1:1: the expected error {{a}} was not reported\n"
                         "dir/inc/h:1:1: unexpected error: a\n");
 }
@@ -188,12 +188,12 @@ TEST(a_file_name_means_the_one_beside_before_any_other) {
                                             "expected-error@g:1 {{whole}}\n"
                                             "expected-error@f:1 {{first}}");
     diag_capture *capture = diag_capture_begin(engine);
-    emit_reports(named("h", "expected-error {{own}}"), REPORTS(error_on_line(1, "own")));
-    emit_reports(named("dir/h", "x"), REPORTS(error_on_line(1, "beside")));
-    emit_reports(named("a/dir/g", "expected-error {{own}}"), REPORTS(error_on_line(1, "own")));
-    emit_reports(named("g", "x"), REPORTS(error_on_line(1, "whole")));
-    emit_reports(named("a/f", "x"), REPORTS(error_on_line(1, "first")));
-    emit_reports(named("b/f", "expected-error {{own}}"), REPORTS(error_on_line(1, "own")));
+    emit_reports(named("h", "expected-error {{own}}"), REPORTS(ERROR_ON_LINE(1, "own")));
+    emit_reports(named("dir/h", "x"), REPORTS(ERROR_ON_LINE(1, "beside")));
+    emit_reports(named("a/dir/g", "expected-error {{own}}"), REPORTS(ERROR_ON_LINE(1, "own")));
+    emit_reports(named("g", "x"), REPORTS(ERROR_ON_LINE(1, "whole")));
+    emit_reports(named("a/f", "x"), REPORTS(ERROR_ON_LINE(1, "first")));
+    emit_reports(named("b/f", "expected-error {{own}}"), REPORTS(ERROR_ON_LINE(1, "own")));
     assert_true(diag_verify(capture, whole(source), NULL));
 }
 
@@ -212,7 +212,7 @@ TEST(an_older_file_is_read_only_if_a_report_stands_in_it) {
     diag_source *older = named("older", "expected-error {{a}}");
     assert_passes("x", NO_REPORTS);
     diag_capture *capture = diag_capture_begin(engine);
-    emit_reports(older, REPORTS(error_on_line(1, "a")));
+    emit_reports(older, REPORTS(ERROR_ON_LINE(1, "a")));
     assert_true(diag_verify(capture, whole(source_of("x")), NULL));
 }
 
@@ -221,7 +221,7 @@ TEST(remapped_lines) {
                                     "x // expected-error {{a}}\n"
                                     "y // expected-error@gen.y:41 {{b}}");
     assert_true(diag_source_remap(source, 9, "gen.y", 40));
-    assert_true(verify_source(source, REPORTS(error_on_line(2, "a"), error_on_line(3, "b")), NULL));
+    assert_true(verify_source(source, REPORTS(ERROR_ON_LINE(2, "a"), ERROR_ON_LINE(3, "b")), NULL));
 }
 
 #define SECTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -259,8 +259,8 @@ TEST(a_section_keeps_its_line_numbers_and_its_directives) {
         const host_report *reports;
         bool passes;
     } cases[] = {
-        {.reports = REPORTS(error_on_line(1, "a")), .passes = true},
-        {.reports = REPORTS(error_on_line(3, "b")), .passes = true},
+        {.reports = REPORTS(ERROR_ON_LINE(1, "a")), .passes = true},
+        {.reports = REPORTS(ERROR_ON_LINE(3, "b")), .passes = true},
         {.reports = NO_REPORTS, .passes = false},
     };
     diag_capture *all = diag_capture_begin(engine);
@@ -275,27 +275,27 @@ TEST(a_section_keeps_its_line_numbers_and_its_directives) {
 }
 
 TEST(a_near_miss_is_one_error) {
-    assert_differs("expected-warning {{a}}", REPORTS(error_on_line(1, "a")),
+    assert_differs("expected-warning {{a}}", REPORTS(ERROR_ON_LINE(1, "a")),
                    "t:1:1: the expected warning came with another severity\n");
     assert_differs("expected-error {{a}}\n"
                    "\n"
                    "\n"
                    "x",
-                   REPORTS(error_on_line(4, "a")),
+                   REPORTS(ERROR_ON_LINE(4, "a")),
                    "t:1:1: the expected error came on another line\n");
     assert_differs("expected-error {{a}}\n"
                    "\n"
                    "\n"
                    "\n"
                    "x",
-                   REPORTS(error_on_line(5, "a")),
+                   REPORTS(ERROR_ON_LINE(5, "a")),
                    "t:1:1: the expected error {{a}} was not reported\n"
                    "t:5:1: unexpected error: a\n");
     assert_differs("expected-error {{a}} expected-note {{unlike}}",
-                   REPORTS(error_on_line(1, "a"), note_on_line(NO_LINE, "optional")),
+                   REPORTS(ERROR_ON_LINE(1, "a"), NOTE_ON_LINE(NO_LINE, "optional")),
                    "t:1:22: the expected note {{unlike}} was not reported\n");
     assert_false(verify_source(source_of("x // expected-error {{unknown nme}}"),
-                               REPORTS(error_on_line(1, "unknown name 'x'")), NULL));
+                               REPORTS(ERROR_ON_LINE(1, "unknown name 'x'")), NULL));
     assert_contains(output->text, "t:1:6: error: the expected error came with other words\n");
     assert_contains(output->text, "this error came: unknown name 'x'\n"
                                   "    = expected: unknown nme\n"
@@ -305,7 +305,7 @@ TEST(a_near_miss_is_one_error) {
 TEST(a_surplus_report_names_the_directive_that_is_used_up) {
     assert_false(verify_source(
         source_of("x // expected-error {{a}}"),
-        REPORTS(error_on_line(1, "a"), error_on_line(1, "a"), error_on_line(1, "a")), NULL));
+        REPORTS(ERROR_ON_LINE(1, "a"), ERROR_ON_LINE(1, "a"), ERROR_ON_LINE(1, "a")), NULL));
     assert_int_equal(diag_count(engine, DIAG_ERROR), 1);
     assert_contains(output->text, "this matches it, but its count is used up\n");
     assert_contains(output->text, "= note: it came 2 times\n");
@@ -324,8 +324,8 @@ TEST(it_never_passes_after_a_failed_allocation) {
         const host_report *reports;
         bool passes;
     } cases[] = {
-        {.reports = REPORTS(error_on_line(1, "a"), cause_on_line(2, "b")), .passes = true},
-        {.reports = REPORTS(error_on_line(1, "other"), warning_on_line(2, "c")), .passes = false},
+        {.reports = REPORTS(ERROR_ON_LINE(1, "a"), CAUSE_ON_LINE(2, "b")), .passes = true},
+        {.reports = REPORTS(ERROR_ON_LINE(1, "other"), WARNING_ON_LINE(2, "c")), .passes = false},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         bool has_failed = true;

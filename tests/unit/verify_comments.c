@@ -16,7 +16,7 @@ TEST(only_the_given_comments_are_read) {
     const char *text = "~ // expected-error {{dead}}\n"
                        "\"// expcted-error {{quoted}}\"\n"
                        "x /* expected-error {{a}} */ expected-error {{code}}";
-    assert_lexed_passes(text, REPORTS(error_on_line(3, "a")));
+    assert_lexed_passes(text, REPORTS(ERROR_ON_LINE(3, "a")));
     assert_lexed_passes("expected-error {{there is no comment}}", NO_REPORTS);
     assert_lexed_differs("x /* expected-error {{a */ }}", NO_REPORTS,
                          "t:1:6: malformed directive: its braces are not closed in this comment, "
@@ -27,13 +27,13 @@ TEST(a_directive_belongs_to_the_line_where_its_comment_starts) {
     assert_lexed_passes("x /* expected-error {{a}}\n"
                         "     expected-note@+2\n"
                         "       {{b}} */\n",
-                        REPORTS(error_on_line(1, "a"), note_on_line(3, "b")));
+                        REPORTS(ERROR_ON_LINE(1, "a"), NOTE_ON_LINE(3, "b")));
     assert_lexed_passes(
         "x // expected-error {{a}} \\\n"
         "  // expected-warning {{b}} \\\n"
         "     expected-note@+3 {{c}}\n"
         "y",
-        REPORTS(error_on_line(1, "a"), warning_on_line(1, "b"), note_on_line(4, "c")));
+        REPORTS(ERROR_ON_LINE(1, "a"), WARNING_ON_LINE(1, "b"), NOTE_ON_LINE(4, "c")));
     assert_lexed_differs("x // \\\n"
                          "  // expected-error {{a}}",
                          NO_REPORTS, "t:2:6: the expected error {{a}} was not reported\n");
@@ -44,20 +44,20 @@ TEST(a_backslash_joins_lines_anywhere_in_a_directive) {
                         "     {{unknown \\\n"
                         "name}} expec\\\n"
                         "ted-warning {{b}}",
-                        REPORTS(error_on_line(1, "unknown name"), warning_on_line(1, "b")));
+                        REPORTS(ERROR_ON_LINE(1, "unknown name"), WARNING_ON_LINE(1, "b")));
     assert_lexed_passes("\xEF\xBB\xBFx // expected-error {{unknown \\\r\n"
                         "name}}\r\n"
                         "y /* expected-error {{two\r\n"
                         "lines}} */\r\n",
-                        REPORTS(error_on_line(1, "unknown name"), error_on_line(3, "two\nlines")));
+                        REPORTS(ERROR_ON_LINE(1, "unknown name"), ERROR_ON_LINE(3, "two\nlines")));
 }
 
 TEST(braces_and_the_star_are_read_as_clang_reads_them) {
-    assert_lexed_passes("// expected-error {{text}}}", REPORTS(error_on_line(1, "text")));
-    assert_lexed_passes("// expected-error {{a {{b}} c}}", REPORTS(error_on_line(1, "a {{b}} c")));
-    assert_lexed_passes("// expected-error {{{a }} b}}}", REPORTS(error_on_line(1, "a }} b")));
-    assert_lexed_passes("// expected-error@* {{a}}", REPORTS(error_on_line(NO_LINE, "a")));
-    assert_differs("// expected-error {{text}}}", REPORTS(error_on_line(1, "text")),
+    assert_lexed_passes("// expected-error {{text}}}", REPORTS(ERROR_ON_LINE(1, "text")));
+    assert_lexed_passes("// expected-error {{a {{b}} c}}", REPORTS(ERROR_ON_LINE(1, "a {{b}} c")));
+    assert_lexed_passes("// expected-error {{{a }} b}}}", REPORTS(ERROR_ON_LINE(1, "a }} b")));
+    assert_lexed_passes("// expected-error@* {{a}}", REPORTS(ERROR_ON_LINE(NO_LINE, "a")));
+    assert_differs("// expected-error {{text}}}", REPORTS(ERROR_ON_LINE(1, "text")),
                    "t:1:4: the expected error came with other words\n");
 }
 
@@ -81,7 +81,7 @@ TEST(each_comment_is_read_once_in_any_order_and_source) {
     diag_note(report, at(header, "y"), "b");
     diag_emit(report);
     diag_emit(diag_warning(engine, at(again, "z"), "c"));
-    const diag_loc comments[] = {
+    const diag_loc comments[8] = {
         at(again, "// expected-warning {{c}}"),
         at(source, "// expected-error {{a}}"),
         diag_nowhere(),
@@ -102,7 +102,7 @@ TEST(a_section_reads_only_its_own_comments) {
     diag_loc comments[3];
     diag_verify_options options = {.comments = comments,
                                    .comment_count = lex_comments(source, comments)};
-    const host_report *reports[] = {REPORTS(error_on_line(1, "a")), REPORTS(error_on_line(3, "b"))};
+    const host_report *reports[] = {REPORTS(ERROR_ON_LINE(1, "a")), REPORTS(ERROR_ON_LINE(3, "b"))};
     diag_loc section = diag_nowhere();
     for (size_t i = 0; i < COUNT_OF(reports); i++) {
         assert_true(diag_next_section(source, NULL, &section));
@@ -117,14 +117,14 @@ TEST(a_marker_names_its_line) {
                        "x //#1\n"
                        "y /* why: #later-on */\n"
                        "// expected-note@#1 2 {{candidate #1}}\n";
-    const host_report *reports = REPORTS(error_on_line(3, "a"), note_on_line(2, "candidate #1"),
-                                         note_on_line(2, "candidate #1"));
+    const host_report *reports = REPORTS(ERROR_ON_LINE(3, "a"), NOTE_ON_LINE(2, "candidate #1"),
+                                         NOTE_ON_LINE(2, "candidate #1"));
     assert_lexed_passes(text, reports);
     assert_passes(text, reports);
     assert_lexed_passes("x /* first\n"
                         "     #m */\n"
                         "// expected-error@#m {{a}}",
-                        REPORTS(error_on_line(1, "a")));
+                        REPORTS(ERROR_ON_LINE(1, "a")));
 }
 
 TEST(a_marker_that_is_used_must_be_there_once) {
@@ -143,25 +143,25 @@ TEST(a_marker_that_is_used_must_be_there_once) {
 
 TEST(exact_needs_the_whole_message) {
     const char *text = "// expected-error {{unknown name}}";
-    assert_string_equal(differences(text, REPORTS(error_on_line(1, "unknown name")), &exact), "");
+    assert_string_equal(differences(text, REPORTS(ERROR_ON_LINE(1, "unknown name")), &exact), "");
     assert_false(
-        verify_source(source_of(text), REPORTS(error_on_line(1, "unknown name 'x'")), &exact));
+        verify_source(source_of(text), REPORTS(ERROR_ON_LINE(1, "unknown name 'x'")), &exact));
     assert_contains(output->text, "    = expected: unknown name\n"
                                   "    =    found: unknown name 'x'\n");
     const char *many = "expected-error 0+ {{1}} expected-error 0+ {{2}} expected-error 0+ {{3}} "
                        "expected-error 0+ {{4}} expected-error 0+ {{5}} expected-error 0+ {{6}} "
                        "expected-error 0+ {{7}} expected-error 0+ {{8}} expected-error 0+ {{9}}";
     assert_string_equal(
-        differences(many, REPORTS(error_on_line(1, "9"), error_on_line(1, "99")), &exact),
+        differences(many, REPORTS(ERROR_ON_LINE(1, "9"), ERROR_ON_LINE(1, "99")), &exact),
         "t:1:1: unexpected error: 99\n");
 }
 
 TEST(an_exact_update_writes_the_whole_message_or_nothing) {
     assert_update(.before = "x // expected-error {{name}}", .options = &exact,
-                  .reports = REPORTS(error_on_line(1, "unknown name")),
+                  .reports = REPORTS(ERROR_ON_LINE(1, "unknown name")),
                   .after = "x // expected-error {{unknown name}}");
     assert_string_equal(
-        updated("x\ny", REPORTS(error_on_line(1, "{a}"), error_on_line(2, "b")), &exact),
+        updated("x\ny", REPORTS(ERROR_ON_LINE(1, "{a}"), ERROR_ON_LINE(2, "b")), &exact),
         "x\ny // expected-error {{b}}");
 }
 
@@ -171,7 +171,7 @@ TEST(an_update_adds_nothing_to_a_comment_of_several_lines) {
                             "z // three \\\n"
                             "     four\n"
                             "w\n",
-                  .reports = REPORTS(error_on_line(1, "a"), error_on_line(4, "b}")),
+                  .reports = REPORTS(ERROR_ON_LINE(1, "a"), ERROR_ON_LINE(4, "b}")),
                   .options = &in_comments,
                   .after = "x /* one\n"
                            "     two */ y // expected-error@-1 {{a}}\n"
@@ -179,7 +179,7 @@ TEST(an_update_adds_nothing_to_a_comment_of_several_lines) {
                            "     four\n"
                            "w // expected-error@-1 {{b}}\n");
     const char *no_room = "x /* one\n two */";
-    assert_string_equal(updated(no_room, REPORTS(error_on_line(1, "a")), &in_comments), no_room);
+    assert_string_equal(updated(no_room, REPORTS(ERROR_ON_LINE(1, "a")), &in_comments), no_room);
 }
 
 TEST(an_update_keeps_the_lines_of_a_comment) {
@@ -187,7 +187,7 @@ TEST(an_update_keeps_the_lines_of_a_comment) {
                             "  // expected-warning {{old}} \\\n"
                             "  // expected-remark {{stale}}\n"
                             "y\n",
-                  .reports = REPORTS(warning_on_line(1, "new")), .options = &in_comments,
+                  .reports = REPORTS(WARNING_ON_LINE(1, "new")), .options = &in_comments,
                   .after = "x // \\\n"
                            "  // expected-warning {{new}} \\\n"
                            "  // \n"
@@ -196,8 +196,8 @@ TEST(an_update_keeps_the_lines_of_a_comment) {
                             "/*\n"
                             " expected-note {{b}} */ /* expected-warning {{old}} */\n"
                             "y",
-                  .reports = REPORTS(error_on_line(1, "a"), note_on_line(4, "b"),
-                                     warning_on_line(3, "a stray */")),
+                  .reports = REPORTS(ERROR_ON_LINE(1, "a"), NOTE_ON_LINE(4, "b"),
+                                     WARNING_ON_LINE(3, "a stray */")),
                   .options = &in_comments,
                   .after = "x // expected-error {{a}}\n"
                            "/*\n"
@@ -209,7 +209,7 @@ TEST(an_update_leaves_a_directive_of_several_lines_alone) {
     assert_string_equal(updated("x // expected-error {{stale \\\n"
                                 "text}}\n"
                                 "y",
-                                REPORTS(warning_on_line(3, "b")), &in_comments),
+                                REPORTS(WARNING_ON_LINE(3, "b")), &in_comments),
                         "x // expected-error {{stale \\\n"
                         "text}}\n"
                         "y // expected-warning {{b}}");
@@ -219,13 +219,13 @@ TEST(an_update_keeps_markers) {
     assert_update(.before = "x // #m expected-note {{stale}}\n"
                             "// expected-remark {{stale}}\n"
                             "// expected-error@#m {{old}}\n",
-                  .reports = REPORTS(error_on_line(1, "new")), .options = &in_comments,
+                  .reports = REPORTS(ERROR_ON_LINE(1, "new")), .options = &in_comments,
                   .after = "x // #m\n"
                            "// expected-error@#m {{new}}\n");
     assert_update(.before = "x // #m\n"
                             "y\n"
                             "// expected-error@#m {{a}}\n",
-                  .reports = REPORTS(error_on_line(2, "a")), .options = &in_comments,
+                  .reports = REPORTS(ERROR_ON_LINE(2, "a")), .options = &in_comments,
                   .after = "x // #m\n"
                            "y\n"
                            "// expected-error@-1 {{a}}\n");
@@ -238,7 +238,7 @@ TEST(it_never_passes_after_a_failed_allocation) {
         diag_source *source = source_of(repeated("x /* #m ", "expected-note@#m 0+ {{z}}\n", 300,
                                                  "expected-error@t:1 {{a}} */"));
         memory.fail_from = memory.fail_until = memory.calls + call;
-        bool passes = verify_source(source, REPORTS(error_on_line(1, "a")), &in_comments);
+        bool passes = verify_source(source, REPORTS(ERROR_ON_LINE(1, "a")), &in_comments);
         has_failed = memory.calls >= memory.fail_from;
         memory.fail_from = memory.fail_until = 0;
         assert_int_equal(passes, !has_failed);

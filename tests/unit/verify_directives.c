@@ -10,28 +10,28 @@ TEST(each_severity_has_a_directive) {
                   "expected-warning {{b}}\n"
                   "expected-remark {{c}}\n"
                   "expected-note {{d}} expected-help@-1 {{e}}",
-                  REPORTS(error_on_line(1, "a"), warning_on_line(2, "b"), remark_on_line(3, "c"),
-                          note_on_line(4, "d"), help_with_no_line("e")));
+                  REPORTS(ERROR_ON_LINE(1, "a"), WARNING_ON_LINE(2, "b"), REMARK_ON_LINE(3, "c"),
+                          NOTE_ON_LINE(4, "d"), HELP_WITH_NO_LINE("e")));
 }
 
 TEST(text_is_a_part_of_the_message_and_is_not_trimmed) {
-    assert_passes("// expected-error {{b c}}", REPORTS(error_on_line(1, "ab cd")));
-    assert_passes("// expected-error {{}}", REPORTS(error_on_line(1, "anything")));
-    assert_passes("// expected-error{{a}} and a comment", REPORTS(error_on_line(1, "a")));
-    assert_passes("// expected-error {{a\\nb}}", REPORTS(error_on_line(1, "a\nb")));
-    assert_passes("// expected-error {{a\\tb}}", REPORTS(error_on_line(1, "a\\tb")));
-    assert_differs("// expected-error {{ a }}", REPORTS(error_on_line(1, "a")),
+    assert_passes("// expected-error {{b c}}", REPORTS(ERROR_ON_LINE(1, "ab cd")));
+    assert_passes("// expected-error {{}}", REPORTS(ERROR_ON_LINE(1, "anything")));
+    assert_passes("// expected-error{{a}} and a comment", REPORTS(ERROR_ON_LINE(1, "a")));
+    assert_passes("// expected-error {{a\\nb}}", REPORTS(ERROR_ON_LINE(1, "a\nb")));
+    assert_passes("// expected-error {{a\\tb}}", REPORTS(ERROR_ON_LINE(1, "a\\tb")));
+    assert_differs("// expected-error {{ a }}", REPORTS(ERROR_ON_LINE(1, "a")),
                    "t:1:4: the expected error came with other words\n");
 }
 
 TEST(a_longer_opener_needs_as_long_a_closer) {
     assert_passes("}} // expected-error {{{stray '}}' here}}}\n",
-                  REPORTS(error_on_line(1, "stray '}}' here")));
-    assert_passes("// expected-error {{{text}}}", REPORTS(error_on_line(1, "text")));
-    assert_passes("// expected-error {{a {b}}}", REPORTS(error_on_line(1, "a {b}")));
-    assert_passes("// expected-error {{a {{b}} c}}", REPORTS(error_on_line(1, "a {{b}} c")));
+                  REPORTS(ERROR_ON_LINE(1, "stray '}}' here")));
+    assert_passes("// expected-error {{{text}}}", REPORTS(ERROR_ON_LINE(1, "text")));
+    assert_passes("// expected-error {{a {b}}}", REPORTS(ERROR_ON_LINE(1, "a {b}")));
+    assert_passes("// expected-error {{a {{b}} c}}", REPORTS(ERROR_ON_LINE(1, "a {{b}} c")));
     assert_passes("// expected-error {{a {{ b}} expected-error {{c}}",
-                  REPORTS(error_on_line(1, "a {{ b"), error_on_line(1, "c")));
+                  REPORTS(ERROR_ON_LINE(1, "a {{ b"), ERROR_ON_LINE(1, "c")));
 }
 
 TEST(places_count_lines) {
@@ -39,18 +39,18 @@ TEST(places_count_lines) {
                   "\n"
                   "x\n"
                   "// expected-error@-1 {{b}}",
-                  REPORTS(error_on_line(3, "a"), error_on_line(3, "b")));
+                  REPORTS(ERROR_ON_LINE(3, "a"), ERROR_ON_LINE(3, "b")));
     assert_passes("// expected-error @+1 {{a}}\n"
                   "x",
-                  REPORTS(error_on_line(2, "a")));
+                  REPORTS(ERROR_ON_LINE(2, "a")));
     assert_passes("// expected-error@3 {{a}}\n"
                   "\n"
                   "x",
-                  REPORTS(error_on_line(3, "a")));
+                  REPORTS(ERROR_ON_LINE(3, "a")));
     assert_passes("// expected-error@t:3 {{a}}\n"
                   "\n"
                   "x",
-                  REPORTS(error_on_line(3, "a")));
+                  REPORTS(ERROR_ON_LINE(3, "a")));
 }
 
 TEST(above_and_below_skip_only_lines_with_directives) {
@@ -59,33 +59,33 @@ TEST(above_and_below_skip_only_lines_with_directives) {
                   "x\n"
                   "// expected-error@above {{c}}\n"
                   "// expected-error@above {{d}}\n",
-                  REPORTS(error_on_line(3, "a"), error_on_line(3, "b"), error_on_line(3, "c"),
-                          error_on_line(3, "d")));
+                  REPORTS(ERROR_ON_LINE(3, "a"), ERROR_ON_LINE(3, "b"), ERROR_ON_LINE(3, "c"),
+                          ERROR_ON_LINE(3, "d")));
     assert_passes("// expected-error@below {{a}}\n"
                   "\n"
                   "x",
-                  REPORTS(error_on_line(2, "a")));
+                  REPORTS(ERROR_ON_LINE(2, "a")));
     assert_passes("// expected-error@below {{a}}\n"
                   "// plain\n"
                   "x",
-                  REPORTS(error_on_line(2, "a")));
+                  REPORTS(ERROR_ON_LINE(2, "a")));
 }
 
 TEST(vague_places) {
     assert_passes("// expected-error@* {{a}}\n"
                   "\n"
                   "x",
-                  REPORTS(error_on_line(3, "a")));
+                  REPORTS(ERROR_ON_LINE(3, "a")));
     assert_passes("// expected-error@t:* {{a}}\n"
                   "\n"
                   "x",
-                  REPORTS(error_on_line(3, "a")));
+                  REPORTS(ERROR_ON_LINE(3, "a")));
     assert_passes("// expected-error@*:* 2 {{a}}\n"
                   "\n"
                   "x",
-                  REPORTS(error_on_line(3, "a"), error_on_line(NO_LINE, "a")));
-    assert_passes("// expected-error@unknown {{a}}", REPORTS(error_on_line(NO_LINE, "a")));
-    assert_differs("// expected-error@* {{a}}", REPORTS(error_on_line(NO_LINE, "a")),
+                  REPORTS(ERROR_ON_LINE(3, "a"), ERROR_ON_LINE(NO_LINE, "a")));
+    assert_passes("// expected-error@unknown {{a}}", REPORTS(ERROR_ON_LINE(NO_LINE, "a")));
+    assert_differs("// expected-error@* {{a}}", REPORTS(ERROR_ON_LINE(NO_LINE, "a")),
                    "t:1:4: the expected error {{a}} was not reported\n"
                    "nowhere: unexpected error: a\n");
 }
@@ -108,7 +108,7 @@ TEST(a_misspelt_directive_is_an_error) {
                                         "expect-error", "expected-errors"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         assert_string_equal(
-            differences(joined(words[i], " {{a}}"), REPORTS(error_on_line(1, "a")), NULL),
+            differences(joined(words[i], " {{a}}"), REPORTS(ERROR_ON_LINE(1, "a")), NULL),
             repeated("t:1:1: '", words[i], 1, "' looks like a misspelt directive\n"));
     assert_differs("expected-no-diagnostic", NO_REPORTS,
                    "t:1:1: 'expected-no-diagnostic' looks like a misspelt directive\n");
@@ -160,7 +160,7 @@ TEST(a_directive_that_is_nearly_right_is_an_error) {
                    "t:1:6: 'expected error' looks like a misspelt directive\n");
     assert_differs("// expected no-diagnostics", NO_REPORTS,
                    "t:1:4: 'expected no-diagnostics' looks like a misspelt directive\n");
-    assert_differs("// expected-error {{a}} {{b}}", REPORTS(error_on_line(1, "a")),
+    assert_differs("// expected-error {{a}} {{b}}", REPORTS(ERROR_ON_LINE(1, "a")),
                    "t:1:4: malformed directive: a second text follows it, which needs a directive "
                    "of its own\n"
                    "t:1:1: unexpected error: a\n");
@@ -182,7 +182,7 @@ TEST(prose_is_prose) {
 }
 
 TEST(a_count_may_touch_its_word_or_place) {
-    const host_report *two = REPORTS(warning_on_line(1, "a"), warning_on_line(1, "a"));
+    const host_report *two = REPORTS(WARNING_ON_LINE(1, "a"), WARNING_ON_LINE(1, "a"));
     assert_passes("// expected-warning2 {{a}}", two);
     assert_passes("// expected-warning1-3{{a}}", two);
     assert_passes("// expected-warning1+ {{a}}", two);
@@ -275,14 +275,14 @@ TEST(any_comment_syntax_and_line_ending) {
                   "<!--expected-error {{d}}-->\n"
                   "(* expected-error {{e}} *)\n"
                   ";expected-error {{f}}",
-                  REPORTS(error_on_line(1, "a"), error_on_line(2, "b"), error_on_line(3, "c"),
-                          error_on_line(4, "d"), error_on_line(5, "e"), error_on_line(6, "f")));
+                  REPORTS(ERROR_ON_LINE(1, "a"), ERROR_ON_LINE(2, "b"), ERROR_ON_LINE(3, "c"),
+                          ERROR_ON_LINE(4, "d"), ERROR_ON_LINE(5, "e"), ERROR_ON_LINE(6, "f")));
     assert_passes("// expected-error@below {{a}}\r\n"
                   "x\r\n"
                   "// expected-error {{b}}\r\n",
-                  REPORTS(error_on_line(2, "a"), error_on_line(3, "b")));
-    assert_passes("// expected-error@below {{a}}\rx\r", REPORTS(error_on_line(2, "a")));
-    assert_passes(BOM "expected-error {{a}}", REPORTS(error_on_line(1, "a")));
+                  REPORTS(ERROR_ON_LINE(2, "a"), ERROR_ON_LINE(3, "b")));
+    assert_passes("// expected-error@below {{a}}\rx\r", REPORTS(ERROR_ON_LINE(2, "a")));
+    assert_passes(BOM "expected-error {{a}}", REPORTS(ERROR_ON_LINE(1, "a")));
     assert_differs(BOM "expected-error {{a}}", NO_REPORTS,
                    "t:1:1: the expected error {{a}} was not reported\n");
     assert_string_equal(differences("<!--expected-no-diagnostics-->", NO_REPORTS, &strict), "");
@@ -290,16 +290,16 @@ TEST(any_comment_syntax_and_line_ending) {
 
 TEST(prefixes) {
     const char *text = "expected-error {{a}} c99-error {{b}} c11-error {{c}}";
-    assert_passes(text, REPORTS(error_on_line(1, "a")));
+    assert_passes(text, REPORTS(ERROR_ON_LINE(1, "a")));
     assert_string_equal(
-        differences(text, REPORTS(error_on_line(1, "b")), &(diag_verify_options){.prefix = "c99"}),
+        differences(text, REPORTS(ERROR_ON_LINE(1, "b")), &(diag_verify_options){.prefix = "c99"}),
         "");
-    assert_string_equal(differences(text, REPORTS(error_on_line(1, "a"), error_on_line(1, "c")),
+    assert_string_equal(differences(text, REPORTS(ERROR_ON_LINE(1, "a"), ERROR_ON_LINE(1, "c")),
                                     &(diag_verify_options){.prefix = "expected, c11"}),
                         "");
     static const char *const wrong[] = {"a,", "9a", "a b", "a,b,c,d,e,f,g,h,i"};
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
-        assert_string_equal(differences("x", REPORTS(error_on_line(1, "kept")),
+        assert_string_equal(differences("x", REPORTS(ERROR_ON_LINE(1, "kept")),
                                         &(diag_verify_options){.prefix = wrong[i]}),
                             repeated("nowhere: cannot verify: '", wrong[i], 1,
                                      "' is not a list of at most 8 words that start with a letter\n"

@@ -17,29 +17,18 @@ typedef struct host_report {
 #define REPORTS(...) ((const host_report[]){__VA_ARGS__, {.message = NULL}})
 #define NO_REPORTS ((const host_report[]){{.message = NULL}})
 
-static inline host_report error_on_line(uint32_t line, const char *message) {
-    return (host_report){DIAG_ROLE_REPORT, DIAG_ERROR, line, message};
-}
-
-static inline host_report warning_on_line(uint32_t line, const char *message) {
-    return (host_report){DIAG_ROLE_REPORT, DIAG_WARNING, line, message};
-}
-
-static inline host_report remark_on_line(uint32_t line, const char *message) {
-    return (host_report){DIAG_ROLE_REPORT, DIAG_REMARK, line, message};
-}
-
-static inline host_report note_on_line(uint32_t line, const char *message) {
-    return (host_report){DIAG_ROLE_NOTE, DIAG_NOTE, line, message};
-}
-
-static inline host_report cause_on_line(uint32_t line, const char *message) {
-    return (host_report){DIAG_ROLE_CAUSE, DIAG_ERROR, line, message};
-}
-
-static inline host_report help_with_no_line(const char *message) {
-    return (host_report){DIAG_ROLE_HELP, DIAG_HELP, NO_LINE, message};
-}
+#define ERROR_ON_LINE(line, message) \
+    { DIAG_ROLE_REPORT, DIAG_ERROR, line, message }
+#define WARNING_ON_LINE(line, message) \
+    { DIAG_ROLE_REPORT, DIAG_WARNING, line, message }
+#define REMARK_ON_LINE(line, message) \
+    { DIAG_ROLE_REPORT, DIAG_REMARK, line, message }
+#define NOTE_ON_LINE(line, message) \
+    { DIAG_ROLE_NOTE, DIAG_NOTE, line, message }
+#define CAUSE_ON_LINE(line, message) \
+    { DIAG_ROLE_CAUSE, DIAG_ERROR, line, message }
+#define HELP_WITH_NO_LINE(message) \
+    { DIAG_ROLE_HELP, DIAG_HELP, NO_LINE, message }
 
 /* Each report stands in the first column of its line. */
 static inline void emit_reports(const diag_source *source, const host_report *reports) {

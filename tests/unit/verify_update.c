@@ -3,20 +3,20 @@
 
 TEST(new_directives_go_at_the_ends_of_lines) {
     assert_update(.before = "x\ny\n",
-                  .reports = REPORTS(error_on_line(1, "a"), note_on_line(2, "b"),
-                                     note_on_line(NO_LINE, "optional"), warning_on_line(2, "c")),
+                  .reports = REPORTS(ERROR_ON_LINE(1, "a"), NOTE_ON_LINE(2, "b"),
+                                     NOTE_ON_LINE(NO_LINE, "optional"), WARNING_ON_LINE(2, "c")),
                   .after = "x // expected-error {{a}}\n"
                            "y // expected-note {{b}} // expected-warning {{c}}\n");
-    assert_update(.before = "x", .reports = REPORTS(error_on_line(1, "a"), error_on_line(1, "a")),
+    assert_update(.before = "x", .reports = REPORTS(ERROR_ON_LINE(1, "a"), ERROR_ON_LINE(1, "a")),
                   .after = "x // expected-error 2 {{a}}");
-    assert_update(.before = "", .reports = REPORTS(error_on_line(NO_LINE, "a")),
+    assert_update(.before = "", .reports = REPORTS(ERROR_ON_LINE(NO_LINE, "a")),
                   .after = "// expected-error@unknown {{a}}");
-    assert_update(.before = "\xEF\xBB\xBFx\r\n", .reports = REPORTS(remark_on_line(1, "a")),
+    assert_update(.before = "\xEF\xBB\xBFx\r\n", .reports = REPORTS(REMARK_ON_LINE(1, "a")),
                   .after = "\xEF\xBB\xBFx // expected-remark {{a}}\r\n");
 }
 
 TEST(a_continued_line_stays_continued) {
-    assert_update(.before = "x \\\ny\n", .reports = REPORTS(error_on_line(1, "a")),
+    assert_update(.before = "x \\\ny\n", .reports = REPORTS(ERROR_ON_LINE(1, "a")),
                   .after = "x \\\n"
                            "y // expected-error@-1 {{a}}\n");
 }
@@ -33,63 +33,63 @@ TEST(a_line_that_continues_another_is_not_deleted) {
 
 TEST(a_space_for_the_hyphen_is_corrected) {
     assert_update(.before = "x // expected error2 {{a}}",
-                  .reports = REPORTS(error_on_line(1, "a"), error_on_line(1, "a")),
+                  .reports = REPORTS(ERROR_ON_LINE(1, "a"), ERROR_ON_LINE(1, "a")),
                   .after = "x // expected-error2 {{a}}");
 }
 
 TEST(new_comments_are_like_the_first_or_as_asked) {
     assert_update(.before = "x # expected-error {{a}}\n"
                             "y",
-                  .reports = REPORTS(error_on_line(1, "a"), error_on_line(2, "b")),
+                  .reports = REPORTS(ERROR_ON_LINE(1, "a"), ERROR_ON_LINE(2, "b")),
                   .after = "x # expected-error {{a}}\n"
                            "y # expected-error {{b}}");
     assert_update(.before = "/* expected-error {{a}} */\n"
                             "y",
-                  .reports = REPORTS(error_on_line(1, "a"), error_on_line(2, "b */ longer")),
+                  .reports = REPORTS(ERROR_ON_LINE(1, "a"), ERROR_ON_LINE(2, "b */ longer")),
                   .after = "/* expected-error {{a}} */\n"
                            "y /* expected-error {{/ longer}} */");
     diag_verify_options options = {
         .prefix = "c99,c11", .comment_open = "(*", .comment_close = "*)"};
-    assert_update(.before = "x", .reports = REPORTS(error_on_line(1, "a")), .options = &options,
+    assert_update(.before = "x", .reports = REPORTS(ERROR_ON_LINE(1, "a")), .options = &options,
                   .after = "x (* c99-error {{a}} *)");
 }
 
 TEST(any_message_can_be_written) {
-    assert_update(.before = "x", .reports = REPORTS(error_on_line(1, "a }} b")),
+    assert_update(.before = "x", .reports = REPORTS(ERROR_ON_LINE(1, "a }} b")),
                   .after = "x // expected-error {{{a }} b}}}");
-    assert_update(.before = "x", .reports = REPORTS(error_on_line(1, "{a}")),
+    assert_update(.before = "x", .reports = REPORTS(ERROR_ON_LINE(1, "{a}")),
                   .after = "x // expected-error {{a}}}");
-    assert_update(.before = "x", .reports = REPORTS(error_on_line(1, "a\nb")),
+    assert_update(.before = "x", .reports = REPORTS(ERROR_ON_LINE(1, "a\nb")),
                   .after = "x // expected-error {{a\\nb}}");
-    assert_update(.before = "x", .reports = REPORTS(error_on_line(1, "a\033long\xFFz")),
+    assert_update(.before = "x", .reports = REPORTS(ERROR_ON_LINE(1, "a\033long\xFFz")),
                   .after = "x // expected-error {{long}}");
-    assert_update(.before = "x", .reports = REPORTS(error_on_line(1, "long '\\n'")),
+    assert_update(.before = "x", .reports = REPORTS(ERROR_ON_LINE(1, "long '\\n'")),
                   .after = "x // expected-error {{long '}}");
-    assert_update(.before = "x", .reports = REPORTS(error_on_line(1, repeated("", "a", 20000, ""))),
+    assert_update(.before = "x", .reports = REPORTS(ERROR_ON_LINE(1, repeated("", "a", 20000, ""))),
                   .after = repeated("x // expected-error {{", "a", 1000, "}}"));
 }
 
 TEST(a_near_miss_is_corrected_and_the_rest_of_it_kept) {
     assert_update(.before = "x // expected-error @+0 {{old}} why",
-                  .reports = REPORTS(error_on_line(1, "new")),
+                  .reports = REPORTS(ERROR_ON_LINE(1, "new")),
                   .after = "x // expected-error @+0 {{new}} why");
     assert_update(.before = "x // expected-error {{a}}",
-                  .reports = REPORTS(warning_on_line(1, "a b")),
+                  .reports = REPORTS(WARNING_ON_LINE(1, "a b")),
                   .after = "x // expected-warning {{a}}");
     assert_update(.before = "// expected-error {{a}}\n"
                             "x",
-                  .reports = REPORTS(error_on_line(2, "a b")),
+                  .reports = REPORTS(ERROR_ON_LINE(2, "a b")),
                   .after = "// expected-error@+1 {{a}}\n"
                            "x");
     assert_update(.before = "// expected-error@t:1 {{a}}\n"
                             "x",
-                  .reports = REPORTS(error_on_line(2, "a")),
+                  .reports = REPORTS(ERROR_ON_LINE(2, "a")),
                   .after = "// expected-error@t:2 {{a}}\n"
                            "x");
     assert_update(.before = "x // expected-error 3 {{a}}",
-                  .reports = REPORTS(error_on_line(1, "a"), error_on_line(1, "a")),
+                  .reports = REPORTS(ERROR_ON_LINE(1, "a"), ERROR_ON_LINE(1, "a")),
                   .after = "x // expected-error 2 {{a}}");
-    assert_update(.before = "x // expcted-error + {{a}}", .reports = REPORTS(error_on_line(1, "a")),
+    assert_update(.before = "x // expcted-error + {{a}}", .reports = REPORTS(ERROR_ON_LINE(1, "a")),
                   .after = "x // expected-error + {{a}}");
 }
 
@@ -103,7 +103,7 @@ TEST(a_stale_directive_goes_with_its_comment) {
     assert_update(.before = "x // see expected-error {{a}} here", .reports = NO_REPORTS,
                   .after = "x // see here");
     assert_update(.before = "x // expected-error {{a}} expected-note {{b}}",
-                  .reports = REPORTS(error_on_line(1, "a")), .after = "x // expected-error {{a}}");
+                  .reports = REPORTS(ERROR_ON_LINE(1, "a")), .after = "x // expected-error {{a}}");
 }
 
 TEST(its_line_goes_unless_a_place_counts_across_it) {
@@ -114,20 +114,20 @@ TEST(its_line_goes_unless_a_place_counts_across_it) {
     assert_update(.before = "// expected-note@below {{a}}\n"
                             "// expected-error@below {{b}}\n"
                             "x",
-                  .reports = REPORTS(error_on_line(3, "b")),
+                  .reports = REPORTS(ERROR_ON_LINE(3, "b")),
                   .after = "// expected-error@below {{b}}\n"
                            "x",
-                  .reports_after = REPORTS(error_on_line(2, "b")));
+                  .reports_after = REPORTS(ERROR_ON_LINE(2, "b")));
     assert_update(.before = "// expected-error@+2 {{b}}\n"
                             "// expected-note@+1 {{a}}\n"
                             "x",
-                  .reports = REPORTS(error_on_line(3, "b")),
+                  .reports = REPORTS(ERROR_ON_LINE(3, "b")),
                   .after = "// expected-error@+2 {{b}}\n"
                            "\n"
                            "x");
     assert_update(.before = "// expected-note {{a}}\n"
                             "x // expected-error@2 {{b}}",
-                  .reports = REPORTS(error_on_line(2, "b")),
+                  .reports = REPORTS(ERROR_ON_LINE(2, "b")),
                   .after = "\n"
                            "x // expected-error@2 {{b}}");
 }
@@ -135,7 +135,7 @@ TEST(its_line_goes_unless_a_place_counts_across_it) {
 TEST(below_gets_a_number_if_its_line_gains_a_directive) {
     assert_update(.before = "// expected-error@below {{a}}\n"
                             "x\n",
-                  .reports = REPORTS(error_on_line(2, "a"), warning_on_line(2, "b")),
+                  .reports = REPORTS(ERROR_ON_LINE(2, "a"), WARNING_ON_LINE(2, "b")),
                   .after = "// expected-error@+1 {{a}}\n"
                            "x // expected-warning {{b}}\n");
 }
@@ -148,15 +148,15 @@ TEST(no_diagnostics_comes_and_goes) {
                   .after = "x // expected-no-diagnostics");
     assert_update(.before = "// expected-no-diagnostics\n"
                             "x",
-                  .reports = REPORTS(error_on_line(2, "a")), .options = &strict,
+                  .reports = REPORTS(ERROR_ON_LINE(2, "a")), .options = &strict,
                   .after = "x // expected-error {{a}}",
-                  .reports_after = REPORTS(error_on_line(1, "a")));
+                  .reports_after = REPORTS(ERROR_ON_LINE(1, "a")));
 }
 
 TEST(nothing_is_fixed_while_a_directive_is_malformed) {
     const char *text = "x // expected-error {{a\n"
                        "y // expected-note {{stale}}";
-    assert_string_equal(updated(text, REPORTS(error_on_line(1, "a")), NULL), text);
+    assert_string_equal(updated(text, REPORTS(ERROR_ON_LINE(1, "a")), NULL), text);
 }
 
 TEST(an_included_file_is_corrected_but_gains_no_directive) {
@@ -167,7 +167,7 @@ TEST(an_included_file_is_corrected_but_gains_no_directive) {
     diag_capture *all = diag_capture_begin(engine);
     diag_capture *capture = diag_capture_begin(engine);
     diag_source *header = diag_source_add(engine, "dir/h", text, strlen(text));
-    emit_reports(header, REPORTS(error_on_line(1, "new"), warning_on_line(2, "more")));
+    emit_reports(header, REPORTS(ERROR_ON_LINE(1, "new"), WARNING_ON_LINE(2, "more")));
     diag_fail(engine, diag_span(diag_source_named(engine, "lib.a"), 0, 0), "no line");
     assert_false(diag_verify(capture, whole(source), NULL));
     diag_apply_fixes(all, source, DIAG_FIX_SAFE, writer_to(output));
