@@ -15,7 +15,7 @@ typedef struct diag_engine_options {
     size_t max_errors;               /* no report is shown after this many errors; 0: no limit */
     void (*on_fatal)(void *context); /* may exit or longjmp; abort() follows if it returns */
     void *on_fatal_context;
-    bool deduplicate;     /* drop a report that equals an earlier one in every part */
+    bool deduplicate;     /* drop a report that equals an earlier one, includes apart */
     bool summarize;       /* end the text outputs with "2 errors, 1 warning", if any were shown */
     const char *tool_url; /* its home page, for SARIF */
     /* The folder that relative source names count from: an absolute path or a file: URI. SARIF,
@@ -35,7 +35,7 @@ DIAG_API diag_engine *diag_engine_new(const diag_engine_options *options);
  * emitted later reaches the outputs that need no closing, or else stderr. */
 DIAG_API bool diag_engine_finish(diag_engine *engine);
 
-/* Starts a new run. Forgets sources, locations, reports, captures, forks, context frames,
+/* Starts a new run. Forgets sources, locations, reports, captures, forks, context frames, pragmas,
  * suppressed ranges, counts and failures; their handles become invalid. Keeps options, policy,
  * outputs and trackers, which it empties. Nothing is written: finish first to keep a run. */
 DIAG_API void diag_engine_reset(diag_engine *engine);
@@ -51,7 +51,7 @@ DIAG_API diag_engine *diag_engine_fork(diag_engine *parent);
 
 /* Finishes and consumes `fork`, once its task has ended, and emits its reports in `parent`: the
  * order of the joins is the order of the output. The parent adopts the fork's sources, locations,
- * suppressed ranges and trackers. Does nothing unless `fork` is a fork of `parent`. */
+ * pragmas, suppressed ranges and trackers. Does nothing unless `fork` is a fork of `parent`. */
 DIAG_API void diag_engine_join(diag_engine *parent, diag_engine *fork);
 
 /* How many reports of this severity were emitted. It includes what running captures hold and

@@ -26,7 +26,8 @@ DIAG_API bool diag_output_add_lsp(diag_engine *engine, diag_writer writer, diag_
 /* For textDocument/diagnostic: writes one JSON array of the Diagnostics that the engine's first LSP
  * output has for a file, under any spelling of `name`. Call it before the reset; a server that does
  * not finish publishes nothing. False if a write failed; false too, with nothing written, if there
- * is no LSP output, or an allocation has failed, since the list may then be short. */
+ * is no LSP output or the list may be short: an allocation has failed, a fork is not joined, or a
+ * report is still open or held. */
 DIAG_API bool diag_lsp_diagnostics(diag_engine *engine, const char *name, diag_writer out);
 
 /* Writes the report's fixes as one JSON array of LSP CodeActions. Each names its diagnostic, the

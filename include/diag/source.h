@@ -85,8 +85,9 @@ DIAG_API void diag_source_set_kind(diag_source *source, diag_source_kind kind);
 DIAG_API bool diag_source_set_includer(diag_source *source, diag_loc directive);
 
 /* The editor's version of this document. LSP then publishes it, and ties each fix to it, so that
- * the editor refuses a fix for text that has changed. Give it only if the client's workspaceEdit
- * capability has documentChanges or resourceOperations. Cannot fail. */
+ * the editor refuses a fix for text that has changed. Give it to each source that holds the
+ * document, an included one too, but only if the client's workspaceEdit capability has
+ * documentChanges or resourceOperations. Cannot fail. */
 DIAG_API void diag_source_set_version(diag_source *source, int32_t version);
 
 /* ---- Remapping ------------------------------------------------------------------------------ */

@@ -71,7 +71,7 @@ typedef struct reading_place {
 } reading_place;
 
 static reading_place climb_includes(reading_place place, size_t levels) {
-    while (levels-- > 0)
+    while (place.source && levels-- > 0)
         place = (reading_place){includer_of(place.source), diag_included_position(place.source)};
     return place;
 }
@@ -87,7 +87,7 @@ int diag_reading_order(diag_loc first, diag_loc second) {
     int order = diag_order(a_depth, b_depth);
     a = climb_includes(a, a_depth - diag_min(a_depth, b_depth));
     b = climb_includes(b, b_depth - diag_min(a_depth, b_depth));
-    for (; a.source; a = climb_includes(a, 1), b = climb_includes(b, 1)) {
+    for (; a.source && b.source; a = climb_includes(a, 1), b = climb_includes(b, 1)) {
         int here = diag_slice_compare(a.source->name, b.source->name);
         here = here != 0 ? here : diag_order(a.position, b.position);
         order = here != 0 ? here : order;

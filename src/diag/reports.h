@@ -65,7 +65,8 @@ struct diag_tree {
     bool began_as_error; /* so diag_emit returns false */
     bool is_promoted;    /* the policy made it an error */
     bool is_leftover;    /* the engine emitted it for the host, who may still have its handle */
-    bool is_withheld;    /* it came after the error limit */
+    bool is_duplicate;   /* of an earlier report */
+    bool is_withheld;    /* it is a duplicate, or came after the error limit */
     diag_report root;
 };
 

@@ -108,11 +108,8 @@ static DIAG_NOINLINE void announce_limit(diag_engine *engine) {
 static void admit_next(diag_engine *engine) {
     diag_tree *tree = diag_list_first(&engine->run.backlog);
     diag_severity severity = tree->root.severity;
-    if (!count_report(tree)) {
-        diag_mark_done(tree, &engine->run.backlog);
-        return;
-    }
-    tree->is_withheld = is_at_limit(engine) && severity != DIAG_FATAL;
+    tree->is_duplicate = !count_report(tree);
+    tree->is_withheld = tree->is_duplicate || (is_at_limit(engine) && severity != DIAG_FATAL);
     make_outgoing(tree, &engine->run.backlog);
     if (severity == DIAG_ERROR && !tree->is_withheld && is_at_limit(engine))
         announce_limit(engine);

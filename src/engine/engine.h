@@ -9,9 +9,9 @@
  *                                     discard it or make it a cause ends it.
  *   held     a capture                A commit: the capture outside holds it, or it is pending.
  *                                     Finish and a fatal report make all that is held pending.
- *   pending  the engine, in           The loop in drain.c. It drops a duplicate, and gives any
- *            run.backlog and then     other to one output at a time; past the limit, only to those
- *            in run.outgoing          that ask. A fork keeps its backlog for the join.
+ *   pending  the engine, in           The loop in drain.c gives it to one output at a time; a
+ *            run.backlog and then     duplicate, or one past the limit, only to those that ask. A
+ *            in run.outgoing          fork keeps its backlog for the join.
  *   done     whoever still reads it;  It is freed when the last handler returns, its capture ends,
  *            it is in run.done        or the run is finished. Most reports are freed at once. One
  *                                     that the host left open is kept until a reset.
@@ -44,7 +44,7 @@ typedef struct diag_plugin {
 /* Only an output has `report`; the rest are optional. */
 typedef struct diag_plugin_class {
     void (*report)(diag_plugin *output, const diag_report *report);
-    void (*withheld)(diag_plugin *output, const diag_report *report); /* it is past the limit */
+    void (*withheld)(diag_plugin *output, const diag_report *report); /* it is not to be shown */
     void (*notice)(diag_plugin *output, const char *text); /* a line for people, as the summary */
     void (*close)(diag_plugin *output); /* it then gets no report until the next run */
     void (*reset)(diag_plugin *plugin);

@@ -9,6 +9,7 @@ typedef struct slot_use {
     bool has_wrap;
     bool has_dependent; /* see is_dependent */
     bool has_attached;  /* an insertion that is not set apart */
+    bool has_set_apart; /* one that is, in a line; it may be a comment */
     bool precedes_deletion, follows_deletion;
 } slot_use;
 
@@ -59,7 +60,7 @@ static bool strands_insertion(const fix_choice *choice, const diag_offered_edit 
     const slot_use *after = slot_beside(choice, &edit->edit, true);
     slot_use own = choice->slots[edit->slot];
     return (before && before->is_used) || (after && after->has_attached) || own.precedes_deletion ||
-           (own.follows_deletion && !edit->is_set_apart);
+           ((own.follows_deletion || own.has_set_apart) && !edit->is_set_apart);
 }
 
 /* ---- Insertions at one offset ---- */
@@ -143,6 +144,7 @@ static bool mark_insertion(fix_choice *choice, diag_offered_edit *edit, diag_hea
     use->is_used = true;
     use->has_wrap |= edit->is_in_wrap;
     use->has_dependent |= is_dependent(edit);
+    use->has_set_apart |= edit->is_set_apart && edit->placement == DIAG_IN_LINE;
     use->has_attached |= !edit->is_set_apart;
     return is_made_already(choice, edit) ||
            diag_table_add(heap, &choice->insertions, hash_edit(0, edit), edit);

@@ -14,15 +14,25 @@ bool diag_next_detail(const diag_report *report, diag_detail *detail) {
     const diag_label_info *label = diag_report_label(node, detail->next_label);
     if (label) {
         *detail =
-            (diag_detail){node,       detail->next_label + 1,
-                          "",         {label->text, label->size},
-                          label->loc, node == report && diag_loc_equals(label->loc, report->loc)};
+            (diag_detail){.node = node,
+                          .next_label = detail->next_label + 1,
+                          .lead = "",
+                          .text = {label->text, label->size},
+                          .loc = label->loc,
+                          .is_caption = node == report && diag_loc_equals(label->loc, report->loc)};
         return true;
     }
-    node = diag_report_next(report, node);
-    if (node)
-        *detail = (diag_detail){node, 0, lead_of(node), node->message, node->loc, false};
-    return node != NULL;
+    const diag_report *next = diag_report_next(report, node);
+    if (next && next->omitted_before > 0 && *detail->count == '\0') {
+        *detail = (diag_detail){.node = node, .next_label = detail->next_label, .lead = "note: "};
+        (void)snprintf(detail->count, sizeof detail->count, "%zu more not shown",
+                       next->omitted_before);
+        detail->text = diag_string(detail->count);
+    } else if (next) {
+        *detail = (diag_detail){
+            .node = next, .lead = lead_of(next), .text = next->message, .loc = next->loc};
+    }
+    return next != NULL;
 }
 
 diag_loc diag_anchor_of(const diag_report *report) {

@@ -20,6 +20,7 @@ typedef struct diag_detail {
     diag_slice text;
     diag_loc loc;
     bool is_caption; /* of the report's own underline */
+    char count[40];  /* the text, if it counts the middle of a long chain; else empty */
 } diag_detail;
 
 /* Steps through them in reading order, from a zeroed `detail`. False after the last. */

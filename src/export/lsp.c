@@ -120,7 +120,7 @@ static void put_lsp_pointer(const lsp_entry *entry, const diag_report *node, dia
     diag_json_list related = {entry->out, ",\"relatedInformation\":", 0};
     diag_detail origin = {.lead = "", .text = entry->report->message, .loc = entry->anchor};
     open_diagnostic(entry, node, place);
-    if (diag_tree_of(node)->is_withheld)
+    if (diag_tree_of(node)->is_withheld && !diag_tree_of(node)->is_duplicate)
         DIAG_PUT(entry->out, "\\nnote: the error limit was reached, so there may be more");
     diag_put_char(entry->out, '"');
     if (!diag_loc_equals(place, entry->anchor))
@@ -399,6 +399,13 @@ bool diag_output_add_lsp(diag_engine *engine, diag_writer writer, diag_unit unit
     return true;
 }
 
+static bool has_reports_to_come(const diag_run *run) {
+    DIAG_EACH (const diag_capture, capture, run->captures)
+        if (capture->first && !capture->has_written)
+            return true;
+    return run->forks.first || run->open.first || run->backlog.first;
+}
+
 bool diag_lsp_diagnostics(diag_engine *engine, const char *name, diag_writer out) {
     lsp_output *lsp = engine ? diag_list_first(&engine->outputs) : NULL;
     while (lsp && lsp->plugin.methods != &lsp_methods)
@@ -413,7 +420,7 @@ bool diag_lsp_diagnostics(diag_engine *engine, const char *name, diag_writer out
         diag_find_path(&path, engine->options.source_root, diag_string(name));
         file = diag_find_name(&lsp->files, path.normal);
     }
-    if (engine->heap.failed)
+    if (engine->heap.failed || has_reports_to_come(&engine->run))
         return false;
     char buffer[1024];
     diag_text text = diag_text_make(buffer, sizeof buffer, NULL, out);

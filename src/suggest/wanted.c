@@ -1,5 +1,5 @@
 /* "expected ',' or ')', found 'x'", merged at the furthest place that a parser reached. */
-#include "base/text.h"
+#include "base/lookalike.h"
 #include "base/utf8.h"
 #include "diag/reports.h"
 
@@ -50,24 +50,31 @@ static void put_found(diag_text *out, diag_slice found, const char *article) {
     diag_put_string(out, size < found.size ? "...'" : "'");
 }
 
-/* The word between a name's quotes, or nothing. One sign is too like any other to be a guess. */
-static diag_slice quoted_word(diag_slice name) {
-    if (name.size > 2 && name.bytes[0] == '\'' && name.bytes[name.size - 1] == '\'')
-        for (size_t i = 1; i < name.size - 1; i++)
-            if (diag_is_letter(name.bytes[i]) || (unsigned char)name.bytes[i] >= 0x80)
-                return (diag_slice){name.bytes + 1, name.size - 2};
-    return diag_string("");
+/* What is between a name's quotes, or nothing. One sign is too like any other to be a guess, unless
+ * the two look the same. */
+static diag_slice quoted_word(diag_slice name, diag_slice found) {
+    if (name.size < 3 || name.bytes[0] != '\'' || name.bytes[name.size - 1] != '\'')
+        return diag_string("");
+    diag_slice word = {name.bytes + 1, name.size - 2};
+    for (size_t i = 0; i < word.size; i++)
+        if (diag_is_letter(word.bytes[i]) || (unsigned char)word.bytes[i] >= 0x80)
+            return word;
+    return diag_look_the_same(found, word) ? word : diag_string("");
 }
 
+/* The words go in as an array, since one that is known to be short lets a word be completed. */
 static void suggest_wanted(diag_report *report, const diag_wanted *wanted, diag_slice found) {
-    diag_suggester suggester;
-    diag_suggester_begin(&suggester, found.bytes, found.size);
-    for (size_t i = 0; i < names_kept(wanted); i++) {
-        diag_slice word = quoted_word(diag_string(wanted->names[i]));
-        if (word.size > 0)
-            diag_suggester_offer(&suggester, word.bytes, word.size);
+    const char *words[DIAG_COUNT_OF(wanted->names)];
+    char buffer[2048];
+    size_t count = 0;
+    for (size_t i = 0, used = 0; i < names_kept(wanted); i++) {
+        diag_slice word = quoted_word(diag_string(wanted->names[i]), found);
+        if (word.size > 0 && word.size < sizeof buffer - used) {
+            words[count++] = buffer + used;
+            used += diag_copy_what_fits(word, buffer + used, word.size + 1) + 1;
+        }
     }
-    diag_suggester_report(&suggester, report, NULL);
+    diag_allowed(report, NULL, found.bytes, found.size, count > 0 ? words : NULL, count);
 }
 
 typedef struct growing_error {

@@ -101,7 +101,9 @@ static const char opposite_parts[][2][7] = {
     {"push", "pop"},  {"push", "pull"},   {"pre", "post"},   {"prev", "next"},  {"first", "last"},
     {"l", "r"},       {"left", "right"},  {"start", "stop"}, {"add", "sub"},    {"over", "under"},
     {"send", "recv"}, {"row", "col"},     {"lt", "gt"},      {"le", "ge"},      {"eq", "ne"},
-    {"tx", "rx"},     {"inner", "outer"}, {"head", "tail"},  {"req", "resp"}};
+    {"tx", "rx"},     {"inner", "outer"}, {"head", "tail"},  {"req", "resp"},   {"rd", "wr"},
+    {"le", "be"},     {"def", "ndef"},    {"sym", "asym"},   {"find", "rfind"}, {"split", "rsplit"},
+    {"chr", "rchr"}};
 
 /* Copies `name` with `part` at `at` replaced. False if that part is not there. */
 static bool replace_part(diag_spelling *result, const diag_spelling *name, size_t at,

@@ -61,6 +61,19 @@ TEST(a_misspelt_keyword_gets_a_help_and_a_fix) {
     assert_contains(drawn(r, NULL), "help: did you mean 'while'?");
 }
 
+TEST(the_start_of_a_keyword_is_completed) {
+    diag_wanted wanted = {0};
+    diag_want(&wanted, 1, "'let'");
+    diag_want(&wanted, 1, "'return'");
+    assert_contains(wanted_error(&wanted, "ret"), "did you mean 'return'");
+}
+
+TEST(a_sign_that_looks_like_the_wanted_one_is_named) {
+    diag_wanted wanted = {0};
+    diag_want(&wanted, 1, "';'");
+    assert_contains(wanted_error(&wanted, "\xEF\xBC\x9B"), "(U+FF1B) in place of ';'");
+}
+
 TEST(with_no_memory_the_wanted_error_is_still_written) {
     diag_wanted wanted = {0};
     diag_want(&wanted, 1, "';'");
@@ -189,6 +202,8 @@ TEST(among_forks_the_first_to_be_joined_has_the_key) {
 RUN_TESTS(CASE(what_was_wanted_at_the_furthest_place_is_merged),
           CASE(a_token_that_cannot_be_quoted_whole_is_named_or_cut),
           CASE(past_64_names_there_are_others), CASE(a_misspelt_keyword_gets_a_help_and_a_fix),
+          CASE(the_start_of_a_keyword_is_completed),
+          CASE(a_sign_that_looks_like_the_wanted_one_is_named),
           CASE(with_no_memory_the_wanted_error_is_still_written), CASE(a_message_is_built_in_parts),
           CASE(many_parts_take_memory_in_proportion),
           CASE(only_the_first_with_a_key_is_shown_or_counted),

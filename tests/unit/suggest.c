@@ -193,13 +193,28 @@ TEST(related_names_are_shown_if_nothing_is_closer) {
 }
 
 TEST(an_opposite_is_never_a_likely_fix) {
-    static const char *const pairs[][2] = {
-        {"min_size", "max_size"},     {"uninstall", "install"},   {"enable_cache", "disable_cache"},
-        {"include", "exclude"},       {"encode", "decode"},       {"is_valid", "is_invalid"},
-        {"getValue", "setValue"},     {"INT_MIN", "INT_MAX"},     {"--no-colour", "--colour"},
-        {"int_to_str", "str_to_int"}, {"increment", "decrement"}, {"read_sync", "read_async"},
-        {"unistall", "install"},      {"lstrip", "rstrip"},       {"shift_lhs", "shift_rhs"},
-        {"signed", "unsigned"},       {"import", "export"},       {"sendBuffer", "recvBuffer"}};
+    static const char *const pairs[][2] = {{"min_size", "max_size"},
+                                           {"uninstall", "install"},
+                                           {"enable_cache", "disable_cache"},
+                                           {"include", "exclude"},
+                                           {"encode", "decode"},
+                                           {"is_valid", "is_invalid"},
+                                           {"getValue", "setValue"},
+                                           {"INT_MIN", "INT_MAX"},
+                                           {"--no-colour", "--colour"},
+                                           {"int_to_str", "str_to_int"},
+                                           {"increment", "decrement"},
+                                           {"read_sync", "read_async"},
+                                           {"ifdef", "ifndef"},
+                                           {"O_RDONLY", "O_WRONLY"},
+                                           {"to_le_bytes", "to_be_bytes"},
+                                           {"find", "rfind"},
+                                           {"unistall", "install"},
+                                           {"lstrip", "rstrip"},
+                                           {"shift_lhs", "shift_rhs"},
+                                           {"signed", "unsigned"},
+                                           {"import", "export"},
+                                           {"sendBuffer", "recvBuffer"}};
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         assert_lacks(advice(pairs[i][0], AMONG(pairs[i][1])), "likely");
         assert_lacks(advice(pairs[i][1], AMONG(pairs[i][0])), "likely");
