@@ -47,6 +47,10 @@ typedef struct diag_slice {
     size_t size;
 } diag_slice;
 
+/* Initializes a slice with a string literal. */
+#define DIAG_LITERAL(literal) \
+    { "" literal, sizeof(literal) - 1 }
+
 static inline diag_slice diag_slice_of(const char *bytes, size_t size) {
     return bytes ? (diag_slice){bytes, size} : (diag_slice){"", 0};
 }

@@ -19,11 +19,12 @@
 _Static_assert(DIAG_SMALLEST_SPARE << (DIAG_SPARE_SIZES - 1) == DIAG_LARGEST_SPARE,
                "each size has a list");
 
+/* A size up to 64 has index 0, and each doubling adds one: the index is how many bits `units` has.
+ */
 static size_t spare_index(size_t size) {
-    size_t index = 0;
-    while (size > (size_t)DIAG_SMALLEST_SPARE << index)
-        index++;
-    return index;
+    static const uint8_t bits[16] = {0, 1, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 4};
+    size_t units = (size - (size > 0)) / DIAG_SMALLEST_SPARE;
+    return units < 16 ? bits[units] : 4U + bits[units / 16];
 }
 
 size_t diag_spare_size(size_t size) {
@@ -39,10 +40,11 @@ void *diag_spares_take(diag_spares *spares, size_t size) {
         return NULL;
     void **first = &spares->first[spare_index(size)];
     void *block = *first;
+    size = diag_spare_size(size);
     if (block) {
-        diag_unpoison(block, diag_spare_size(size));
+        diag_unpoison(block, size);
         memcpy(first, block, sizeof *first);
-        spares->bytes -= diag_spare_size(size);
+        spares->bytes -= size;
     }
     return block;
 }
@@ -50,9 +52,10 @@ void *diag_spares_take(diag_spares *spares, size_t size) {
 /* The link stays readable, or LeakSanitizer would not find the blocks behind it. */
 void diag_spares_put(diag_spares *spares, void *block, size_t size) {
     void **first = &spares->first[spare_index(size)];
+    size = diag_spare_size(size);
     diag_unpoison(block, sizeof *first);
     memcpy(block, first, sizeof *first);
     *first = block;
-    spares->bytes += diag_spare_size(size);
-    ASAN_POISON_MEMORY_REGION((char *)block + sizeof *first, diag_spare_size(size) - sizeof *first);
+    spares->bytes += size;
+    ASAN_POISON_MEMORY_REGION((char *)block + sizeof *first, size - sizeof *first);
 }

@@ -86,33 +86,33 @@ void diag_put_many(diag_text *out, char c, size_t count) {
         return;
     }
     while (count-- > 0)
-        diag_put_char(out, c);
+        diag_text_append(out, &c, 1);
 }
 
-size_t diag_digits(uint64_t number) {
-    size_t digits = 1;
-    for (; number >= 100000; number /= 100000)
-        digits += 5;
-    return digits + (number >= 10) + (number >= 100) + (number >= 1000) + (number >= 10000);
-}
-
-void diag_put_padded(diag_text *out, uint64_t number, size_t width) {
-    char spare[20];
-    size_t size = diag_digits(number);
-    if (width > size)
-        diag_put_repeated(out, ' ', width - size);
-    bool has_room = size < out->capacity - out->size;
-    char *digits = has_room ? out->bytes + out->size : spare;
-    for (size_t i = size; i-- > 0; number /= 10)
-        digits[i] = (char)('0' + number % 10);
-    if (has_room)
-        out->size += size;
+/* Writes the digits that end at `end`. Two at a time take half as many divisions. */
+static inline void write_digits(char *end, uint64_t number) {
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+    for (; number >= 100; number /= 100, end -= 2)
+        memcpy(end - 2, pairs + number % 100 * 2, 2);
+    if (number >= 10)
+        memcpy(end - 2, pairs + number * 2, 2);
     else
-        diag_text_append(out, spare, size);
+        end[-1] = (char)('0' + number);
 }
 
 void diag_put_number(diag_text *out, uint64_t number) {
-    diag_put_padded(out, number, 0);
+    size_t size = diag_digits(number);
+    if (out->size + size < out->capacity) {
+        out->size += size;
+        write_digits(out->bytes + out->size, number);
+    } else {
+        char digits[20];
+        write_digits(digits + size, number);
+        diag_text_append(out, digits, size);
+    }
 }
 
 void diag_put_hex(diag_text *out, uint32_t number, unsigned digits) {

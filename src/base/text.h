@@ -27,26 +27,31 @@ static inline diag_slice diag_text_slice(const diag_text *text) {
 
 static inline void diag_put(diag_text *out, diag_slice text) {
     if (text.size < out->capacity - out->size) {
-        memcpy(out->bytes + out->size, text.bytes, text.size);
+        char *end = out->bytes + out->size;
         out->size += text.size;
+        memcpy(end, text.bytes, text.size);
     } else {
         diag_text_append(out, text.bytes, text.size);
     }
 }
 
-#define DIAG_PUT(out, literal) diag_put(out, (diag_slice){"" literal, sizeof(literal) - 1})
-
-static inline void diag_put_char(diag_text *out, char c) {
-    diag_put(out, (diag_slice){&c, 1});
-}
+#define DIAG_PUT(out, literal) diag_put(out, (diag_slice)DIAG_LITERAL(literal))
 
 void diag_put_many(diag_text *out, char c, size_t count);
 
+static inline void diag_put_char(diag_text *out, char c) {
+    if (out->size + 1 < out->capacity)
+        out->bytes[out->size++] = c;
+    else
+        diag_put_many(out, c, 1);
+}
+
 /* Fills 64 bytes and keeps `count` of them: a fixed size compiles to a few stores, with no call. */
 static inline void diag_put_repeated(diag_text *out, char c, size_t count) {
-    if (count <= 64 && out->capacity - out->size > 64) {
-        memset(out->bytes + out->size, c, 64);
+    if (count <= 64 && out->size + 64 < out->capacity) {
+        char *end = out->bytes + out->size;
         out->size += count;
+        memset(end, c, 64);
     } else {
         diag_put_many(out, c, count);
     }
@@ -54,12 +59,25 @@ static inline void diag_put_repeated(diag_text *out, char c, size_t count) {
 
 void diag_put_string(diag_text *out, const char *string);
 
+static inline size_t diag_digits(uint64_t number) {
+    size_t digits = 1;
+    for (; number >= 100000; number /= 100000)
+        digits += 5;
+    if (number < 100)
+        return digits + (number >= 10);
+    return digits + 2 + (number >= 1000) + (number >= 10000);
+}
+
 void diag_put_number(diag_text *out, uint64_t number);
+
 /* Right-aligned in `width` cells. */
-void diag_put_padded(diag_text *out, uint64_t number, size_t width);
+static inline void diag_put_padded(diag_text *out, uint64_t number, size_t width) {
+    diag_put_repeated(out, ' ', width - diag_min(width, diag_digits(number)));
+    diag_put_number(out, number);
+}
+
 /* Upper case, with leading zeroes. */
 void diag_put_hex(diag_text *out, uint32_t number, unsigned digits);
-size_t diag_digits(uint64_t number);
 /* Encodes all but letters, digits and the characters in `kept`. */
 void diag_put_percent_encoded(diag_text *out, diag_slice text, const char *kept);
 /* Something that is a URI already: encodes only the bytes that none may hold. */

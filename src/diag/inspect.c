@@ -1,14 +1,14 @@
 #include "diag/reports.h"
 
 diag_slice diag_severity_word(diag_severity severity) {
-    static const char *const names[] = {[0] = "report",
-                                        [DIAG_NOTE] = "note",
-                                        [DIAG_HELP] = "help",
-                                        [DIAG_REMARK] = "remark",
-                                        [DIAG_WARNING] = "warning",
-                                        [DIAG_ERROR] = "error",
-                                        [DIAG_FATAL] = "fatal error"};
-    return diag_string(names[(unsigned)severity <= DIAG_FATAL ? severity : 0]);
+    static const diag_slice names[] = {[0] = DIAG_LITERAL("report"),
+                                       [DIAG_NOTE] = DIAG_LITERAL("note"),
+                                       [DIAG_HELP] = DIAG_LITERAL("help"),
+                                       [DIAG_REMARK] = DIAG_LITERAL("remark"),
+                                       [DIAG_WARNING] = DIAG_LITERAL("warning"),
+                                       [DIAG_ERROR] = DIAG_LITERAL("error"),
+                                       [DIAG_FATAL] = DIAG_LITERAL("fatal error")};
+    return names[(unsigned)severity <= DIAG_FATAL ? severity : 0];
 }
 
 const char *diag_rule_id(const diag_report *report) {

@@ -27,11 +27,12 @@ static uint32_t breaks_in_128(const char *bytes, bool *has_lone_cr) {
     return (uint32_t)feeds + returns;
 }
 
-/* Counts each LF from `start` up to `end` among 128 bytes. */
-static uint32_t feeds_in_part_of_128(const char *bytes, uint8_t start, uint8_t end) {
+/* Counts each LF among 128 bytes that is in the `size` bytes from `start`. Before `start`, `at` has
+ * wrapped round, so one comparison serves for both ends. */
+static uint32_t feeds_in_part_of_128(const char *bytes, uint8_t start, uint8_t size) {
     uint8_t count = 0;
-    for (uint8_t i = 0; i < 128; i++)
-        count = (uint8_t)(count + ((bytes[i] == '\n') & (i >= start) & (i < end)));
+    for (uint8_t i = 0, at = (uint8_t)-start; i < 128; i++, at++)
+        count = (uint8_t)(count + ((bytes[i] == '\n') & (at < size)));
     return count;
 }
 
@@ -140,7 +141,8 @@ static uint32_t breaks_before(const diag_source *source, uint32_t offset) {
     uint8_t split = offset % 128;
     const char *half = source->text.bytes + offset - split;
     bool is_late = offset % DIAG_BLOCK_SIZE >= 128;
-    uint32_t feeds = feeds_in_part_of_128(half, is_late ? split : 0, is_late ? 128 : split);
+    uint32_t feeds =
+        feeds_in_part_of_128(half, is_late ? split : 0, (uint8_t)(is_late ? 128 - split : split));
     uint32_t at_edge = source->breaks_before[block + is_late];
     return is_late ? at_edge - feeds : at_edge + feeds;
 }

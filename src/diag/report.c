@@ -140,12 +140,12 @@ static void add_step_notes(diag_report *node, const diag_origin *origin) {
 }
 
 /* `node` has no children yet. */
-static void add_origin_notes(diag_report *node) {
+static inline void add_origin_notes(diag_report *node) {
     const diag_origin *origin = node->loc.origin;
-    if (origin) {
+    if (origin && origin->expansion)
         add_macro_notes(node, origin->expansion);
+    if (origin && origin->step_count > 0)
         add_step_notes(node, origin);
-    }
 }
 
 static void append_includer(diag_report *note, diag_loc directive) {

@@ -18,11 +18,10 @@ void diag_change_highlight(diag_canvas *canvas, diag_highlight highlight) {
 
 void diag_draw_line_number(diag_canvas *canvas, uint32_t number) {
     diag_set_highlight(canvas, DIAG_HIGHLIGHT_SECONDARY);
+    diag_text *out = canvas->out;
     if (number > 0)
-        diag_put_padded(canvas->out, number, canvas->digits + 2);
-    else
-        diag_put_repeated(canvas->out, ' ', canvas->digits + 2);
-    diag_put_char(canvas->out, ' ');
+        diag_put_padded(out, number, canvas->digits + 2);
+    diag_put_repeated(out, ' ', number > 0 ? 1 : canvas->digits + 3);
 }
 
 void diag_begin_gutter_row(diag_canvas *canvas, uint32_t number) {

@@ -357,15 +357,14 @@ typedef struct shown_line {
     bool follows_gap;
 } shown_line;
 
-static inline bool next_shown_line(const drawing *d, const diag_excerpt *excerpt, shown_line *at) {
+static inline bool next_shown_line(const diag_excerpt *excerpt, shown_line *at) {
+    if (at->line.number == excerpt->shown.last)
+        return false;
     uint32_t number = at->line.number + 1;
     if (at->line.number == at->run.last) {
-        at->run = diag_next_shown_lines(excerpt, at->line.number,
-                                        diag_style_of(d->canvas)->context_lines);
+        at->run = diag_next_shown_lines(excerpt, at->line.number);
         number = at->run.first;
     }
-    if (number == 0)
-        return false;
     at->follows_gap = at->line.number > 0 && number > at->line.number + 1;
     at->line = line_to_show(excerpt, at->line, number);
     return true;
@@ -375,10 +374,14 @@ static inline bool next_shown_line(const drawing *d, const diag_excerpt *excerpt
 static size_t common_indent_to_cut(const drawing *d, const diag_excerpt *excerpt) {
     const diag_source *source = excerpt->marks->source;
     diag_tabs tabs = {diag_style_of(d->canvas)->tab_width, false};
+    /* Nearly always, the first mark's own line shows that there is no deep indentation. */
+    if (!diag_is_deep_indent(diag_indent_of(source, excerpt->marks->first).size * tabs.width,
+                             d->room))
+        return 0;
     diag_slice common = {NULL, 0};
     size_t lines = 0;
     bool all_fit = true;
-    for (shown_line at = {0}; next_shown_line(d, excerpt, &at);) {
+    for (shown_line at = {0}; next_shown_line(excerpt, &at);) {
         diag_slice indent = diag_indent_of(source, at.line);
         if (indent.size == at.line.end - at.line.start)
             continue;
@@ -400,11 +403,9 @@ void diag_draw_excerpt(diag_canvas *canvas, const diag_excerpt *excerpt) {
                  .rail_count = excerpt->rail_count,
                  .origin = 1 + margin,
                  .room = diag_room_after(canvas, diag_gutter_width(canvas) + margin)};
-    /* Nearly always, the first mark's own line shows that there is no deep indentation. */
-    size_t first_indent = diag_indent_of(excerpt->marks->source, excerpt->marks->first).size;
-    if (diag_is_deep_indent(first_indent * style->tab_width, d.room))
+    if (excerpt->shown.first < excerpt->shown.last)
         d.cut_indent = common_indent_to_cut(&d, excerpt);
-    for (shown_line at = {0}; next_shown_line(&d, excerpt, &at);) {
+    for (shown_line at = {0}; next_shown_line(excerpt, &at);) {
         if (at.follows_gap)
             draw_gap(&d);
         draw_line(&d, excerpt, at.line);

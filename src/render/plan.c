@@ -80,7 +80,7 @@ static void choose_labels(diag_plan *plan, const diag_report *report, size_t mos
 
 /* A span that ends with a line break is shortened, so that the next line is not drawn. */
 static void find_last_line(diag_mark *mark) {
-    if (mark->first.number == 0 || mark->loc.end <= mark->first.end)
+    if (mark->loc.end <= mark->first.end)
         return;
     mark->last = diag_line_at(mark->source, mark->loc.end);
     if (mark->loc.end == mark->last.start) {
@@ -89,21 +89,47 @@ static void find_last_line(diag_mark *mark) {
     }
 }
 
-void diag_plan_marks(diag_plan *plan, const diag_report *report, size_t max_labels) {
-    plan->count = diag_source_of(report->loc) != NULL;
+/* Context stops at the edges of the mapping, and before the empty line after a last newline. */
+static void add_context_lines(diag_mark *mark, uint32_t context_lines) {
+    const diag_source *source = mark->source;
+    const diag_mapping *mappings = source->mappings.items;
+    size_t next = mark->mapping ? (size_t)(mark->mapping - mappings) + 1 : 0;
+    uint32_t end =
+        next < source->mappings.count ? mappings[next].offset : (uint32_t)source->text.size;
+    diag_line last = diag_line_at(source, end);
+    uint32_t top = mark->mapping ? mark->mapping->stored_line : 1;
+    size_t bottom = diag_max(last.number - (last.start == end), mark->shown.last);
+    mark->shown.first -= (uint32_t)diag_min(context_lines, mark->shown.first - top);
+    mark->shown.last += (uint32_t)diag_min(context_lines, bottom - mark->shown.last);
+}
+
+static void find_shown_lines(diag_mark *mark, uint32_t context_lines) {
+    mark->shown = (diag_line_run){mark->first.number, mark->last.number};
+    if (context_lines > 0)
+        add_context_lines(mark, context_lines);
+}
+
+void diag_plan_marks(diag_plan *plan, const diag_report *report, const diag_style *style) {
+    plan->count = 0;
     plan->left_out = 0;
     plan->primary = NULL;
-    if (plan->count == 0 && report->labels.count == 0)
-        return;
-    diag_mark *own = &plan->marks[0];
-    init_mark(own, diag_loc_repair(report->loc), diag_slice_of("", 0));
-    own->is_primary = own->is_in_main_excerpt = true;
+    plan->last_number = 0;
+    if (diag_source_of(report->loc)) {
+        diag_mark *own = &plan->marks[plan->count++];
+        init_mark(own, diag_loc_repair(report->loc), diag_slice_of("", 0));
+        own->is_primary = own->is_in_main_excerpt = true;
+    }
     if (report->labels.count > 0)
-        choose_labels(plan, report, max_labels);
+        choose_labels(plan, report, style->max_labels);
     for (diag_mark *mark = plan->marks; mark < plan->marks + plan->count; mark++) {
-        find_last_line(mark);
         if (mark->is_primary)
             plan->primary = mark;
+        if (mark->first.number == 0)
+            continue;
+        find_last_line(mark);
+        find_shown_lines(mark, style->context_lines);
+        plan->last_number = (uint32_t)diag_max(plan->last_number,
+                                               diag_mapped_line(mark->mapping, mark->shown.last));
     }
 }
 
@@ -113,38 +139,10 @@ diag_position diag_mark_position(const diag_mark *mark, diag_unit unit) {
     return diag_mapped_position(mark->source, mark->mapping, mark->first, mark->loc.start, unit);
 }
 
-/* Context stops at the edges of the mapping, and before the empty line after a last newline. */
-static uint32_t last_context_line(const diag_mark *mark, uint32_t context_lines) {
-    if (context_lines == 0)
-        return mark->last.number;
-    const diag_source *source = mark->source;
-    const diag_mapping *mappings = source->mappings.items;
-    size_t next = mark->mapping ? (size_t)(mark->mapping - mappings) + 1 : 0;
-    uint32_t end =
-        next < source->mappings.count ? mappings[next].offset : (uint32_t)source->text.size;
-    diag_line last = diag_line_at(source, end);
-    uint32_t limit = last.number - (last.start == end);
-    uint32_t wanted = diag_clamp32((uint64_t)mark->last.number + context_lines);
-    return (uint32_t)diag_max(mark->last.number, diag_min(wanted, limit));
-}
-
-static uint32_t first_context_line(const diag_mark *mark, uint32_t context_lines) {
-    uint32_t limit = mark->mapping ? mark->mapping->stored_line : 1;
-    return mark->first.number - (uint32_t)diag_min(context_lines, mark->first.number - limit);
-}
-
-uint32_t diag_plan_last_number(const diag_plan *plan, uint32_t context_lines) {
-    size_t highest = 0;
-    for (const diag_mark *mark = plan->marks; mark < plan->marks + plan->count; mark++)
-        if (mark->first.number > 0)
-            highest = diag_max(
-                highest, diag_mapped_line(mark->mapping, last_context_line(mark, context_lines)));
-    return (uint32_t)highest;
-}
-
 /* Each span takes the rail just inside those still open, so nested spans never cross. The last
  * rail is saved for a primary span that is still to come. */
-static void assign_rails(diag_excerpt *excerpt, size_t max_rails, const diag_mark *primary) {
+static void assign_rails(diag_excerpt *excerpt, size_t max_rails, const diag_mark *primary,
+                         uint32_t context_lines) {
     uint32_t ends[DIAG_MAX_RAILS];
     size_t open = 0;
     for (diag_mark *mark = excerpt->marks; mark < excerpt->marks + excerpt->count; mark++) {
@@ -162,24 +160,28 @@ static void assign_rails(diag_excerpt *excerpt, size_t max_rails, const diag_mar
         } else {
             mark->last = mark->first;
             mark->loc.end = mark->first.end;
+            find_shown_lines(mark, context_lines);
         }
     }
 }
 
-diag_excerpt diag_plan_excerpt(diag_plan *plan, size_t index, size_t max_rails) {
-    diag_excerpt excerpt = {&plan->marks[index], 1, 0};
+diag_excerpt diag_plan_excerpt(diag_plan *plan, size_t index, size_t max_rails,
+                               uint32_t context_lines) {
+    diag_excerpt excerpt = {&plan->marks[index], 1, 0, {plan->marks[index].shown.first, 0}};
     while (index + excerpt.count < plan->count &&
            excerpt.marks[excerpt.count].source == excerpt.marks->source &&
            excerpt.marks[excerpt.count].mapping == excerpt.marks->mapping)
         excerpt.count++;
-    assign_rails(&excerpt, max_rails, excerpt.marks->is_in_main_excerpt ? plan->primary : NULL);
+    assign_rails(&excerpt, max_rails, excerpt.marks->is_in_main_excerpt ? plan->primary : NULL,
+                 context_lines);
+    for (size_t i = 0; i < excerpt.count; i++)
+        excerpt.shown.last = (uint32_t)diag_max(excerpt.shown.last, excerpt.marks[i].shown.last);
     return excerpt;
 }
 
 /* Finds the first lines after `number` that are shown for this mark. */
-static diag_line_run next_run_of(const diag_mark *mark, uint32_t number, uint32_t context_lines) {
-    diag_line_run run = {(uint32_t)diag_max(number + 1, first_context_line(mark, context_lines)),
-                         last_context_line(mark, context_lines)};
+static diag_line_run next_run_of(const diag_mark *mark, uint32_t number) {
+    diag_line_run run = {(uint32_t)diag_max(number + 1, mark->shown.first), mark->shown.last};
     if (mark->last.number - mark->first.number < WHOLE_SPAN_LINES)
         return run;
     if (run.first < mark->first.number + HEAD_LINES)
@@ -189,11 +191,10 @@ static diag_line_run next_run_of(const diag_mark *mark, uint32_t number, uint32_
     return run;
 }
 
-diag_line_run diag_next_shown_lines(const diag_excerpt *excerpt, uint32_t number,
-                                    uint32_t context_lines) {
+diag_line_run diag_next_shown_lines(const diag_excerpt *excerpt, uint32_t number) {
     diag_line_run next = {0, 0};
     for (size_t i = 0; i < excerpt->count; i++) {
-        diag_line_run run = next_run_of(&excerpt->marks[i], number, context_lines);
+        diag_line_run run = next_run_of(&excerpt->marks[i], number);
         if (run.last <= number)
             continue;
         /* A gap of one line would take as much room as the line, so runs that near are joined. */

@@ -17,6 +17,10 @@
 
 enum { DIAG_MAX_RAILS = 8, DIAG_NO_RAIL = DIAG_MAX_RAILS };
 
+typedef struct diag_line_run {
+    uint32_t first, last;
+} diag_line_run;
+
 /* A span to underline: a label, or the node's own span. */
 typedef struct diag_mark {
     diag_loc loc;                /* repaired; it does not end with a line break */
@@ -24,6 +28,7 @@ typedef struct diag_mark {
     const diag_mapping *mapping; /* the file and line that it claims, if the source is remapped */
     diag_slice caption;          /* may be empty */
     diag_line first, last;       /* the lines of its ends; numbered 0 if there is no text */
+    diag_line_run shown;         /* those lines, with their context */
     bool is_primary;             /* it has the node's own span, and is drawn with "^" */
     bool is_in_main_excerpt;     /* it has the source and mapping of the node's own span */
     bool has_help;               /* its caption is a fix */
@@ -34,33 +39,29 @@ typedef struct diag_mark {
 typedef struct diag_plan {
     diag_mark marks[DIAG_MAX_LABELS + 1]; /* the spare one holds a label while it is ranked */
     size_t count;
-    size_t left_out;    /* labels that were past the budget */
-    diag_mark *primary; /* NULL if the node has no location */
-    char help[128];     /* holds the caption that is made for a fix */
+    size_t left_out;      /* labels that were past the budget */
+    diag_mark *primary;   /* NULL if the node has no location */
+    uint32_t last_number; /* the highest line number that it shows */
+    char help[128];       /* holds the caption that is made for a fix */
 } diag_plan;
 
-void diag_plan_marks(diag_plan *plan, const diag_report *report, size_t max_labels);
+void diag_plan_marks(diag_plan *plan, const diag_report *report, const diag_style *style);
 diag_position diag_mark_position(const diag_mark *mark, diag_unit unit);
-/* Returns the highest line number that the plan shows. */
-uint32_t diag_plan_last_number(const diag_plan *plan, uint32_t context_lines);
 
 /* The marks that share a source and a mapping, and so are drawn under one header. */
 typedef struct diag_excerpt {
     diag_mark *marks;
     size_t count;
-    size_t rail_count; /* the most rails that are open at once */
+    size_t rail_count;   /* the most rails that are open at once */
+    diag_line_run shown; /* its first and last line; there may be gaps between them */
 } diag_excerpt;
 
 /* Starts with mark `index`. A span that finds no free rail is cut to its first line. */
-diag_excerpt diag_plan_excerpt(diag_plan *plan, size_t index, size_t max_rails);
+diag_excerpt diag_plan_excerpt(diag_plan *plan, size_t index, size_t max_rails,
+                               uint32_t context_lines);
 
-typedef struct diag_line_run {
-    uint32_t first, last;
-} diag_line_run;
-
-/* Finds the next lines to show after line `number`; `first` is 0 if there are none. */
-diag_line_run diag_next_shown_lines(const diag_excerpt *excerpt, uint32_t number,
-                                    uint32_t context_lines);
+/* Finds the next lines to show after line `number`, which is not the excerpt's last. */
+diag_line_run diag_next_shown_lines(const diag_excerpt *excerpt, uint32_t number);
 
 /* Segments that start at one place are drawn in this order. */
 typedef enum diag_segment_kind {

@@ -50,7 +50,7 @@ static size_t indent_below(const renderer *r, const diag_report *node, const dia
 /* Draws the node without its children, and returns where those go. */
 static diag_outline draw_node(renderer *r, const diag_report *node, diag_outline at) {
     const diag_style *style = diag_style_of(&r->canvas);
-    diag_plan_marks(&r->plan, node, style->max_labels);
+    diag_plan_marks(&r->plan, node, style);
     if (r->plan.primary)
         at.header = diag_mark_position(r->plan.primary, style->column_unit);
     at.drawn_fix = r->format->prepare ? r->format->prepare(&r->canvas, &r->plan, node) : NULL;

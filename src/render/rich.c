@@ -10,7 +10,7 @@ static size_t begin_rich_note(diag_canvas *canvas, const diag_outline *at, diag_
 /* One gutter serves the node's excerpts, its fixes and the footers below them. In the latest layout
  * it serves the whole report, so it only grows. */
 static const diag_fix *prepare_rich(diag_canvas *canvas, diag_plan *plan, const diag_report *node) {
-    size_t highest = diag_plan_last_number(plan, diag_style_of(canvas)->context_lines);
+    size_t highest = plan->last_number;
     for (const diag_fix *fix = NULL; (fix = diag_report_next_fix(node, fix)) != NULL;)
         highest = diag_max(highest, diag_patch_last_number(fix));
     if (highest > 0)
@@ -54,7 +54,8 @@ static size_t draw_rich_marks(diag_canvas *canvas, const diag_outline *at, diag_
             index++;
             continue;
         }
-        diag_excerpt excerpt = diag_plan_excerpt(plan, index, max_rails);
+        diag_excerpt excerpt =
+            diag_plan_excerpt(plan, index, max_rails, diag_style_of(canvas)->context_lines);
         if (!mark->is_in_main_excerpt)
             draw_excerpt_header(canvas, at, excerpt);
         diag_draw_excerpt(canvas, &excerpt);

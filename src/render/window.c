@@ -187,14 +187,8 @@ static unsigned reveal_under(const diag_window *window, const diag_segment *segm
     return reveal == 0 && is_one_joiner ? DIAG_REVEAL_JOINERS : reveal;
 }
 
-void diag_window_init(diag_window *window, const diag_source *source, diag_line line,
-                      uint32_t tab_width, const diag_segment *segments, size_t count) {
-    window->source = source;
-    window->line = line;
-    window->tab_width = tab_width;
-    window->start = line.start;
-    window->reveal = 0;
-    for (size_t i = 0; i < count && !line.is_plain; i++)
+void diag_window_reveal(diag_window *window, const diag_segment *segments, size_t count) {
+    for (size_t i = 0; i < count; i++)
         window->reveal |= reveal_under(window, &segments[i]);
 }
 
@@ -215,14 +209,8 @@ void diag_window_cut_indent(diag_window *window, size_t size, const diag_segment
     window->start = start;
 }
 
-size_t diag_window_choose(diag_window *window, size_t room, diag_segment *segments, size_t count) {
+size_t diag_window_measure(diag_window *window, size_t room, diag_segment *segments, size_t count) {
     diag_line line = window->line;
-    /* In a plain line a byte is a cell, so nothing has to be measured unless the line is cut. */
-    if (line.is_plain && line.end - line.start <= room && window->start == line.start) {
-        window->count = 1;
-        window->pieces[0] = (diag_piece){line.start, line.end, 0, true};
-        return count;
-    }
     size_t shown = fill_window(window, room, segments, count);
     size_t indent = window->count > 1 ? diag_indent_of(window->source, line).size : 0;
     uint32_t code = line.start + (uint32_t)indent;

@@ -32,8 +32,20 @@ typedef struct diag_window {
     diag_piece pieces[DIAG_MAX_PIECES];
 } diag_window;
 
-void diag_window_init(diag_window *window, const diag_source *source, diag_line line,
-                      uint32_t tab_width, const diag_segment *segments, size_t count);
+/* Has the window spell out invisible characters, if a segment points at one. */
+void diag_window_reveal(diag_window *window, const diag_segment *segments, size_t count);
+
+static inline void diag_window_init(diag_window *window, const diag_source *source, diag_line line,
+                                    uint32_t tab_width, const diag_segment *segments,
+                                    size_t count) {
+    window->source = source;
+    window->line = line;
+    window->tab_width = tab_width;
+    window->start = line.start;
+    window->reveal = 0;
+    if (!line.is_plain)
+        diag_window_reveal(window, segments, count);
+}
 
 /* Returns the blanks at the start of a line; of very many, only the first. */
 diag_slice diag_indent_of(const diag_source *source, diag_line line);
@@ -55,7 +67,19 @@ static inline size_t diag_window_lead(const diag_window *window) {
 
 /* Shows as many of the segments as fit in `room` cells, and at least one if there is any. Sets
  * their cells, and returns how many they are. */
-size_t diag_window_choose(diag_window *window, size_t room, diag_segment *segments, size_t count);
+size_t diag_window_measure(diag_window *window, size_t room, diag_segment *segments, size_t count);
+
+/* The same. In a plain line a byte is a cell, so nothing has to be measured unless the line is cut.
+ */
+static inline size_t diag_window_choose(diag_window *window, size_t room, diag_segment *segments,
+                                        size_t count) {
+    const diag_line *line = &window->line;
+    if (!line->is_plain || line->end - line->start > room || window->start > line->start)
+        return diag_window_measure(window, room, segments, count);
+    window->count = 1;
+    window->pieces[0] = (diag_piece){line->start, line->end, 0, true};
+    return count;
+}
 
 /* Returns the earliest cluster boundary, not before `floor`, within `cells` of `offset`. */
 uint32_t diag_reach_back(const diag_source *source, diag_line line, uint32_t floor, uint32_t offset,
