@@ -6,8 +6,8 @@ set(sources
   diag/chain.c diag/columns.c diag/fix.c diag/includes.c diag/inspect.c diag/lines.c diag/loc.c
   diag/parts.c diag/remap.c diag/report.c diag/source.c
   render/canvas.c render/chains.c render/changes.c render/classic.c render/compare.c
-  render/excerpt.c render/guard.c render/mismatch.c render/patch.c render/plan.c render/render.c
-  render/reveal.c render/rich.c render/rows.c render/theme.c render/title.c render/window.c
+  render/excerpt.c render/fixes.c render/guard.c render/mismatch.c render/patch.c render/plan.c
+  render/render.c render/reveal.c render/rich.c render/rows.c render/theme.c render/window.c
   engine/abi.c engine/begin.c engine/capture.c engine/context.c engine/drain.c engine/duplicates.c
   engine/emit.c engine/engine.c engine/fatal.c engine/finish.c engine/fork.c engine/local.c
   engine/options.c engine/outputs.c engine/pragma.c engine/settings.c engine/show.c

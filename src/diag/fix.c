@@ -4,37 +4,6 @@
 
 #include <stdlib.h>
 
-static diag_fix *add_fix(diag_report *report, diag_confidence confidence, diag_message message) {
-    diag_arena *arena = diag_arena_of(report);
-    diag_fix *fix = arena ? diag_arena_array(arena, 1, sizeof *fix) : NULL;
-    if (!fix || !diag_arena_print(arena, message, &fix->title))
-        return NULL;
-    fix->report = report;
-    fix->confidence =
-        confidence == DIAG_FIX_LIKELY || confidence == DIAG_FIX_SAFE ? confidence : DIAG_FIX_SKETCH;
-    *(report->last_fix ? &report->last_fix->next : &report->first_fix) = fix;
-    report->last_fix = fix;
-    return fix;
-}
-
-diag_fix *diag_fix_add(diag_report *report, diag_confidence confidence, const char *format, ...) {
-    diag_fix *fix;
-    DIAG_WITH_ARGS(format, fix = diag_fix_add_v(report, confidence, format, args));
-    return fix;
-}
-
-diag_fix *diag_fix_add_v(diag_report *report, diag_confidence confidence, const char *format,
-                         va_list args) {
-    diag_fix *fix;
-    DIAG_WITH_MESSAGE(format, args, fix = add_fix(report, confidence, message));
-    return fix;
-}
-
-diag_fix *diag_fix_add_n(diag_report *report, diag_confidence confidence, const char *title,
-                         size_t size) {
-    return add_fix(report, confidence, diag_verbatim(title, size));
-}
-
 /* Offset 0 is sound though repair moves it past a BOM: that is how the BOM survives. */
 static bool is_sound(diag_loc loc, diag_loc repaired) {
     return diag_is_editable(loc) && loc.start <= loc.end &&
@@ -201,7 +170,7 @@ static bool merge_deletions(diag_fix *fix) {
 }
 
 /* Done on the first read, not on each edit, so that any order of edits costs n log n. */
-bool diag_fix_settle(diag_fix *fix) {
+static bool settle_fix(diag_fix *fix) {
     if (fix->is_dropped || fix->edits.count == 0)
         return false;
     if (!fix->is_settled) {
@@ -214,4 +183,20 @@ bool diag_fix_settle(diag_fix *fix) {
         fix->is_settled = true;
     }
     return !fix->is_dropped;
+}
+
+diag_fix *diag_fix_make(diag_report *report, diag_confidence confidence, diag_message title,
+                        const struct diag_fix_drawing *drawing) {
+    diag_arena *arena = diag_arena_of(report);
+    diag_fix *fix = arena ? diag_arena_array(arena, 1, sizeof *fix) : NULL;
+    if (!fix || !diag_arena_print(arena, title, &fix->title))
+        return NULL;
+    fix->report = report;
+    fix->settle = settle_fix;
+    fix->drawing = drawing;
+    fix->confidence =
+        confidence == DIAG_FIX_LIKELY || confidence == DIAG_FIX_SAFE ? confidence : DIAG_FIX_SKETCH;
+    *(report->last_fix ? &report->last_fix->next : &report->first_fix) = fix;
+    report->last_fix = fix;
+    return fix;
 }

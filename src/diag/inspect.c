@@ -96,7 +96,7 @@ const diag_label_info *diag_report_label(const diag_report *report, size_t index
 
 const diag_fix *diag_report_next_fix(const diag_report *report, const diag_fix *fix) {
     diag_fix *next = fix ? fix->next : readable(report)->first_fix;
-    while (next && !diag_fix_settle(next))
+    while (next && !next->settle(next))
         next = next->next;
     return next;
 }

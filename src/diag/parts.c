@@ -60,21 +60,3 @@ void diag_cause_errno(diag_report *report, int error) {
                        diag_plain_message(diag_string(strerror(error))));
     errno = before;
 }
-
-static diag_report *add_side(diag_report *report, const char *name, const char *value) {
-    name = diag_string(name).bytes;
-    diag_report *side = diag_note(report, diag_nowhere(), "%s: %s", name, diag_string(value).bytes);
-    if (!diag_is_live(side))
-        return NULL;
-    side->value_offset = diag_min(strlen(name) + 2, side->message.size);
-    return side;
-}
-
-/* With memory for one side only, that one stays a plain note. */
-void diag_mismatch(diag_report *report, const char *left_name, const char *left,
-                   const char *right_name, const char *right) {
-    diag_report *above = add_side(report, left_name, left);
-    diag_report *below = add_side(report, right_name, right);
-    if (above && below)
-        above->role = below->role = DIAG_ROLE_MISMATCH;
-}

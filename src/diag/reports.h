@@ -37,6 +37,7 @@ struct diag_report {
     size_t omitted_frames;          /* context frames past DIAG_MAX_STEPS, which have no node */
     size_t omitted_before; /* of a macro, step or frame: how many just before it have no node */
     size_t value_offset;   /* in a mismatch: where the value starts, after "name: " */
+    const struct diag_mismatch_drawing *drawing; /* of a mismatch: see render/format.h */
     diag_role role;
     diag_severity severity;
 };
@@ -70,9 +71,15 @@ struct diag_tree {
     diag_report root;
 };
 
+/* The call that adds a fix sets its code, so a host that adds none links none of that. */
 struct diag_fix {
     diag_fix *next;
     diag_report *report; /* the node that it was added to */
+
+    /* Sorts and checks the edits if that is still to do; false if the fix is dropped. */
+    bool (*settle)(diag_fix *fix);
+    const struct diag_fix_drawing *drawing; /* see render/format.h */
+
     diag_slice title;
     diag_confidence confidence;
     diag_array edits; /* of diag_numbered_edit */
@@ -135,8 +142,9 @@ const diag_fix *diag_next_fix_in_tree(const diag_report *root, const diag_fix *f
 
 /* ---- fix.c ---- */
 
-/* Sorts and checks the edits if that is still to do; false if the fix is dropped. */
-bool diag_fix_settle(diag_fix *fix);
+/* NULL if the report is not open, or there is no memory. */
+diag_fix *diag_fix_make(diag_report *report, diag_confidence confidence, diag_message title,
+                        const struct diag_fix_drawing *drawing);
 /* By source, start and end. */
 int diag_edit_compare(const diag_edit *a, const diag_edit *b);
 

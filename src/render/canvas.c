@@ -183,11 +183,11 @@ static void draw_later_lines(diag_canvas *canvas, diag_slice text, diag_highligh
 void diag_draw_message(diag_canvas *canvas, diag_slice text, const diag_rule *rule,
                        diag_highlight highlight, size_t indent) {
     size_t rule_width = rule && rule->id ? strlen(rule->id) + strlen(" []") : 0;
-    draw_wrapped(canvas, canvas->escapes_newlines ? text : diag_take_row(&text, SIZE_MAX),
+    draw_wrapped(canvas, diag_escapes_newlines(canvas) ? text : diag_take_row(&text, SIZE_MAX),
                  highlight, indent, rule_width);
     if (rule_width > 0)
         draw_rule(canvas, rule);
-    if (!canvas->escapes_newlines)
+    if (!diag_escapes_newlines(canvas))
         draw_later_lines(canvas, text, highlight, indent);
 }
 

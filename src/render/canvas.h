@@ -10,7 +10,6 @@ typedef struct diag_canvas {
     diag_text *out;           /* where the text goes */
     const diag_theme *theme;  /* the style and its colours */
     const char *tool_name;    /* heads a report that has no location; may be NULL */
-    bool escapes_newlines;    /* in messages, instead of starting a row */
     diag_highlight highlight; /* the one that the terminal is showing now */
     diag_highlight primary;   /* for the "^" marks of the node being drawn */
     size_t digits;            /* the width of the line numbers in the gutter */
@@ -33,6 +32,11 @@ static inline const diag_style *diag_style_of(const diag_canvas *canvas) {
 
 static inline bool diag_is_latest(const diag_canvas *canvas) {
     return canvas->theme->style.layout == DIAG_LAYOUT_LATEST;
+}
+
+/* In the short format each message is one line. */
+static inline bool diag_escapes_newlines(const diag_canvas *canvas) {
+    return canvas->theme->style.format == DIAG_FORMAT_SHORT;
 }
 
 /* The upright line of the gutter, of rails and of connectors. */

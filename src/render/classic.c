@@ -70,17 +70,7 @@ static size_t draw_short_marks(diag_canvas *canvas, const diag_outline *at, diag
     return 0;
 }
 
-static void draw_classic_fix(diag_canvas *canvas, const diag_outline *at, const diag_fix *fix) {
-    if (diag_has_own_title(fix))
-        diag_draw_fix_title(canvas, fix, diag_swapped_word(fix),
-                            diag_draw_header(canvas, at, DIAG_HELP, false));
-}
-
-const diag_text_format diag_classic_format = {.begin_note = diag_draw_header,
-                                              .draw_marks = draw_classic_marks,
-                                              .draw_fix = draw_classic_fix,
-                                              .draw_mismatch = diag_draw_classic_mismatch};
-const diag_text_format diag_short_format = {.begin_note = diag_draw_header,
-                                            .draw_marks = draw_short_marks,
-                                            .draw_mismatch = diag_draw_classic_mismatch,
-                                            .escapes_newlines = true};
+const diag_text_format diag_classic_format = {DIAG_FORMAT_CLASSIC, diag_draw_header,
+                                              draw_classic_marks, NULL};
+const diag_text_format diag_short_format = {DIAG_FORMAT_SHORT, diag_draw_header, draw_short_marks,
+                                            NULL};

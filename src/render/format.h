@@ -4,23 +4,39 @@
 
 #include "render/canvas.h"
 
-/* A format leaves NULL for `prepare` if it needs none, and for `draw_fix` if it shows no fixes. */
 typedef struct diag_text_format {
+    diag_format id;
     /* Starts a note that has no location of its own. Returns the indent of its later rows. */
     size_t (*begin_note)(diag_canvas *, const diag_outline *, diag_severity, bool is_cause);
-    /* Is called before anything of a node is drawn. Returns a fix that it has put in the plan. */
-    const diag_fix *(*prepare)(diag_canvas *, diag_plan *, const diag_report *);
     /* Draws a node's source lines and labels. Returns how many labels to count as left out. */
     size_t (*draw_marks)(diag_canvas *, const diag_outline *, diag_plan *);
-    void (*draw_fix)(diag_canvas *, const diag_outline *, const diag_fix *);
-    /* Draws a node and its next sibling, which are the two values. */
-    void (*draw_mismatch)(diag_canvas *, const diag_outline *, const diag_report *);
-    bool escapes_newlines; /* so that each message is one line */
+    /* Optional: comes before anything of a node is drawn. Returns a fix that it put in the plan. */
+    const diag_fix *(*prepare)(diag_canvas *, diag_plan *, const diag_report *);
 } diag_text_format;
 
 extern const diag_text_format diag_rich_format, diag_classic_format, diag_short_format;
 
+/* A fix and a mismatch carry the code that draws them, so a host that adds none links none of it.
+ * That is why the public calls that add them are in this layer. `draw` has an entry for each
+ * format. */
+
+typedef struct diag_fix_drawing {
+    /* Makes room in the plan for all of a node's fixes. Returns one that it has made a caption. */
+    const diag_fix *(*plan)(const diag_canvas *, diag_plan *, const diag_report *);
+    /* NULL where a format shows no fixes. */
+    void (*draw[DIAG_FORMAT_SHORT + 1])(diag_canvas *, const diag_outline *, const diag_fix *);
+} diag_fix_drawing;
+
+typedef struct diag_mismatch_drawing {
+    /* Draws a node and its next sibling, which are the two values. */
+    void (*draw[DIAG_FORMAT_SHORT + 1])(diag_canvas *, const diag_outline *, const diag_report *);
+} diag_mismatch_drawing;
+
 /* ---- The larger parts of the formats ---- */
+
+/* rich.c */
+size_t diag_begin_rich_note(diag_canvas *canvas, const diag_outline *at, diag_severity severity,
+                            bool is_cause);
 
 /* excerpt.c */
 void diag_draw_excerpt(diag_canvas *canvas, const diag_excerpt *excerpt);
@@ -29,17 +45,5 @@ void diag_draw_excerpt(diag_canvas *canvas, const diag_excerpt *excerpt);
 void diag_draw_patch(diag_canvas *canvas, const diag_fix *fix);
 /* Returns a line number that none in the fix's rows is above. */
 uint32_t diag_patch_last_number(const diag_fix *fix);
-
-/* title.c. Returns the new word if the fix only swaps the marked one, and else an empty slice. */
-diag_slice diag_swapped_word(const diag_fix *fix);
-/* Draws the title, and the swapped word after it unless the title has that. */
-void diag_draw_fix_title(diag_canvas *canvas, const diag_fix *fix, diag_slice word, size_t indent);
-/* If the node has one short fix at its own span, makes that its caption and returns it. */
-const diag_fix *diag_caption_with_fix(diag_plan *plan, const diag_report *node);
-
-/* mismatch.c */
-void diag_draw_rich_mismatch(diag_canvas *canvas, const diag_outline *at, const diag_report *above);
-void diag_draw_classic_mismatch(diag_canvas *canvas, const diag_outline *at,
-                                const diag_report *above);
 
 #endif

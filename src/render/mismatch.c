@@ -1,4 +1,4 @@
-/* Draws two values, with the parts that differ marked:
+/* Adds two values to a report, and draws them with the parts that differ marked:
  *
  *     = expected: fn(i32, Vec<String>, bool) -> u8
  *     =    found: fn(i64, Vec<String>, bool) -> u16
@@ -59,8 +59,8 @@ static size_t draw_value(mismatch *m, size_t index, size_t room) {
     return hidden;
 }
 
-void diag_draw_rich_mismatch(diag_canvas *canvas, const diag_outline *at,
-                             const diag_report *above) {
+static void draw_rich_mismatch(diag_canvas *canvas, const diag_outline *at,
+                               const diag_report *above) {
     mismatch m;
     read_mismatch(&m, canvas, above);
     size_t name_width = diag_max(diag_width(m.names[0]), diag_width(m.names[1]));
@@ -86,13 +86,13 @@ void diag_draw_rich_mismatch(diag_canvas *canvas, const diag_outline *at,
 }
 
 /* They are two plain notes, unless those would look the same or be cut by the row budget. */
-void diag_draw_classic_mismatch(diag_canvas *canvas, const diag_outline *at,
-                                const diag_report *above) {
+static void draw_classic_mismatch(diag_canvas *canvas, const diag_outline *at,
+                                  const diag_report *above) {
     mismatch m;
     read_mismatch(&m, canvas, above);
     size_t rows =
         diag_max(diag_count_rows(m.values[0], SIZE_MAX), diag_count_rows(m.values[1], SIZE_MAX));
-    bool is_long = rows > diag_style_of(canvas)->max_rows && !canvas->escapes_newlines;
+    bool is_long = rows > diag_style_of(canvas)->max_rows && !diag_escapes_newlines(canvas);
     bool is_unseen = is_long || m.how.is_alike || diag_look_the_same(m.values[0], m.values[1]);
     size_t room = is_long ? diag_room_after(canvas, 0) : INT32_MAX;
     size_t hidden = 0;
@@ -112,4 +112,29 @@ void diag_draw_classic_mismatch(diag_canvas *canvas, const diag_outline *at,
     if (hidden > 0)
         diag_draw_note(canvas, diag_say_left_out(&count, "", hidden, "difference"),
                        diag_draw_header(canvas, at, DIAG_NOTE, false));
+}
+
+/* ---- The public call ---- */
+
+static diag_report *add_side(diag_report *report, const char *name, const char *value) {
+    name = diag_string(name).bytes;
+    diag_report *side = diag_note(report, diag_nowhere(), "%s: %s", name, diag_string(value).bytes);
+    if (!diag_is_live(side))
+        return NULL;
+    side->value_offset = diag_min(strlen(name) + 2, side->message.size);
+    return side;
+}
+
+/* With memory for one side only, that one stays a plain note. */
+void diag_mismatch(diag_report *report, const char *left_name, const char *left,
+                   const char *right_name, const char *right) {
+    static const diag_mismatch_drawing drawing = {{[DIAG_FORMAT_RICH] = draw_rich_mismatch,
+                                                   [DIAG_FORMAT_CLASSIC] = draw_classic_mismatch,
+                                                   [DIAG_FORMAT_SHORT] = draw_classic_mismatch}};
+    diag_report *above = add_side(report, left_name, left);
+    diag_report *below = add_side(report, right_name, right);
+    if (above && below) {
+        above->role = below->role = DIAG_ROLE_MISMATCH;
+        above->drawing = below->drawing = &drawing;
+    }
 }

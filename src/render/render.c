@@ -68,7 +68,7 @@ static void draw_fixes(renderer *r, const diag_report *node, const diag_outline 
     size_t count = 0;
     for (const diag_fix *fix = NULL; (fix = diag_report_next_fix(node, fix)) != NULL;)
         if (count++ < most)
-            r->format->draw_fix(&r->canvas, at, fix);
+            fix->drawing->draw[r->format->id](&r->canvas, at, fix);
     draw_count(r, at, count - diag_min(count, most), "alternative");
 }
 
@@ -175,7 +175,7 @@ static const diag_report *draw_child(renderer *r, const diag_report *child,
         if (at->depth > 1 || !r->repeats_includes)
             draw_node(r, child, *at);
     } else if (child->role == DIAG_ROLE_MISMATCH && !is_too_deep) {
-        r->format->draw_mismatch(&r->canvas, at, child);
+        child->drawing->draw[r->format->id](&r->canvas, at, child);
         child = child->next_sibling;
     } else if (child->role != DIAG_ROLE_VIA && !is_too_deep && !is_drawn_already(child, at)) {
         draw_below(r, child, *at);
@@ -199,7 +199,7 @@ static void draw_tree(renderer *r, const diag_report *node, const diag_outline *
     for (const diag_report *later = child; later && lifts_help; later = later->next_sibling)
         if (later->role == DIAG_ROLE_HELP)
             draw_child(r, later, &at);
-    if (node->first_fix && r->format->draw_fix && !at.drawn_fix)
+    if (node->first_fix && node->first_fix->drawing->draw[r->format->id] && !at.drawn_fix)
         draw_fixes(r, node, &at);
     if (node->first_child && node->first_child->role == DIAG_ROLE_VIA)
         draw_origin(r, node, &at);
@@ -260,7 +260,7 @@ void diag_render_report(diag_text *out, const diag_report *report, diag_theme *t
                         const char *tool_name) {
     renderer r; /* an initializer would zero the whole plan */
     r.format = format_of(theme);
-    r.canvas = (diag_canvas){out, theme, tool_name, r.format->escapes_newlines, .digits = 1};
+    r.canvas = (diag_canvas){out, theme, tool_name, .digits = 1};
     r.repeats_frames = r.repeats_includes = false;
     if (diag_is_latest(&r.canvas))
         draw_latest(&r, report, &theme->previous);
@@ -269,7 +269,7 @@ void diag_render_report(diag_text *out, const diag_report *report, diag_theme *t
 }
 
 void diag_render_notice(diag_text *out, const char *text, const diag_theme *theme) {
-    diag_canvas canvas = {out, theme, .escapes_newlines = format_of(theme)->escapes_newlines};
+    diag_canvas canvas = {.out = out, .theme = theme};
     diag_draw_message(&canvas, diag_string(text), NULL, DIAG_HIGHLIGHT_EMPHASIS, 0);
     diag_end_row(&canvas);
 }

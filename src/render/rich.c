@@ -1,8 +1,8 @@
 /* The rich format: excerpts with a gutter, and footers ("= note: ...") under them. */
 #include "render/format.h"
 
-static size_t begin_rich_note(diag_canvas *canvas, const diag_outline *at, diag_severity severity,
-                              bool is_cause) {
+size_t diag_begin_rich_note(diag_canvas *canvas, const diag_outline *at, diag_severity severity,
+                            bool is_cause) {
     const char *title = is_cause ? DIAG_CAUSED_BY : diag_severity_name(severity);
     return diag_begin_footer(canvas, at->indent, title, diag_highlight_of(severity));
 }
@@ -10,13 +10,13 @@ static size_t begin_rich_note(diag_canvas *canvas, const diag_outline *at, diag_
 /* One gutter serves the node's excerpts, its fixes and the footers below them. In the latest layout
  * it serves the whole report, so it only grows. */
 static const diag_fix *prepare_rich(diag_canvas *canvas, diag_plan *plan, const diag_report *node) {
-    size_t highest = plan->last_number;
-    for (const diag_fix *fix = NULL; (fix = diag_report_next_fix(node, fix)) != NULL;)
-        highest = diag_max(highest, diag_patch_last_number(fix));
-    if (highest > 0)
+    const diag_fix *fix = node->first_fix;
+    if (fix)
+        fix = fix->drawing->plan(canvas, plan, node);
+    if (plan->last_number > 0)
         canvas->digits =
-            diag_max(diag_digits(highest), diag_is_latest(canvas) ? canvas->digits : 0);
-    return diag_is_latest(canvas) ? diag_caption_with_fix(plan, node) : NULL;
+            diag_max(diag_digits(plan->last_number), diag_is_latest(canvas) ? canvas->digits : 0);
+    return fix;
 }
 
 /* A mark with no source text to underline becomes a note. */
@@ -25,7 +25,7 @@ static void draw_bare_mark(diag_canvas *canvas, const diag_outline *at, const di
     if (mark->source && !mark->is_primary)
         diag_draw_note(canvas, mark->caption, diag_draw_header(canvas, &own, DIAG_NOTE, false));
     else if (mark->caption.size > 0)
-        diag_draw_note(canvas, mark->caption, begin_rich_note(canvas, at, DIAG_NOTE, false));
+        diag_draw_note(canvas, mark->caption, diag_begin_rich_note(canvas, at, DIAG_NOTE, false));
 }
 
 /* In the latest layout the first caption is the header's text. It stays at its mark too if there
@@ -64,19 +64,5 @@ static size_t draw_rich_marks(diag_canvas *canvas, const diag_outline *at, diag_
     return plan->left_out;
 }
 
-/* A swapped word needs no rows. In the latest layout, that is only if the title has it. */
-static void draw_rich_fix(diag_canvas *canvas, const diag_outline *at, const diag_fix *fix) {
-    diag_slice word = diag_swapped_word(fix);
-    if (diag_is_latest(canvas) && diag_slice_find(fix->title, word) == DIAG_NONE)
-        word.size = 0;
-    if (diag_has_own_title(fix))
-        diag_draw_fix_title(canvas, fix, word, begin_rich_note(canvas, at, DIAG_HELP, false));
-    if (word.size == 0)
-        diag_draw_patch(canvas, fix);
-}
-
-const diag_text_format diag_rich_format = {.begin_note = begin_rich_note,
-                                           .prepare = prepare_rich,
-                                           .draw_marks = draw_rich_marks,
-                                           .draw_fix = draw_rich_fix,
-                                           .draw_mismatch = diag_draw_rich_mismatch};
+const diag_text_format diag_rich_format = {DIAG_FORMAT_RICH, diag_begin_rich_note, draw_rich_marks,
+                                           prepare_rich};

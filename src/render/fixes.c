@@ -1,4 +1,5 @@
-/* Fixes that are small enough to be told in words, with no rows of their own. */
+/* Adds a fix to a report, and draws it. A small one is told in words; patch.c draws the rows of
+ * the others. */
 #include "base/lookalike.h"
 #include "render/format.h"
 
@@ -25,14 +26,17 @@ static bool replaces_marked_text(const diag_fix *fix, diag_slice *text) {
              diag_has_own_title(fix));
 }
 
-diag_slice diag_swapped_word(const diag_fix *fix) {
+/* Returns the new word if the fix only swaps the marked one, and else an empty slice. */
+static diag_slice swapped_word(const diag_fix *fix) {
     diag_slice word;
     bool is_swap = replaces_marked_text(fix, &word) && is_word(word) &&
                    is_word(diag_loc_text(fix->report->loc));
     return is_swap ? word : diag_string("");
 }
 
-void diag_draw_fix_title(diag_canvas *canvas, const diag_fix *fix, diag_slice word, size_t indent) {
+/* Draws the title, and the swapped word after it unless the title has that. */
+static void draw_fix_title(diag_canvas *canvas, const diag_fix *fix, diag_slice word,
+                           size_t indent) {
     diag_draw_message(canvas, fix->title, NULL, DIAG_HIGHLIGHT_PLAIN, indent);
     if (diag_slice_find(fix->title, word) == DIAG_NONE) {
         DIAG_PUT(canvas->out, ": '");
@@ -52,7 +56,8 @@ static bool quotes_new_text(diag_slice title, diag_slice text) {
     return text.size == 0;
 }
 
-const diag_fix *diag_caption_with_fix(diag_plan *plan, const diag_report *node) {
+/* If the node has one short fix at its own span, makes that its caption and returns it. */
+static const diag_fix *caption_with_fix(diag_plan *plan, const diag_report *node) {
     diag_mark *mark = plan->primary;
     const diag_fix *fix = diag_report_next_fix(node, NULL);
     diag_slice text;
@@ -73,4 +78,51 @@ const diag_fix *diag_caption_with_fix(diag_plan *plan, const diag_report *node) 
     mark->caption = diag_text_slice(&help);
     mark->has_help = true;
     return fix;
+}
+
+static const diag_fix *plan_fixes(const diag_canvas *canvas, diag_plan *plan,
+                                  const diag_report *node) {
+    for (const diag_fix *fix = NULL; (fix = diag_report_next_fix(node, fix)) != NULL;)
+        plan->last_number = (uint32_t)diag_max(plan->last_number, diag_patch_last_number(fix));
+    return diag_is_latest(canvas) ? caption_with_fix(plan, node) : NULL;
+}
+
+/* A swapped word needs no rows. In the latest layout, that is only if the title has it. */
+static void draw_rich_fix(diag_canvas *canvas, const diag_outline *at, const diag_fix *fix) {
+    diag_slice word = swapped_word(fix);
+    if (diag_is_latest(canvas) && diag_slice_find(fix->title, word) == DIAG_NONE)
+        word.size = 0;
+    if (diag_has_own_title(fix))
+        draw_fix_title(canvas, fix, word, diag_begin_rich_note(canvas, at, DIAG_HELP, false));
+    if (word.size == 0)
+        diag_draw_patch(canvas, fix);
+}
+
+static void draw_classic_fix(diag_canvas *canvas, const diag_outline *at, const diag_fix *fix) {
+    if (diag_has_own_title(fix))
+        draw_fix_title(canvas, fix, swapped_word(fix),
+                       diag_draw_header(canvas, at, DIAG_HELP, false));
+}
+
+static const diag_fix_drawing fix_drawing = {
+    plan_fixes, {[DIAG_FORMAT_RICH] = draw_rich_fix, [DIAG_FORMAT_CLASSIC] = draw_classic_fix}};
+
+/* ---- The public calls ---- */
+
+diag_fix *diag_fix_add(diag_report *report, diag_confidence confidence, const char *format, ...) {
+    diag_fix *fix;
+    DIAG_WITH_ARGS(format, fix = diag_fix_add_v(report, confidence, format, args));
+    return fix;
+}
+
+diag_fix *diag_fix_add_v(diag_report *report, diag_confidence confidence, const char *format,
+                         va_list args) {
+    diag_fix *fix;
+    DIAG_WITH_MESSAGE(format, args, fix = diag_fix_make(report, confidence, message, &fix_drawing));
+    return fix;
+}
+
+diag_fix *diag_fix_add_n(diag_report *report, diag_confidence confidence, const char *title,
+                         size_t size) {
+    return diag_fix_make(report, confidence, diag_verbatim(title, size), &fix_drawing);
 }
