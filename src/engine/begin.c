@@ -14,6 +14,18 @@ diag_tree *diag_open_tree(diag_engine *engine, diag_severity severity, const dia
     return tree;
 }
 
+/* With no memory the error is written at once, and the result is NULL. */
+static inline diag_tree *open_error(diag_engine *engine, const diag_rule *rule, diag_loc loc,
+                                    diag_message message) {
+    diag_tree *tree = diag_open_tree(engine, DIAG_ERROR, rule, loc, message);
+    if (tree)
+        return tree;
+    if (!message.args && message.text.size == 0) /* its text was to be appended */
+        message.text = diag_string("out of memory: this error's text is lost");
+    diag_write_now(diag_open_emergency(engine, DIAG_ERROR, rule, loc, message));
+    return NULL;
+}
+
 static void note_promotion(diag_tree *tree, diag_severity from, const diag_verdict *verdict) {
     diag_slice name = verdict->promoted_as;
     tree->is_promoted = true;
@@ -22,25 +34,32 @@ static void note_promotion(diag_tree *tree, diag_severity from, const diag_verdi
               verdict->is_by_pragma ? ", from a pragma," : "", diag_severity_name(from));
 }
 
+/* No option changes an error, so a host that reports only errors links none of the policy. */
+static diag_report *begin_error(diag_engine *engine, const diag_rule *rule, diag_loc loc,
+                                diag_message message) {
+    if (!engine)
+        return diag_inert_report(true);
+    diag_tree *tree = open_error(engine, rule, loc, message);
+    if (!tree)
+        return &engine->inert[true].root;
+    tree->began_as_error = true;
+    return &tree->root;
+}
+
 static diag_report *begin_report(diag_engine *engine, diag_severity severity, const diag_rule *rule,
                                  diag_loc loc, diag_message message) {
     severity = diag_severity_of(severity, rule);
-    bool is_error = severity == DIAG_ERROR;
+    if (severity == DIAG_ERROR)
+        return begin_error(engine, rule, loc, message);
     if (!engine)
-        return diag_inert_report(is_error);
+        return diag_inert_report(false);
     diag_verdict verdict = diag_policy_judge(&engine->policy, severity, rule, loc);
     if (!verdict.is_shown)
         return &engine->inert[false].root;
-    diag_severity given = verdict.is_promoted ? DIAG_ERROR : severity;
-    diag_tree *tree = diag_open_tree(engine, given, rule, loc, message);
-    if (!tree) {
-        if (!message.args && message.text.size == 0) /* its text was to be appended */
-            message.text = diag_string("out of memory: this error's text is lost");
-        if (given == DIAG_ERROR)
-            diag_write_now(diag_open_emergency(engine, given, rule, loc, message));
-        return &engine->inert[is_error].root;
-    }
-    tree->began_as_error = is_error;
+    diag_tree *tree = verdict.is_promoted ? open_error(engine, rule, loc, message)
+                                          : diag_open_tree(engine, severity, rule, loc, message);
+    if (!tree)
+        return &engine->inert[false].root;
     if (verdict.is_promoted)
         note_promotion(tree, severity, &verdict);
     return &tree->root;
@@ -60,8 +79,7 @@ diag_report *diag_begin_n(diag_engine *engine, diag_severity severity, const dia
 
 diag_report *diag_error(diag_engine *engine, diag_loc loc, const char *format, ...) {
     diag_report *report;
-    DIAG_WITH_ARGS(format, report = begin_report(engine, DIAG_ERROR, NULL, loc,
-                                                 diag_formatted(format, &args)));
+    DIAG_WITH_ARGS(format, report = begin_error(engine, NULL, loc, diag_formatted(format, &args)));
     return report;
 }
 
@@ -86,6 +104,7 @@ diag_report *diag_report_begin(diag_engine *engine, const diag_rule *rule, diag_
 }
 
 bool diag_fail(diag_engine *engine, diag_loc loc, const char *format, ...) {
-    DIAG_WITH_ARGS(format, diag_emit(diag_begin_v(engine, DIAG_ERROR, NULL, loc, format, args)));
+    DIAG_WITH_ARGS(format,
+                   diag_emit(begin_error(engine, NULL, loc, diag_formatted(format, &args))));
     return false;
 }
