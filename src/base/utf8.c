@@ -44,20 +44,14 @@ static uint64_t unprintable_bits(const char *bytes) {
 
 size_t diag_printable_run(diag_slice text) {
     size_t run = 0;
-    while (text.size - run > 8 && unprintable_bits(text.bytes + run) == 0)
-        run += 8;
-    if (text.size - run <= 8 && text.size >= 8 && unprintable_bits(text.bytes + text.size - 8) == 0)
-        return text.size;
+    if (text.size >= 8) {
+        size_t last = text.size - 8; /* the last eight may overlap those before */
+        while (run < last && unprintable_bits(text.bytes + run) == 0)
+            run += 8;
+        if (run >= last && unprintable_bits(text.bytes + last) == 0)
+            return text.size;
+    }
     while (run < text.size && diag_is_printable_ascii(text.bytes[run]))
         run++;
     return run;
-}
-
-bool diag_is_plain(diag_slice text) {
-    if (text.size < 8)
-        return diag_printable_run(text) == text.size;
-    uint64_t bits = unprintable_bits(text.bytes + text.size - 8);
-    for (size_t at = 0; at + 8 < text.size; at += 8)
-        bits |= unprintable_bits(text.bytes + at);
-    return bits == 0;
 }

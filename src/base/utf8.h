@@ -25,7 +25,8 @@ static inline bool diag_is_printable_ascii(char c) {
 /* How many bytes at the start are printable ASCII. */
 size_t diag_printable_run(diag_slice text);
 
-/* Whether all are. It reads them all. */
-bool diag_is_plain(diag_slice text);
+static inline bool diag_is_plain(diag_slice text) {
+    return diag_printable_run(text) == text.size;
+}
 
 #endif

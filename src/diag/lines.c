@@ -27,12 +27,13 @@ static uint32_t breaks_in_128(const char *bytes, bool *has_lone_cr) {
     return (uint32_t)feeds + returns;
 }
 
-/* Counts each LF among 128 bytes that is in the `size` bytes from `start`. Before `start`, `at` has
- * wrapped round, so one comparison serves for both ends. */
-static uint32_t feeds_in_part_of_128(const char *bytes, uint8_t start, uint8_t size) {
+/* Counts each LF between `offset` and the nearer end of its block; `half` is the half that holds
+ * it. In one byte, `i - offset` is 128 or more for just those places: before the offset in the
+ * first half, and from the offset on in the second. */
+static uint32_t feeds_to_nearer_end(const char *half, uint32_t offset) {
     uint8_t count = 0;
-    for (uint8_t i = 0, at = (uint8_t)-start; i < 128; i++, at++)
-        count = (uint8_t)(count + ((bytes[i] == '\n') & (at < size)));
+    for (uint8_t i = 0, place = (uint8_t)(0U - offset); i < 128; i++, place++)
+        count = (uint8_t)(count + ((half[i] == '\n') & (place >= 128)));
     return count;
 }
 
@@ -138,11 +139,8 @@ static uint32_t breaks_before(const diag_source *source, uint32_t offset) {
     if (has_lone_cr || source->text.size - block * DIAG_BLOCK_SIZE <= DIAG_BLOCK_SIZE)
         return source->breaks_before[block] +
                count_breaks(source->text, block * DIAG_BLOCK_SIZE, offset, &has_lone_cr);
-    uint8_t split = offset % 128;
-    const char *half = source->text.bytes + offset - split;
     bool is_late = offset % DIAG_BLOCK_SIZE >= 128;
-    uint32_t feeds =
-        feeds_in_part_of_128(half, is_late ? split : 0, (uint8_t)(is_late ? 128 - split : split));
+    uint32_t feeds = feeds_to_nearer_end(source->text.bytes + offset - offset % 128, offset);
     uint32_t at_edge = source->breaks_before[block + is_late];
     return is_late ? at_edge - feeds : at_edge + feeds;
 }

@@ -96,20 +96,15 @@ size_t diag_draw_header(diag_canvas *canvas, const diag_outline *at, diag_severi
 }
 
 /* In the latest layout the "=" stays in the gutter, and the indent comes after it. */
-size_t diag_begin_footer(diag_canvas *canvas, size_t indent, const char *title,
-                         diag_highlight highlight) {
+size_t diag_begin_footer(diag_canvas *canvas, size_t indent, diag_highlight highlight) {
     canvas->wraps = diag_is_latest(canvas);
     size_t before = diag_is_latest(canvas) ? 0 : indent;
-    diag_draw_line_number(canvas, 0);
-    diag_put_repeated(canvas->out, ' ', before);
+    diag_set_highlight(canvas, DIAG_HIGHLIGHT_SECONDARY);
+    diag_put_repeated(canvas->out, ' ', diag_gutter_width(canvas) - 2 + before);
     diag_put_char(canvas->out, '=');
     diag_put_repeated(canvas->out, ' ', 1 + indent - before);
     diag_set_highlight(canvas, highlight);
-    if (!title)
-        return diag_gutter_width(canvas) + indent;
-    diag_put_string(canvas->out, title);
-    DIAG_PUT(canvas->out, ": ");
-    return diag_gutter_width(canvas) + indent + strlen(title) + 2;
+    return diag_gutter_width(canvas) + indent;
 }
 
 /* Starts an OSC 8 link, or ends one if the URL is empty. Encoding keeps the URL from ending the
@@ -144,18 +139,18 @@ void diag_draw_left_out(diag_canvas *canvas, size_t indent, const char *prefix, 
     diag_count_text text;
     if (count == 0)
         return;
-    diag_begin_footer(canvas, indent, NULL, DIAG_HIGHLIGHT_SECONDARY);
+    diag_begin_footer(canvas, indent, DIAG_HIGHLIGHT_SECONDARY);
     diag_put(canvas->out, diag_say_left_out(&text, prefix, count, noun));
     diag_end_row(canvas);
 }
 
 /* Draws one line of a message, in several rows if the canvas wraps. They leave `spare` cells. */
-static void draw_wrapped(diag_canvas *canvas, diag_slice line, diag_highlight highlight,
-                         size_t indent, size_t spare) {
+static inline void draw_wrapped(diag_canvas *canvas, diag_slice line, diag_highlight highlight,
+                                size_t indent, size_t spare) {
     for (;;) {
         size_t room = canvas->wraps ? diag_room_after(canvas, indent + spare) : 0;
         diag_set_highlight(canvas, highlight);
-        diag_put_escaped(canvas->out, canvas->wraps ? diag_take_words(&line, room) : line);
+        diag_put_escaped(canvas->out, canvas->wraps ? diag_take_row(&line, room, true) : line);
         if (!canvas->wraps || line.size == 0)
             return;
         diag_end_row(canvas);
@@ -171,7 +166,7 @@ static void draw_later_lines(diag_canvas *canvas, diag_slice text, diag_highligh
         bool is_over = rows == diag_style_of(canvas)->max_rows;
         diag_slice line =
             is_over ? diag_say_left_out(&count, "... ", diag_count_rows(text, SIZE_MAX), "row")
-                    : diag_take_row(&text, SIZE_MAX);
+                    : diag_take_line(&text);
         diag_end_row(canvas);
         diag_put_repeated(canvas->out, ' ', line.size > 0 ? indent : 0);
         draw_wrapped(canvas, line, is_over ? DIAG_HIGHLIGHT_SECONDARY : highlight, indent, 0);
@@ -183,8 +178,8 @@ static void draw_later_lines(diag_canvas *canvas, diag_slice text, diag_highligh
 void diag_draw_message(diag_canvas *canvas, diag_slice text, const diag_rule *rule,
                        diag_highlight highlight, size_t indent) {
     size_t rule_width = rule && rule->id ? strlen(rule->id) + strlen(" []") : 0;
-    draw_wrapped(canvas, diag_escapes_newlines(canvas) ? text : diag_take_row(&text, SIZE_MAX),
-                 highlight, indent, rule_width);
+    draw_wrapped(canvas, diag_escapes_newlines(canvas) ? text : diag_take_line(&text), highlight,
+                 indent, rule_width);
     if (rule_width > 0)
         draw_rule(canvas, rule);
     if (!diag_escapes_newlines(canvas))

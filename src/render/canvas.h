@@ -79,12 +79,11 @@ void diag_draw_window(diag_canvas *canvas, const diag_window *window);
 /* Draws "file:line:column", as far as they are known. */
 void diag_draw_position(diag_canvas *canvas, diag_position position);
 
-/* A message follows a header, "file:line:column: severity: ", or a footer, "    = title: ". These
+/* A message follows a header, "file:line:column: severity: ", or a footer, "    = ". These
  * draw one of them, and return the indent for the message's later rows. */
 size_t diag_draw_header(diag_canvas *canvas, const diag_outline *at, diag_severity severity,
                         bool is_cause);
-size_t diag_begin_footer(diag_canvas *canvas, size_t indent, const char *title,
-                         diag_highlight highlight);
+size_t diag_begin_footer(diag_canvas *canvas, size_t indent, diag_highlight highlight);
 /* Draws a message, with the rule's id at the end of its first row. The last row is left open. */
 void diag_draw_message(diag_canvas *canvas, diag_slice text, const diag_rule *rule,
                        diag_highlight highlight, size_t indent);

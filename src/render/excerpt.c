@@ -61,13 +61,17 @@ static inline void draw_glyph(drawing *d, size_t x, const char *glyph, const dia
     d->x++;
 }
 
+static inline void draw_rails(drawing *d, size_t rail, size_t end) {
+    for (; rail < end; rail++)
+        if (d->rails[rail])
+            draw_glyph(d, 1 + rail, d->glyphs->upright, d->rails[rail]);
+}
+
 /* Draws the gutter's bar and the first `count` rails. */
 static inline void draw_margin(drawing *d, size_t count) {
     put_glyph(d, d->glyphs->upright);
     d->x = 0;
-    for (size_t rail = 0; rail < count; rail++)
-        if (d->rails[rail])
-            draw_glyph(d, 1 + rail, d->glyphs->upright, d->rails[rail]);
+    draw_rails(d, 0, count);
 }
 
 static void begin_row(drawing *d) {
@@ -122,7 +126,7 @@ static void draw_caption(drawing *d, const diag_mark *mark, size_t x, hanging le
     for (size_t rows = 0; text.size > 0; rows++) {
         if (rows == diag_style_of(d->canvas)->max_rows)
             text = diag_say_left_out(&count, "... ", diag_count_rows(text, d->room - x), "row");
-        diag_slice row = diag_take_row(&text, d->room - x);
+        diag_slice row = diag_take_row(&text, d->room - x, false);
         if (rows > 0 || !is_beside)
             begin_caption_row(d, left, x);
         move_to(d, row.size > 0 ? d->origin + x : 0);
@@ -167,7 +171,7 @@ static size_t caption_cell(const drawing *d, const diag_segment *segment, hangin
 /* ---- Marks on one line ---- */
 
 /* Finds the segment that underlines cell `x`, if any; the primary one wins. `*until` gets the next
- * cell where that may change, or SIZE_MAX after the last underline. */
+ * cell where that may change. */
 static const diag_segment *owner_of(const diag_segment *segments, size_t count, size_t x,
                                     size_t *until) {
     const diag_segment *owner = NULL;
@@ -182,27 +186,25 @@ static const diag_segment *owner_of(const diag_segment *segments, size_t count, 
     return owner;
 }
 
-static void draw_underline(drawing *d, const diag_mark *mark, size_t x, size_t end) {
-    move_to(d, d->origin + x);
-    diag_set_highlight(d->canvas, highlight_of_mark(d, mark));
-    diag_put_repeated(d->canvas->out, mark->is_primary ? '^' : '-', end - x);
-    d->x += end - x;
-}
-
 /* Leaves the row open. Draws nothing, and is false, if no segment has an underline. */
 static bool draw_underlines(drawing *d, const diag_segment *segments, size_t count) {
-    bool is_begun = false;
-    for (size_t x = segments->x, until;; x = until) {
+    size_t end = 0;
+    for (size_t i = 0; i < count; i++)
+        if (segments[i].kind == DIAG_SEGMENT_WHOLE)
+            end = diag_max(end, segments[i].x_end);
+    if (end == 0)
+        return false;
+    begin_row(d);
+    for (size_t x = segments->x, until; x < end; x = until) {
         const diag_segment *owner = owner_of(segments, count, x, &until);
-        if (until == SIZE_MAX)
-            return is_begun;
         if (!owner)
             continue;
-        if (!is_begun)
-            begin_row(d);
-        is_begun = true;
-        draw_underline(d, owner->mark, x, until);
+        move_to(d, d->origin + x);
+        diag_set_highlight(d->canvas, highlight_of_mark(d, owner->mark));
+        diag_put_repeated(d->canvas->out, owner->mark->is_primary ? '^' : '-', until - x);
+        d->x += until - x;
     }
+    return true;
 }
 
 /* A caption goes beside its underline only where it cannot be taken for another's: no other
@@ -217,7 +219,7 @@ static bool stands_alone(const diag_segment *last, const diag_segment *segments,
 
 /* Captions go from right to left, so that none crosses a connector. */
 static void draw_whole_marks(drawing *d, const diag_segment *segments, size_t count) {
-    if (count == 0 || !draw_underlines(d, segments, count))
+    if (!draw_underlines(d, segments, count))
         return;
     hanging left = trim_hanging(segments, count);
     const diag_segment *last = left.count > 0 ? &segments[left.count - 1] : NULL;
@@ -308,9 +310,7 @@ static void begin_source_row(drawing *d, const diag_window *window, uint32_t num
         return;
     d->rails[opened->rail] = opened;
     draw_glyph(d, 1U + opened->rail, d->glyphs->short_start, opened);
-    for (size_t rail = opened->rail + 1U; rail < d->rail_count; rail++)
-        if (d->rails[rail])
-            draw_glyph(d, 1 + rail, d->glyphs->upright, d->rails[rail]);
+    draw_rails(d, opened->rail + 1U, d->rail_count);
 }
 
 /* A line whose segments do not fit in one window is drawn again for the rest. Most lines are

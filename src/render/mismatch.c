@@ -71,7 +71,7 @@ static void draw_rich_mismatch(diag_canvas *canvas, const diag_outline *at,
     if (diag_is_latest(canvas))
         m.how.changed = diag_highlight_of(above->parent->severity);
     for (size_t i = 0; i < 2; i++) {
-        diag_begin_footer(canvas, at->indent, NULL, DIAG_HIGHLIGHT_NOTE);
+        diag_begin_footer(canvas, at->indent, DIAG_HIGHLIGHT_NOTE);
         diag_put_repeated(canvas->out, ' ', name_width - diag_width(m.names[i]));
         diag_put_escaped(canvas->out, m.names[i]);
         hidden = diag_max(hidden, draw_value(&m, i, room));

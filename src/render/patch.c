@@ -301,7 +301,7 @@ static bool draw_last_newline(diag_canvas *canvas, const patch_block *block) {
     if (block->counts[OLD] != 1 || block->counts[NEW] != 1 ||
         !is_same_line(before, block->keys[NEW]))
         return false;
-    diag_begin_footer(canvas, 0, NULL, DIAG_HIGHLIGHT_SECONDARY);
+    diag_begin_footer(canvas, 0, DIAG_HIGHLIGHT_SECONDARY);
     diag_put_string(canvas->out, before->ending.size == 0 ? "adds a" : "removes the");
     DIAG_PUT(canvas->out, " newline at the end of the file");
     diag_end_row(canvas);

@@ -240,12 +240,12 @@ static bool segment_precedes(const diag_segment *a, const diag_segment *b) {
 
 size_t diag_plan_segments(const diag_excerpt *excerpt, uint32_t number, diag_segment *segments) {
     size_t count = 0;
-    for (const diag_mark *mark = excerpt->marks; mark < excerpt->marks + excerpt->count; mark++) {
+    for (const diag_mark *mark = excerpt->marks, *end = mark + excerpt->count; mark < end; mark++) {
         if (mark->first.number != number && mark->last.number != number)
             continue;
-        diag_segment_kind end =
+        diag_segment_kind tip =
             mark->first.number == number ? DIAG_SEGMENT_START : DIAG_SEGMENT_END;
-        segments[count] = make_segment(mark, mark->rail == DIAG_NO_RAIL ? DIAG_SEGMENT_WHOLE : end);
+        segments[count] = make_segment(mark, mark->rail == DIAG_NO_RAIL ? DIAG_SEGMENT_WHOLE : tip);
         for (size_t at = count++; at > 0 && segment_precedes(&segments[at], &segments[at - 1]);
              at--) {
             diag_segment earlier = segments[at];

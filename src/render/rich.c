@@ -3,8 +3,11 @@
 
 size_t diag_begin_rich_note(diag_canvas *canvas, const diag_outline *at, diag_severity severity,
                             bool is_cause) {
-    const char *title = is_cause ? DIAG_CAUSED_BY : diag_severity_name(severity);
-    return diag_begin_footer(canvas, at->indent, title, diag_highlight_of(severity));
+    diag_slice title = is_cause ? diag_string(DIAG_CAUSED_BY) : diag_severity_word(severity);
+    size_t indent = diag_begin_footer(canvas, at->indent, diag_highlight_of(severity));
+    diag_put(canvas->out, title);
+    DIAG_PUT(canvas->out, ": ");
+    return indent + title.size + strlen(": ");
 }
 
 /* One gutter serves the node's excerpts, its fixes and the footers below them. In the latest layout

@@ -47,35 +47,32 @@ static size_t keep_word_whole(diag_slice text, size_t fitting, bool keeps_all) {
     return start > 0 ? start : fitting;
 }
 
-static diag_slice take_wrapped_row(diag_slice *text, size_t width, bool keeps_words) {
-    diag_slice row = *text;
-    size_t fitting = row.size;
-    if (width < SIZE_MAX && !is_short_and_plain(row, width))
-        fitting = keep_word_whole(row, diag_fit(row, 0, width, (diag_tabs){0}).size, keeps_words);
+diag_slice diag_take_line(diag_slice *text) {
+    const char *newline = memchr(text->bytes, '\n', text->size);
+    diag_slice line = {text->bytes, newline ? (size_t)(newline - text->bytes) : text->size};
+    *text = diag_slice_from(*text, line.size + (newline != NULL));
+    line.size -= newline && line.size > 0 && newline[-1] == '\r';
+    return line;
+}
+
+diag_slice diag_take_row(diag_slice *text, size_t width, bool keeps_words) {
+    if (width == SIZE_MAX || is_short_and_plain(*text, width))
+        return diag_take_line(text);
+    size_t fitting =
+        keep_word_whole(*text, diag_fit(*text, 0, width, (diag_tabs){0}).size, keeps_words);
     /* A CR LF may follow the last byte that fits. */
-    const char *newline = memchr(text->bytes, '\n', diag_min(text->size, fitting + 2));
-    row.size = newline ? (size_t)(newline - row.bytes) : row.size;
-    size_t taken = row.size + (newline != NULL);
-    if (newline && row.size > 0 && newline[-1] == '\r')
-        row.size--;
+    diag_slice ahead = {text->bytes, diag_min(text->size, fitting + 2)};
+    diag_slice row = diag_take_line(&ahead);
     if (row.size > fitting)
         return wrap_row(text, fitting);
-    *text = diag_slice_from(*text, taken);
+    *text = diag_slice_from(*text, (size_t)(ahead.bytes - text->bytes));
     return row;
-}
-
-diag_slice diag_take_row(diag_slice *text, size_t width) {
-    return take_wrapped_row(text, width, false);
-}
-
-diag_slice diag_take_words(diag_slice *text, size_t width) {
-    return take_wrapped_row(text, width, true);
 }
 
 size_t diag_count_rows(diag_slice text, size_t width) {
     size_t count = 0;
     for (; text.size > 0; count++)
-        diag_take_row(&text, width);
+        diag_take_row(&text, width, false);
     return count;
 }
 
@@ -84,7 +81,7 @@ size_t diag_widest_row(diag_slice text, size_t width, size_t limit) {
         return text.size;
     size_t widest = 0;
     while (text.size > 0) {
-        diag_slice row = diag_take_row(&text, width);
+        diag_slice row = diag_take_row(&text, width, false);
         diag_extent fitting = diag_fit(row, 0, limit, (diag_tabs){0});
         if (fitting.size < row.size)
             return limit + 1;

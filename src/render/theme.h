@@ -12,11 +12,11 @@ enum { DIAG_MAX_LABELS = 128, DIAG_MAX_DEPTH = 64 };
 /* What a piece of text is, which decides its colour. */
 typedef enum diag_highlight {
     DIAG_HIGHLIGHT_PLAIN,
-    DIAG_HIGHLIGHT_ERROR,
-    DIAG_HIGHLIGHT_WARNING,
-    DIAG_HIGHLIGHT_REMARK,
-    DIAG_HIGHLIGHT_NOTE,
-    DIAG_HIGHLIGHT_HELP,
+    DIAG_HIGHLIGHT_NOTE = DIAG_NOTE,
+    DIAG_HIGHLIGHT_HELP = DIAG_HELP,
+    DIAG_HIGHLIGHT_REMARK = DIAG_REMARK,
+    DIAG_HIGHLIGHT_WARNING = DIAG_WARNING,
+    DIAG_HIGHLIGHT_ERROR = DIAG_ERROR,
     DIAG_HIGHLIGHT_SECONDARY,
     DIAG_HIGHLIGHT_EMPHASIS,
     DIAG_HIGHLIGHT_REMOVED,
@@ -37,6 +37,10 @@ typedef struct diag_theme {
 
 /* `given` may be NULL. */
 void diag_theme_init(diag_theme *theme, const diag_style *given);
-diag_highlight diag_highlight_of(diag_severity severity);
+
+static inline diag_highlight diag_highlight_of(diag_severity severity) {
+    bool has_own = severity >= DIAG_NOTE && severity <= DIAG_WARNING;
+    return has_own ? (diag_highlight)severity : DIAG_HIGHLIGHT_ERROR;
+}
 
 #endif
