@@ -2,10 +2,8 @@
 #include "engine/engine.h"
 #include "render/render.h"
 
-static void render_with_style(diag_text *out, const diag_report *report, const diag_style *style) {
-    diag_theme theme;
-    diag_theme_init(&theme, style);
-    diag_render_report(out, report, &theme, diag_tree_of(report)->engine->options.tool_name);
+static void render_with_theme(diag_text *out, const diag_report *report, diag_theme *theme) {
+    diag_render_report(out, report, theme, diag_tree_of(report)->engine->options.tool_name);
 }
 
 typedef struct bounded_copy {
@@ -27,8 +25,10 @@ size_t diag_render(const diag_report *report, const diag_style *style, char *buf
     char piece[512];
     diag_text out =
         diag_text_make(piece, sizeof piece, NULL, (diag_writer){copy_what_fits, NULL, &copy});
+    diag_theme theme;
+    diag_theme_init(&theme, style);
     if (diag_is_live(report))
-        render_with_style(&out, report, style);
+        render_with_theme(&out, report, &theme);
     diag_text_flush(&out);
     if (buffer && capacity > 0)
         buffer[diag_min(copy.size, capacity - 1)] = '\0';
@@ -38,8 +38,10 @@ size_t diag_render(const diag_report *report, const diag_style *style, char *buf
 const char *diag_capture_text(diag_capture *capture, const diag_style *style) {
     if (!capture)
         return "";
+    diag_theme theme; /* one for all, since it remembers the context of the report before */
+    diag_theme_init(&theme, style);
     capture->text.size = 0;
     DIAG_EACH_CAPTURED (tree, capture)
-        render_with_style(&capture->text, &tree->root, style);
+        render_with_theme(&capture->text, &tree->root, &theme);
     return diag_text_string(&capture->text);
 }

@@ -139,6 +139,20 @@ TEST(the_context_of_the_report_before_is_left_out) {
                                       "a.h:1:3: note: in 'g'\n");
 }
 
+TEST(a_captures_text_leaves_out_repeated_context_too) {
+    const char *expected = "error: first\n"
+                           "note: in 'f'\n"
+                           "error: second\n";
+    diag_capture *capture = diag_capture_begin(engine);
+    diag_context_enter(engine, diag_nowhere(), "in", "f");
+    diag_fail(engine, diag_nowhere(), "first");
+    diag_fail(engine, diag_nowhere(), "second");
+    assert_string_equal(diag_capture_text(capture, &brief), expected);
+    assert_string_equal(diag_capture_text(capture, &brief), expected); /* each call starts anew */
+    assert_int_equal(occurrences(diag_capture_text(capture, NULL), "note: in 'f'"), 2);
+    diag_capture_drop(capture);
+}
+
 TEST(a_reset_forgets_the_report_before) {
     remake_engine((diag_engine_options){0}, &brief);
     for (int run = 0; run < 2; run++) {
@@ -213,6 +227,7 @@ RUN_TESTS(CASE(a_short_fix_stands_beside_its_span), CASE(a_longer_fix_marks_what
           CASE(a_long_caption_wraps_beside_its_span),
           CASE(a_label_in_another_file_has_its_caption_in_the_header),
           CASE(the_context_of_the_report_before_is_left_out),
+          CASE(a_captures_text_leaves_out_repeated_context_too),
           CASE(a_reset_forgets_the_report_before), CASE(a_recursion_is_drawn_once_with_a_count),
           CASE(a_span_that_starts_a_line_has_a_short_rail),
           CASE(help_and_remarks_are_notes_to_an_editor),
