@@ -221,21 +221,15 @@ void diag_put_escaped(diag_text *out, diag_slice text) {
     diag_put(out, text);
 }
 
-size_t diag_put_expanded(diag_text *out, diag_slice text, size_t x, uint32_t tab_width) {
-    if (diag_is_plain(text)) {
-        diag_put(out, text);
-        return x + text.size;
-    }
-    for (;;) {
-        const char *tab = memchr(text.bytes, '\t', text.size);
-        diag_slice before = {text.bytes, tab ? (size_t)(tab - text.bytes) : text.size};
+void diag_put_expanded(diag_text *out, diag_slice text, size_t x, uint32_t tab_width) {
+    for (const char *tab; tab_width > 0 && (tab = memchr(text.bytes, '\t', text.size)) != NULL;) {
+        diag_slice before = {text.bytes, (size_t)(tab - text.bytes)};
         diag_put_escaped(out, before);
         x += diag_width(before);
-        if (!tab)
-            return x;
         size_t spaces = tab_cells(x, (diag_tabs){tab_width, false});
         diag_put_repeated(out, ' ', spaces);
         x += spaces;
         text = diag_slice_from(text, before.size + 1);
     }
+    diag_put_escaped(out, text);
 }

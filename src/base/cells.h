@@ -73,7 +73,7 @@ bool diag_needs_escape(uint32_t code);
  * <U+001B>, and invalid bytes <E9>. */
 void diag_put_escaped(diag_text *out, diag_slice text);
 
-/* The same with tabs as spaces, starting in cell `x`. Returns the cell after it. */
-size_t diag_put_expanded(diag_text *out, diag_slice text, size_t x, uint32_t tab_width);
+/* The same with tabs as spaces, starting in cell `x`. With a `tab_width` of 0 they are escaped. */
+void diag_put_expanded(diag_text *out, diag_slice text, size_t x, uint32_t tab_width);
 
 #endif

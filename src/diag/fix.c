@@ -11,19 +11,15 @@ static bool is_sound(diag_loc loc, diag_loc repaired) {
            (loc.end == repaired.end || loc.end == 0);
 }
 
-static diag_slice ending_of_line(const diag_source *source, diag_line line) {
-    return diag_source_slice(source, line.end, diag_line_limit(source, line));
-}
-
 /* That of the line at `offset`, or of the one above if it has none. Empty in a text of one line. A
  * lone CR may be a stray, so then the first line decides. */
 static diag_slice line_ending_near(const diag_source *source, uint32_t offset) {
     diag_line line = diag_line_at(source, offset);
     if (line.end == source->text.size)
         line = diag_line_numbered(source, line.number - 1);
-    if (diag_slice_equals(ending_of_line(source, line), diag_string("\r")))
+    if (diag_slice_equals(diag_line_ending(source, line), diag_string("\r")))
         line = diag_line_numbered(source, 1);
-    return ending_of_line(source, line);
+    return diag_line_ending(source, line);
 }
 
 /* Takes one byte, or a CRLF. Every line ending comes back as LF. */

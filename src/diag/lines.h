@@ -34,6 +34,10 @@ diag_line diag_line_after(const diag_source *source, diag_line line);
 /* The offset after the line's ending. */
 uint32_t diag_line_limit(const diag_source *source, diag_line line);
 
+static inline diag_slice diag_line_ending(const diag_source *source, diag_line line) {
+    return diag_source_slice(source, line.end, diag_line_limit(source, line));
+}
+
 /* ---- columns.c ---- */
 
 bool diag_add_milestones(diag_source *source, uint32_t line_start, uint32_t line_end);

@@ -50,9 +50,7 @@ void diag_draw_window(diag_canvas *canvas, const diag_window *window) {
         if (window->line.is_plain)
             diag_put(canvas->out, text);
         else
-            x = diag_reveal(canvas->out, text, x, SIZE_MAX, (diag_tabs){window->tab_width, false},
-                            window->reveal)
-                    .x;
+            x = diag_reveal(canvas->out, text, x, SIZE_MAX, window->tabs, window->reveal).x;
     }
 }
 
@@ -191,7 +189,9 @@ void diag_draw_note(diag_canvas *canvas, diag_slice text, size_t indent) {
     diag_end_row(canvas);
 }
 
-void diag_draw_elsewhere(diag_canvas *canvas, const diag_outline *at, diag_slice text) {
+void diag_draw_elsewhere(diag_canvas *canvas, diag_position position, size_t indent,
+                         diag_slice text) {
+    diag_outline at = {position, .indent = indent};
     diag_draw_note(canvas, text.size > 0 ? text : diag_string("related code"),
-                   diag_draw_header(canvas, at, DIAG_NOTE, false));
+                   diag_draw_header(canvas, &at, DIAG_NOTE, false));
 }

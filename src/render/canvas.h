@@ -19,11 +19,10 @@ typedef struct diag_canvas {
 
 /* Where a node stands in its report. A node is the report itself, or a note, help or cause. */
 typedef struct diag_outline {
-    diag_position header; /* the nearest location at or above the node */
-    size_t depth;         /* 0 for the report itself */
-    size_t indent;        /* the cells by which it is set in, to show whose note it is */
-    const diag_fix
-        *drawn_fix; /* one of its parent's that stands beside the parent's span; or NULL */
+    diag_position header;      /* the nearest location at or above the node */
+    size_t depth;              /* 0 for the report itself */
+    size_t indent;             /* the cells by which it is set in, to show whose note it is */
+    const diag_fix *drawn_fix; /* the one that stands beside its parent's span, or NULL */
 } diag_outline;
 
 static inline const diag_style *diag_style_of(const diag_canvas *canvas) {
@@ -90,7 +89,8 @@ void diag_draw_message(diag_canvas *canvas, diag_slice text, const diag_rule *ru
 /* Draws a plain message, and ends its last row. */
 void diag_draw_note(diag_canvas *canvas, diag_slice text, size_t indent);
 /* Draws the header before code from another file. An empty `text` is "related code". */
-void diag_draw_elsewhere(diag_canvas *canvas, const diag_outline *at, diag_slice text);
+void diag_draw_elsewhere(diag_canvas *canvas, diag_position position, size_t indent,
+                         diag_slice text);
 
 typedef struct diag_count_text {
     char bytes[80];

@@ -28,8 +28,7 @@ uint64_t diag_chain_hash(const diag_report *node, diag_role role);
 
 /* What lies below a node that is too deep to draw. */
 typedef struct diag_depths {
-    const diag_report
-        *end; /* the last cause; failing that a note deeper than all others; or NULL */
+    const diag_report *end; /* the last cause, or else a note deeper than all others; or NULL */
     size_t causes, notes, helps; /* without `end` and what is below it */
 } diag_depths;
 

@@ -32,9 +32,8 @@ static void draw_classic_line(diag_canvas *canvas, const diag_mark *mark) {
 static bool draw_own_header(diag_canvas *canvas, const diag_outline *at, const diag_mark *mark) {
     if (!diag_is_latest(canvas) || !mark->source || mark->is_in_main_excerpt)
         return false;
-    diag_outline own = {diag_mark_position(mark, diag_style_of(canvas)->column_unit),
-                        .indent = at->indent};
-    diag_draw_elsewhere(canvas, &own, mark->caption);
+    diag_draw_elsewhere(canvas, diag_mark_position(mark, diag_style_of(canvas)->column_unit),
+                        at->indent, mark->caption);
     return true;
 }
 

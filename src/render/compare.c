@@ -2,13 +2,11 @@
 
 #include "base/lookalike.h"
 
-typedef enum row_pass { PASS_MEASURE, PASS_TEXT, PASS_MARKS } row_pass;
-
 /* One pass over a row. All passes take the same steps, so they agree on every cell. */
 typedef struct row_pen {
     const diag_comparison *how;
     const diag_row *row;
-    row_pass pass;
+    diag_pass pass;
     size_t offset;  /* the next byte of the row */
     size_t x;       /* the next cell */
     size_t marks_x; /* the next cell of the row of marks */
@@ -21,7 +19,7 @@ static size_t fewest_cells(const diag_comparison *how) {
 }
 
 static void pen_cut_mark(row_pen *pen, diag_highlight highlight) {
-    if (pen->pass == PASS_TEXT) {
+    if (pen->pass == DIAG_PASS_TEXT) {
         diag_set_highlight(pen->how->canvas, highlight);
         DIAG_PUT(pen->how->canvas->out, DIAG_CUT_MARK);
     }
@@ -33,10 +31,10 @@ static void pen_text(row_pen *pen, diag_slice text, diag_highlight highlight, un
     if (pen->fit.is_cut || text.size == 0)
         return;
     diag_canvas *canvas = pen->how->canvas;
-    if (pen->pass == PASS_TEXT)
+    if (pen->pass == DIAG_PASS_TEXT)
         diag_set_highlight(canvas, highlight);
     diag_extent shown =
-        diag_reveal(pen->pass == PASS_TEXT ? canvas->out : NULL, text, pen->x, pen->how->room,
+        diag_reveal(pen->pass == DIAG_PASS_TEXT ? canvas->out : NULL, text, pen->x, pen->how->room,
                     (diag_tabs){pen->how->tab_width, false}, reveal);
     pen->x = shown.x;
     pen->fit.is_cut = shown.size < text.size;
@@ -123,7 +121,7 @@ static void pen_marks(row_pen *pen, const diag_side *side, diag_slice text, size
     }
     pen->fit.has_marks = true;
     x = diag_max(x, pen->marks_x);
-    if (pen->pass != PASS_MARKS)
+    if (pen->pass != DIAG_PASS_MARKS)
         return;
     diag_put_repeated(pen->how->canvas->out, ' ', x - pen->marks_x);
     diag_set_highlight(pen->how->canvas, pen->how->changed);
@@ -159,7 +157,7 @@ static diag_slice pen_indentation(row_pen *pen, diag_slice text, unsigned reveal
     return diag_slice_from(text, blanks);
 }
 
-static diag_row_fit pen_row(const diag_comparison *how, const diag_row *row, row_pass pass) {
+diag_row_fit diag_pass_over_row(const diag_comparison *how, const diag_row *row, diag_pass pass) {
     row_pen pen = {.how = how, .row = row, .pass = pass};
     diag_side side = row->side;
     diag_slice added = {"", 0}; /* the last change, if the other side has nothing in its place */
@@ -192,27 +190,15 @@ static diag_row_fit pen_row(const diag_comparison *how, const diag_row *row, row
     return pen.fit;
 }
 
-diag_row_fit diag_fit_compared(const diag_comparison *how, const diag_row *row) {
-    return pen_row(how, row, PASS_MEASURE);
-}
-
 void diag_narrow_to_changes(diag_comparison *how, const diag_row *row) {
     diag_comparison trial = *how;
-    size_t hidden = diag_fit_compared(how, row).hidden;
+    size_t hidden = diag_pass_over_row(how, row, DIAG_PASS_MEASURE).hidden;
     while (hidden > 0 && trial.context != fewest_cells(how)) {
         trial.context = trial.context > 0 ? trial.context * 3 / 4 : how->room / 3;
         trial.context = diag_max(trial.context, fewest_cells(how));
-        size_t now = diag_fit_compared(&trial, row).hidden;
+        size_t now = diag_pass_over_row(&trial, row, DIAG_PASS_MEASURE).hidden;
         if (now < hidden)
             how->context = trial.context;
         hidden = diag_min(hidden, now);
     }
-}
-
-diag_row_fit diag_draw_compared(const diag_comparison *how, const diag_row *row) {
-    return pen_row(how, row, PASS_TEXT);
-}
-
-void diag_draw_change_marks(const diag_comparison *how, const diag_row *row) {
-    pen_row(how, row, PASS_MARKS);
 }

@@ -29,16 +29,16 @@ typedef struct diag_comparison {
 typedef struct diag_row_fit {
     size_t hidden;    /* the changes that are past its room */
     bool is_cut;      /* its end is not shown */
-    bool has_marks;   /* it has text for diag_draw_change_marks to mark */
+    bool has_marks;   /* it has text for DIAG_PASS_MARKS to mark */
     bool needs_marks; /* it repeats a change up to its cut, so the text alone cannot show that */
 } diag_row_fit;
 
-/* Measures the row without drawing it. */
-diag_row_fit diag_fit_compared(const diag_comparison *how, const diag_row *row);
+/* Measures a row, or draws its text or the marks that go under it. */
+typedef enum diag_pass { DIAG_PASS_MEASURE, DIAG_PASS_TEXT, DIAG_PASS_MARKS } diag_pass;
+
+/* What it draws is left open, with no end of row. */
+diag_row_fit diag_pass_over_row(const diag_comparison *how, const diag_row *row, diag_pass pass);
 /* Narrows the context as far as that brings more of the row's changes into view. */
 void diag_narrow_to_changes(diag_comparison *how, const diag_row *row);
-/* These leave the row open. */
-diag_row_fit diag_draw_compared(const diag_comparison *how, const diag_row *row);
-void diag_draw_change_marks(const diag_comparison *how, const diag_row *row);
 
 #endif

@@ -37,8 +37,8 @@ static void read_mismatch(mismatch *m, diag_canvas *canvas, const diag_report *a
 /* If either is too long, both start a little before their first difference. */
 static void fit_mismatch(mismatch *m, size_t room) {
     m->how.room = room;
-    if (!diag_fit_compared(&m->how, &m->rows[0]).is_cut &&
-        !diag_fit_compared(&m->how, &m->rows[1]).is_cut)
+    if (!diag_pass_over_row(&m->how, &m->rows[0], DIAG_PASS_MEASURE).is_cut &&
+        !diag_pass_over_row(&m->how, &m->rows[1], DIAG_PASS_MEASURE).is_cut)
         return;
     diag_side side = m->rows[0].side;
     diag_side_piece first;
@@ -52,9 +52,9 @@ static void fit_mismatch(mismatch *m, size_t room) {
 /* A value that ends within `room` needs no cells for a cut mark. Returns its hidden changes. */
 static size_t draw_value(mismatch *m, size_t index, size_t room) {
     m->how.room = room;
-    if (diag_fit_compared(&m->how, &m->rows[index]).is_cut)
+    if (diag_pass_over_row(&m->how, &m->rows[index], DIAG_PASS_MEASURE).is_cut)
         m->how.room -= DIAG_CUT_WIDTH;
-    size_t hidden = diag_draw_compared(&m->how, &m->rows[index]).hidden;
+    size_t hidden = diag_pass_over_row(&m->how, &m->rows[index], DIAG_PASS_TEXT).hidden;
     diag_end_row(m->how.canvas);
     return hidden;
 }
@@ -76,10 +76,10 @@ static void draw_rich_mismatch(diag_canvas *canvas, const diag_outline *at,
         diag_put_escaped(canvas->out, m.names[i]);
         hidden = diag_max(hidden, draw_value(&m, i, room));
     }
-    if (diag_fit_compared(&m.how, &m.rows[1]).has_marks) {
+    if (diag_pass_over_row(&m.how, &m.rows[1], DIAG_PASS_MEASURE).has_marks) {
         diag_put_repeated(canvas->out, ' ', origin);
         m.how.changed = diag_highlight_of(above->parent->severity);
-        diag_draw_change_marks(&m.how, &m.rows[1]);
+        diag_pass_over_row(&m.how, &m.rows[1], DIAG_PASS_MARKS);
         diag_end_row(canvas);
     }
     diag_draw_left_out(canvas, at->indent, "", hidden, "difference");

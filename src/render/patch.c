@@ -75,8 +75,7 @@ static uint32_t end_of_hunk(const diag_canvas *canvas, const patch_hunk *hunk, u
 }
 
 static diag_breaks breaks_of(const diag_source *source) {
-    diag_line first = diag_line_at(source, source->bom_size);
-    diag_slice ending = diag_source_slice(source, first.end, diag_line_limit(source, first));
+    diag_slice ending = diag_line_ending(source, diag_line_at(source, source->bom_size));
     return diag_slice_equals(ending, diag_string("\r")) ? DIAG_BREAK_AT_CR : DIAG_BREAK_AT_LF;
 }
 
@@ -253,7 +252,7 @@ static size_t indent_to_cut(const patch_block *block, diag_comparison *how) {
         if (first.indent == SIZE_MAX)
             first = at.row;
         first.indent = at.row.blank == first.blank ? diag_min(first.indent, at.row.indent) : 0;
-        is_cut |= diag_fit_compared(how, &at.row).is_cut;
+        is_cut |= diag_pass_over_row(how, &at.row, DIAG_PASS_MEASURE).is_cut;
     }
     size_t cells = is_cut ? first.indent * (first.blank == '\t' ? how->tab_width : 1) : 0;
     return diag_is_deep_indent(cells, how->room) ? first.indent : 0;
@@ -285,11 +284,11 @@ static size_t draw_patch_row(diag_comparison *how, const patch_block *block, con
     diag_set_highlight(canvas, how->first_cut);
     diag_put_string(canvas->out, is_alone ? diag_bar(canvas) : at->s == OLD ? "-" : "+");
     diag_put_repeated(canvas->out, ' ', at->row.size > 0 || how->shows_ending);
-    diag_row_fit fit = diag_draw_compared(how, &at->row);
+    diag_row_fit fit = diag_pass_over_row(how, &at->row, DIAG_PASS_TEXT);
     diag_end_row(canvas);
     if (fit.has_marks && (fit.needs_marks || (diag_is_latest(canvas) && at->row.keeps_code))) {
         diag_begin_gutter_row(canvas, 0);
-        diag_draw_change_marks(how, &at->row);
+        diag_pass_over_row(how, &at->row, DIAG_PASS_MARKS);
         diag_end_row(canvas);
     }
     return fit.hidden;
@@ -341,7 +340,7 @@ void diag_draw_patch(diag_canvas *canvas, const diag_fix *fix) {
         plan_hunk(&hunk, canvas, fix, index, is_elsewhere ? 0 : shift);
         for (patch_block block; next_block(&hunk, style->tab_width, &block); is_elsewhere = false) {
             if (is_elsewhere) {
-                diag_draw_elsewhere(canvas, &(diag_outline){.header = at}, diag_string(""));
+                diag_draw_elsewhere(canvas, at, 0, diag_string(""));
                 file = at.file;
                 source = hunk.source;
                 shift = 0;

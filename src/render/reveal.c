@@ -65,18 +65,12 @@ static void spell_cluster(diag_text *out, diag_slice *text, unsigned reveal) {
     }
 }
 
-static void put_cells(diag_text *out, diag_slice text, size_t x, diag_tabs tabs) {
-    if (out && tabs.width > 0)
-        diag_put_expanded(out, text, x, tabs.width);
-    else if (out)
-        diag_put_escaped(out, text);
-}
-
 diag_extent diag_reveal(diag_text *out, diag_slice text, size_t x, size_t limit, diag_tabs tabs,
                         unsigned reveal) {
     if (reveal == 0) {
         diag_extent fitting = diag_fit(text, x, limit, tabs);
-        put_cells(out, (diag_slice){text.bytes, fitting.size}, x, tabs);
+        if (out)
+            diag_put_expanded(out, (diag_slice){text.bytes, fitting.size}, x, tabs.width);
         return fitting;
     }
     diag_extent done = {0, x};
@@ -87,7 +81,8 @@ diag_extent diag_reveal(diag_text *out, diag_slice text, size_t x, size_t limit,
         diag_extent fitting = diag_fit(diag_text_slice(&spelt), done.x, limit, tabs);
         if (fitting.size < spelt.size)
             break;
-        put_cells(out, diag_text_slice(&spelt), done.x, tabs);
+        if (out)
+            diag_put_expanded(out, diag_text_slice(&spelt), done.x, tabs.width);
         done = (diag_extent){text.size - rest.size, fitting.x};
     }
     return done;

@@ -34,14 +34,13 @@ static void draw_bare_mark(diag_canvas *canvas, const diag_outline *at, const di
 /* In the latest layout the first caption is the header's text. It stays at its mark too if there
  * are others to tell that from. */
 static void draw_excerpt_header(diag_canvas *canvas, const diag_outline *at, diag_excerpt excerpt) {
+    bool is_latest = diag_is_latest(canvas);
     diag_mark *mark = excerpt.marks;
-    while (diag_is_latest(canvas) && mark->caption.size == 0 &&
-           mark < excerpt.marks + excerpt.count - 1)
+    while (is_latest && mark->caption.size == 0 && mark < excerpt.marks + excerpt.count - 1)
         mark++;
-    diag_outline own = {diag_mark_position(mark, diag_style_of(canvas)->column_unit),
-                        .indent = at->indent};
-    diag_draw_elsewhere(canvas, &own, diag_is_latest(canvas) ? mark->caption : diag_string(""));
-    if (diag_is_latest(canvas) && excerpt.count == 1)
+    diag_draw_elsewhere(canvas, diag_mark_position(mark, diag_style_of(canvas)->column_unit),
+                        at->indent, is_latest ? mark->caption : diag_string(""));
+    if (is_latest && excerpt.count == 1)
         mark->caption.size = 0;
 }
 

@@ -9,7 +9,7 @@ enum { LONGEST_INDENT = 1024 };
 static diag_extent fit_between(const diag_window *window, uint32_t start, uint32_t end,
                                size_t cells) {
     return diag_reveal(NULL, diag_source_slice(window->source, start, end), 0, cells,
-                       (diag_tabs){window->tab_width, true}, window->reveal);
+                       (diag_tabs){window->tabs.width, true}, window->reveal);
 }
 
 static size_t used_cells(const diag_window *window) {
@@ -107,10 +107,10 @@ static void widen_into_gap(diag_window *window, size_t index, size_t cells) {
     }
     if (right->has_segment) {
         uint32_t start = diag_reach_back(window->source, window->line, left->end, right->start,
-                                         cells, window->tab_width);
+                                         cells, window->tabs.width);
         diag_slice more = diag_source_slice(window->source, start, right->start);
         start = right->start -
-                (uint32_t)diag_reveal_tail(more, cells, window->tab_width, window->reveal).size;
+                (uint32_t)diag_reveal_tail(more, cells, window->tabs.width, window->reveal).size;
         right->width += (uint32_t)fit_between(window, start, right->start, SIZE_MAX).x;
         right->start = start;
     }
@@ -144,9 +144,7 @@ static uint32_t cell_of(const diag_window *window, uint32_t offset) {
     for (; piece->start <= offset; piece++, x += DIAG_CUT_WIDTH) {
         diag_slice text =
             diag_source_slice(window->source, piece->start, diag_min(piece->end, offset));
-        x = diag_reveal(NULL, text, x, SIZE_MAX, (diag_tabs){window->tab_width, false},
-                        window->reveal)
-                .x;
+        x = diag_reveal(NULL, text, x, SIZE_MAX, window->tabs, window->reveal).x;
         if (offset <= piece->end)
             break;
     }
@@ -162,8 +160,7 @@ static size_t fill_window(diag_window *window, size_t room, const diag_segment *
     window->pieces[0] = (diag_piece){window->start, end, 0, true};
     diag_slice text = diag_source_slice(window->source, window->start, end);
     if (!diag_is_surely_wider(text.size, room) &&
-        diag_reveal(NULL, text, diag_window_lead(window), room,
-                    (diag_tabs){window->tab_width, false}, window->reveal)
+        diag_reveal(NULL, text, diag_window_lead(window), room, window->tabs, window->reveal)
                 .size == text.size)
         return count;
     window->count = 2;

@@ -24,7 +24,7 @@ typedef struct diag_piece {
 typedef struct diag_window {
     const diag_source *source;
     diag_line line;
-    uint32_t tab_width;
+    diag_tabs tabs;  /* as they are drawn */
     unsigned reveal; /* what is spelt out, since a segment points at something invisible */
     uint32_t start;  /* where the first piece starts: after line.start if indentation is cut */
     size_t room;     /* the cells that the pieces and cut marks may take */
@@ -40,7 +40,7 @@ static inline void diag_window_init(diag_window *window, const diag_source *sour
                                     size_t count) {
     window->source = source;
     window->line = line;
-    window->tab_width = tab_width;
+    window->tabs = (diag_tabs){tab_width, false};
     window->start = line.start;
     window->reveal = 0;
     if (!line.is_plain)
