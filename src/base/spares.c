@@ -19,8 +19,8 @@
 _Static_assert(DIAG_SMALLEST_SPARE << (DIAG_SPARE_SIZES - 1) == DIAG_LARGEST_SPARE,
                "each size has a list");
 
-/* A size up to 64 has index 0, and each doubling adds one: the index is how many bits `units` has.
- */
+/* A size up to 64 has index 0, and each doubling adds one. That is the number of bits in `units`,
+ * which the table gives for four bits at a time. */
 static size_t spare_index(size_t size) {
     static const uint8_t bits[16] = {0, 1, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 4};
     size_t units = (size - (size > 0)) / DIAG_SMALLEST_SPARE;

@@ -5,7 +5,7 @@ endif()
 
 set(checks layers headers)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT is_instrumented)
-  list(APPEND checks calls cycles imports globals names optional)
+  list(APPEND checks calls cycles imports globals names optional unused)
   if(CMAKE_SIZEOF_VOID_P EQUAL 8)
     list(APPEND checks abi)
   endif()

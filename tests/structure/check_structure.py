@@ -174,6 +174,26 @@ def check_optional(build: Build) -> Iterator[str]:
             yield f"the core and {extra} link {linked & set(OPTIONAL)}"
 
 
+def check_unused(build: Build) -> Iterator[str]:
+    """A host that only reports errors links each of these parts only with the call that needs it."""
+    host = ["diag_engine_new", "diag_output_add_text", "diag_error", "diag_emit", "diag_engine_free"]
+    parts = {"diag_fix_add": "diag_draw_patch", "diag_mismatch": "diag_pass_over_row",
+             "diag_warning": "diag_policy_judge"}
+
+    def linked_with(calls: list[str]) -> set[str]:
+        with tempfile.TemporaryDirectory() as folder:
+            compile_program(build, "int main(void) { return 0; }", f"{folder}/main",
+                            "-Wl,--gc-sections", *(f"-Wl,-u,{name}" for name in calls), build.static)
+            return {symbol.name for symbol in symbols(f"{folder}/main")}
+
+    always = linked_with(host)
+    for call, part in parts.items():
+        if part in always:
+            yield f"{part} is linked without {call}"
+        if part not in linked_with([*host, call]):
+            yield f"{call} does not link {part}"
+
+
 def check_headers(build: Build) -> Iterator[str]:
     for header in HEADERS:
         code = f"#include <diag/{header.name}>\n" * 2
@@ -256,8 +276,8 @@ def update_abi(build: Build) -> Iterator[str]:
 CHECKS: dict[str, Callable[[Build], Iterator[str]]] = {
     "layers": check_layers, "calls": check_calls, "cycles": check_cycles,
     "imports": check_imports, "globals": check_globals, "names": check_names,
-    "optional": check_optional, "headers": check_headers, "abi": check_abi,
-    "update_abi": update_abi,
+    "optional": check_optional, "unused": check_unused, "headers": check_headers,
+    "abi": check_abi, "update_abi": update_abi,
 }
 
 
