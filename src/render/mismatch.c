@@ -128,13 +128,14 @@ static diag_report *add_side(diag_report *report, const char *name, const char *
 /* With memory for one side only, that one stays a plain note. */
 void diag_mismatch(diag_report *report, const char *left_name, const char *left,
                    const char *right_name, const char *right) {
-    static const diag_mismatch_drawing drawing = {{[DIAG_FORMAT_RICH] = draw_rich_mismatch,
-                                                   [DIAG_FORMAT_CLASSIC] = draw_classic_mismatch,
-                                                   [DIAG_FORMAT_SHORT] = draw_classic_mismatch}};
+    static const diag_mismatch_drawing mismatch_drawing = {
+        {[DIAG_FORMAT_RICH] = draw_rich_mismatch,
+         [DIAG_FORMAT_CLASSIC] = draw_classic_mismatch,
+         [DIAG_FORMAT_SHORT] = draw_classic_mismatch}};
     diag_report *above = add_side(report, left_name, left);
     diag_report *below = add_side(report, right_name, right);
     if (above && below) {
         above->role = below->role = DIAG_ROLE_MISMATCH;
-        above->drawing = below->drawing = &drawing;
+        above->drawing = below->drawing = &mismatch_drawing;
     }
 }
