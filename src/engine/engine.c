@@ -8,6 +8,14 @@ static bool keep_option(diag_engine *engine, const char **string) {
     return !is_given || *string != NULL;
 }
 
+/* Frees what diag_engine_new allocates. */
+static void release_engine(diag_engine *engine) {
+    diag_arena_free(engine->lasting);
+    diag_heap_trim(&engine->heap);
+    diag_heap heap = engine->heap;
+    diag_release(&heap, engine, sizeof *engine);
+}
+
 diag_engine *diag_engine_new(const diag_engine_options *options) {
     diag_engine_options given = options ? *options : (diag_engine_options){0};
     diag_heap heap = diag_heap_make(given.allocator);
@@ -32,7 +40,7 @@ diag_engine *diag_engine_new(const diag_engine_options *options) {
         keep_option(engine, &engine->options.tool_url) &&
         keep_option(engine, &engine->options.source_root))
         return engine;
-    diag_engine_destroy(engine);
+    release_engine(engine);
     return NULL;
 }
 
@@ -88,10 +96,7 @@ void diag_engine_destroy(diag_engine *engine) {
     diag_free_frames(engine);
     diag_free_shows(engine);
     diag_text_free(&engine->out);
-    diag_arena_free(engine->lasting);
-    diag_heap_trim(&engine->heap);
-    diag_heap heap = engine->heap;
-    diag_release(&heap, engine, sizeof *engine);
+    release_engine(engine);
 }
 
 size_t diag_count(const diag_engine *engine, diag_severity severity) {
