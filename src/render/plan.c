@@ -93,11 +93,12 @@ static void find_last_line(diag_mark *mark) {
 static void add_context_lines(diag_mark *mark, uint32_t context_lines) {
     const diag_source *source = mark->source;
     const diag_mapping *mappings = source->mappings.items;
-    size_t next = mark->mapping ? (size_t)(mark->mapping - mappings) + 1 : 0;
+    size_t next =
+        diag_count_up_to(mappings, source->mappings.count, sizeof *mappings, mark->loc.start);
     uint32_t end =
         next < source->mappings.count ? mappings[next].offset : (uint32_t)source->text.size;
     diag_line last = diag_line_at(source, end);
-    uint32_t top = mark->mapping ? mark->mapping->stored_line : 1;
+    uint32_t top = next > 0 ? mappings[next - 1].stored_line : 1;
     size_t bottom = diag_max(last.number - (last.start == end), mark->shown.last);
     mark->shown.first -= (uint32_t)diag_min(context_lines, mark->shown.first - top);
     mark->shown.last += (uint32_t)diag_min(context_lines, bottom - mark->shown.last);
