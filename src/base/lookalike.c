@@ -33,23 +33,27 @@ static bool is_unseen_glyph(diag_slice glyph) {
            (code >= 0x200B && code <= 0x200D) || (code >= 0x2060 && code <= 0x2064);
 }
 
-/* The ASCII character that it passes for, or itself. */
-static uint32_t ascii_twin(uint32_t code) {
-    static const uint16_t twins[] =
-        u"\u0430\u0435\u043E\u0440\u0441\u0443\u0445\u0456\u0458\u0455" /* Cyrillic */
-        u"\u0410\u0412\u0415\u041A\u041C\u041D\u041E\u0420\u0421\u0422\u0425\u0406\u0408\u0405"
-        u"\u03BF\u03BD\u0391\u0392\u0395\u0396\u0397\u0399" /* Greek */
-        u"\u039A\u039C\u039D\u039F\u03A1\u03A4\u03A5\u03A7"
-        u"\u2010\u2011\u2013\u2014\u2212\u2019\u00A0"; /* dashes, an apostrophe, a space */
-    static const char ascii[] = "aeopcyxijs"
-                                "ABEKMHOPCTXIJS"
-                                "ovABEZHI"
-                                "KMNOPTYX"
-                                "-----' ";
-    _Static_assert(DIAG_COUNT_OF(twins) == DIAG_COUNT_OF(ascii), "each has its twin");
+/* The commoner character that it passes for, or itself. */
+static uint32_t plain_twin(uint32_t code) {
+    /* clang-format off */
+    static const uint16_t twins[][2] = {
+        /* Cyrillic */
+        {0x430, 'a'}, {0x435, 'e'}, {0x43E, 'o'}, {0x440, 'p'}, {0x441, 'c'}, {0x443, 'y'},
+        {0x445, 'x'}, {0x456, 'i'}, {0x458, 'j'}, {0x455, 's'}, {0x410, 'A'}, {0x412, 'B'},
+        {0x415, 'E'}, {0x41A, 'K'}, {0x41C, 'M'}, {0x41D, 'H'}, {0x41E, 'O'}, {0x420, 'P'},
+        {0x421, 'C'}, {0x422, 'T'}, {0x425, 'X'}, {0x406, 'I'}, {0x408, 'J'}, {0x405, 'S'},
+        /* Greek, with its question mark; mu and the micro sign; the ohm sign and omega */
+        {0x3BF, 'o'}, {0x3BD, 'v'}, {0x391, 'A'}, {0x392, 'B'}, {0x395, 'E'}, {0x396, 'Z'},
+        {0x397, 'H'}, {0x399, 'I'}, {0x39A, 'K'}, {0x39C, 'M'}, {0x39D, 'N'}, {0x39F, 'O'},
+        {0x3A1, 'P'}, {0x3A4, 'T'}, {0x3A5, 'Y'}, {0x3A7, 'X'}, {0x37E, ';'}, {0x3BC, 0xB5},
+        {0x2126, 0x3A9},
+        /* dashes, an apostrophe and a space */
+        {0x2010, '-'}, {0x2011, '-'}, {0x2013, '-'}, {0x2014, '-'}, {0x2212, '-'}, {0x2019, '\''},
+        {0xA0, ' '}};
+    /* clang-format on */
     for (size_t i = 0; code >= 0x80 && i < DIAG_COUNT_OF(twins); i++)
-        if (code == twins[i])
-            return (unsigned char)ascii[i];
+        if (code == twins[i][0])
+            return twins[i][1];
     return code >= 0xFF01 && code <= 0xFF5E ? code - 0xFF01 + '!' : code; /* full width */
 }
 
@@ -58,19 +62,19 @@ static bool are_twins(diag_slice a, diag_slice b) {
     diag_char second = diag_decode(b);
     if (first.code < 0x80 && second.code < 0x80)
         return false;
-    if (ascii_twin(first.code) == '-' || (first.size == a.size && second.size == b.size))
-        return ascii_twin(first.code) == ascii_twin(second.code);
+    if (plain_twin(first.code) == '-' || (first.size == a.size && second.size == b.size))
+        return plain_twin(first.code) == plain_twin(second.code);
     /* With no table of compositions, any letter past ASCII may be the other's composed form. */
     diag_char single = first.size == a.size ? first : second;
     return (first.size == a.size || second.size == b.size) && single.code >= 0xC0 &&
            diag_width(a) == diag_width(b);
 }
 
-/* Also l, I and 1; O and 0; micro and mu; and ASCII against a script that has no accents on it. */
+/* Also l, I and 1; O and 0; and ASCII against a script that has no accents on it. */
 static bool may_be_confused(diag_slice a, diag_slice b) {
     uint32_t low = (uint32_t)diag_min(diag_decode(a).code, diag_decode(b).code);
     uint32_t high = (uint32_t)diag_max(diag_decode(a).code, diag_decode(b).code);
-    return are_twins(a, b) || (low == '0' && high == 'O') || (low == 0xB5 && high == 0x3BC) ||
+    return are_twins(a, b) || (low == '0' && high == 'O') ||
            (low < high && (low == '1' || low == 'I') && (high == 'I' || high == 'l')) ||
            (low < 0x80 && high >= 0x250 && high < DIAG_INVALID_BYTE);
 }

@@ -179,7 +179,7 @@ static bool ends_block(patch_block *block, size_t s, const row_key latest[2]) {
 
 /* Reads a row of each side in turn, until one turns up that the other side has too. */
 static void measure_block(patch_block *block, uint32_t tab_width) {
-    diag_side sides[] = {block->sides[OLD], block->sides[NEW]};
+    diag_side sides[2] = {block->sides[OLD], block->sides[NEW]};
     row_key latest[2];
     for (size_t s = OLD, failures = 0; failures < 2; s = NEW - s) {
         row_key key;

@@ -2,6 +2,7 @@
  * the format's table draws each part. */
 #include "render/render.h"
 
+#include "base/table.h"
 #include "render/chains.h"
 #include "render/format.h"
 
@@ -218,6 +219,10 @@ static void draw_tree(renderer *r, const diag_report *node, const diag_outline *
 static void compare_with_previous(renderer *r, const diag_report *report, diag_history *previous) {
     diag_history now = {diag_chain_hash(report, DIAG_ROLE_CONTEXT),
                         diag_chain_hash(report, DIAG_ROLE_INCLUDE)};
+    /* A frame may have no location, and each file may have a function of that name. */
+    now.frames = diag_hash_slice(
+        now.frames,
+        diag_string(diag_source_name(diag_outermost_source(diag_source_of(report->loc)))));
     r->repeats_frames = report->severity != DIAG_FATAL && now.frames == previous->frames;
     r->repeats_includes = report->severity != DIAG_FATAL && now.includes == previous->includes;
     *previous = now;

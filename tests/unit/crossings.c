@@ -1,4 +1,4 @@
-/* The machine formats, where they meet duplicates, captures, long chains and fixes. */
+/* Where features meet: the formats with duplicates, captures, chains, frames and fixes. */
 #include "support.h"
 
 static diag_source *file(const char *name, const char *text) {
@@ -69,7 +69,31 @@ TEST(a_token_is_not_put_after_what_may_be_a_comment) {
     diag_capture_drop(capture);
 }
 
-RUN_TESTS(CASE(a_duplicate_keeps_its_includer_from_looking_clean),
+TEST(a_frame_of_the_same_text_is_drawn_again_in_another_file) {
+    remake_engine((diag_engine_options){0},
+                  &(diag_style){.format = DIAG_FORMAT_SHORT, .layout = DIAG_LAYOUT_LATEST});
+    diag_context_enter(engine, diag_nowhere(), "in function", "main");
+    diag_fail(engine, at(file("m.c", "x"), "x"), "one");
+    diag_fail(engine, at(file("m.c", "x"), "x"), "two");
+    diag_fail(engine, at(file("n.c", "x"), "x"), "three");
+    assert_string_equal(output->text, "m.c:1:1: error: one\n"
+                                      "m.c:1:1: note: in function 'main'\n"
+                                      "m.c:1:1: error: two\n"
+                                      "n.c:1:1: error: three\n"
+                                      "n.c:1:1: note: in function 'main'\n");
+}
+
+TEST(a_greek_question_mark_is_told_from_a_semicolon) {
+    diag_loc mark = at(file("a.c", "x = 1\xCD\xBE\n"), "\xCD\xBE");
+    diag_report *report = diag_error(engine, mark, "wrong");
+    diag_fix_replace(diag_fix_add(report, DIAG_FIX_SAFE, "correct it"), mark, ";", 1);
+    assert_contains(drawn(report, NULL), "  1 - x = 1<U+037E>\n"
+                                         "  1 + x = 1;\n");
+}
+
+RUN_TESTS(CASE(a_frame_of_the_same_text_is_drawn_again_in_another_file),
+          CASE(a_greek_question_mark_is_told_from_a_semicolon),
+          CASE(a_duplicate_keeps_its_includer_from_looking_clean),
           CASE(a_pull_is_refused_while_reports_are_to_come),
           CASE(each_format_counts_the_middle_of_a_long_chain),
 
