@@ -87,7 +87,7 @@ static void add_segment(diag_path *path, diag_slice segment, bool is_uri) {
         path->is_untidy = true;
     } else if (path->is_absolute && start == strlen("//") && starts_with_drive(segment)) {
         path->drive = segment.bytes[0];
-        path->bytes[start + 1] &= ~('a' - 'A');
+        path->bytes[start + 1] = (char)(path->drive >= 'a' ? path->drive - 'a' + 'A' : path->drive);
         path->top = path->normal.size;
     }
 }

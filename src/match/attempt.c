@@ -214,6 +214,12 @@ static void keep_text(diag_tracker *tracker, diag_attempt *attempt, diag_slice t
         diag_clear_subject(tracker, draft->subject);
 }
 
+/* The macros name the site twice, and a compiler need not give the two literals one address. */
+static bool was_tallied(const diag_attempt *attempt, const char *site) {
+    const char *tallied = attempt->tallied_site;
+    return site && tallied && (site == tallied || strcmp(site, tallied) == 0);
+}
+
 /* A decline outside any attempt is a whole attempt of its own. */
 static void decline(diag_tracker *tracker, const char *site, diag_loc loc, diag_slice text) {
     bool is_stray = diag_match_depth(tracker) == 0;
@@ -222,7 +228,7 @@ static void decline(diag_tracker *tracker, const char *site, diag_loc loc, diag_
     diag_attempt *attempt = diag_current_attempt(tracker);
     if (attempt) {
         diag_reason *reason = attempt->reason;
-        if (!site || site != attempt->tallied_site)
+        if (!was_tallied(attempt, site))
             reason = diag_reason_for(tracker, attempt->draft.pattern, site,
                                      site && *site != '\0' ? diag_string("") : text, text);
         set_reason(attempt, reason, loc);

@@ -324,6 +324,12 @@ static void draw_block(diag_canvas *canvas, const patch_hunk *hunk, const patch_
     diag_draw_left_out(canvas, 0, "", diag_max(hidden[OLD], hidden[NEW]), "difference");
 }
 
+static void draw_gap(diag_canvas *canvas) {
+    diag_draw_line_number(canvas, 0);
+    diag_put_string(canvas->out, diag_bar(canvas));
+    diag_end_row(canvas);
+}
+
 void diag_draw_patch(diag_canvas *canvas, const diag_fix *fix) {
     const diag_style *style = diag_style_of(canvas);
     const diag_source *source = diag_source_of(fix->report->loc);
@@ -331,6 +337,7 @@ void diag_draw_patch(diag_canvas *canvas, const diag_fix *fix) {
     int64_t shift = 0;
     size_t index = 0;
     size_t blocks = 0;
+    bool follows_removal = false;
     patch_hunk hunk;
     for (; index < fix->edits.count && blocks < style->max_labels;
          index = hunk.sides[OLD].end_edit) {
@@ -345,6 +352,11 @@ void diag_draw_patch(diag_canvas *canvas, const diag_fix *fix) {
                 source = hunk.source;
                 shift = 0;
             }
+            /* A "-" row and a "+" row of two blocks were not compared, so they must not touch. */
+            if (follows_removal && block.counts[OLD] == 0 && !is_elsewhere &&
+                blocks < style->max_labels)
+                draw_gap(canvas);
+            follows_removal = block.counts[NEW] == 0;
             if (blocks++ < style->max_labels && !draw_last_newline(canvas, &block))
                 draw_block(canvas, &hunk, &block);
             shift += (int64_t)block.counts[NEW] - (int64_t)block.counts[OLD];

@@ -45,14 +45,15 @@ static const char *clusters_of(const char *text) {
     return to->text;
 }
 
-#define ZWJ "\u200D"
-#define ZWNJ "\u200C"
-#define VIRAMA "\u094D"
-#define NUKTA "\u093C"
+#define ZWJ "\xE2\x80\x8D"
+#define ZWNJ "\xE2\x80\x8C"
+#define VIRAMA "\xE0\xA5\x8D"
+#define NUKTA "\xE0\xA4\xBC"
 
 TEST(marks_jamo_flags_and_emoji_join) {
-    assert_string_equal(clusters_of("e\u0301x\t\u0301"), "e\u0301|x|\t|\u0301");
-    assert_string_equal(clusters_of("\u1112\u1161\u11AB글"), "\u1112\u1161\u11AB|글");
+    assert_string_equal(clusters_of("e\xCC\x81x\t\xCC\x81"), "e\xCC\x81|x|\t|\xCC\x81");
+    assert_string_equal(clusters_of("\xE1\x84\x92\xE1\x85\xA1\xE1\x86\xAB글"),
+                        "\xE1\x84\x92\xE1\x85\xA1\xE1\x86\xAB|글");
     assert_string_equal(clusters_of("🇯🇵🇫🇷🇩"), "🇯🇵|🇫🇷|🇩");
     assert_string_equal(clusters_of("👩🏽" ZWJ "🚀🚀"), "👩🏽" ZWJ "🚀|🚀");
     assert_string_equal(clusters_of("a" ZWJ "🚀"), "a" ZWJ "|🚀");
@@ -84,11 +85,11 @@ TEST(a_conjunct_is_never_cut_or_half_underlined) {
 }
 
 TEST(recent_characters_have_their_widths) {
-    assert_int_equal(diag_width(diag_string("\U0001FAE9")), 2); /* an emoji of Unicode 16 */
-    assert_int_equal(diag_width(diag_string("\U0001FAEA")), 2); /* an emoji of Unicode 17 */
-    assert_int_equal(diag_width(diag_string("\U0003FFF0")), 2); /* kept for ideographs */
-    assert_int_equal(diag_width(diag_string("a\u1ACF")), 1);    /* an accent of Unicode 17 */
-    assert_int_equal(diag_width(diag_string("\U00016D63")), 1); /* a Kirat Rai vowel */
+    assert_int_equal(diag_width(diag_string("\xF0\x9F\xAB\xA9")), 2); /* an emoji of Unicode 16 */
+    assert_int_equal(diag_width(diag_string("\xF0\x9F\xAB\xAA")), 2); /* an emoji of Unicode 17 */
+    assert_int_equal(diag_width(diag_string("\xF0\xBF\xBF\xB0")), 2); /* kept for ideographs */
+    assert_int_equal(diag_width(diag_string("a\xE1\xAB\x8F")), 1);    /* an accent of Unicode 17 */
+    assert_int_equal(diag_width(diag_string("\xF0\x96\xB5\xA3")), 1); /* a Kirat Rai vowel */
 }
 
 TEST(every_case_of_the_standard) {

@@ -257,22 +257,25 @@ static const char *difference(const char *typed, const char *name) {
 }
 
 TEST(a_name_that_looks_the_same_says_how_it_differs) {
-    assert_string_equal(advice("\u0441ount", AMONG("count", "mount")),
-                        "did you mean 'count'? it looks like 'count', but has '\u0441' (U+0441) "
+    assert_string_equal(advice("\xD1\x81ount", AMONG("count", "mount")),
+                        "did you mean 'count'? it looks like 'count', but has '\xD1\x81' (U+0441) "
                         "in place of 'c' (likely)");
-    assert_string_equal(difference("c", "\u0441"),
-                        "has 'c' in place of '\u0441' (U+0441) (likely)");
-    assert_string_equal(difference("c\u0585unt", "count"),
-                        "has '\u0585' (U+0585) in place of 'o' (likely)");
-    assert_string_equal(difference("\uFF49\uFF46", "if"),
-                        "has '\uFF49' (U+FF49) in place of 'i' (likely)");
-    assert_string_equal(difference("\u2013all", "--all"),
-                        "has '\u2013' (U+2013) in place of '--' (likely)");
-    assert_string_equal(difference("cafe\u0301", "caf\u00E9"),
-                        "has 'e\u0301' (U+0065 U+0301) in place of '\u00E9' (U+00E9) (likely)");
-    assert_string_equal(difference("x\u200B", "x"), "has an invisible U+200B (likely)");
+    assert_string_equal(difference("c", "\xD1\x81"),
+                        "has 'c' in place of '\xD1\x81' (U+0441) (likely)");
+    assert_string_equal(difference("c\xD6\x85unt", "count"),
+                        "has '\xD6\x85' (U+0585) in place of 'o' (likely)");
+    assert_string_equal(difference("\xEF\xBD\x89\xEF\xBD\x86", "if"),
+                        "has '\xEF\xBD\x89' (U+FF49) in place of 'i' (likely)");
+    assert_string_equal(difference("\xE2\x80\x93"
+                                   "all",
+                                   "--all"),
+                        "has '\xE2\x80\x93' (U+2013) in place of '--' (likely)");
+    assert_string_equal(difference("cafe\xCC\x81", "caf\xC3\xA9"),
+                        "has 'e\xCC\x81' (U+0065 U+0301) in place of '\xC3\xA9' (U+00E9) (likely)");
+    assert_string_equal(difference("x\xE2\x80\x8B", "x"), "has an invisible U+200B (likely)");
     assert_string_equal(difference("port\r", "port"), "has an invisible U+000D (likely)");
-    assert_string_equal(difference("port", "\uFEFFport"), "lacks an invisible U+FEFF (likely)");
+    assert_string_equal(difference("port", "\xEF\xBB\xBFport"),
+                        "lacks an invisible U+FEFF (likely)");
     assert_string_equal(difference("port ", "port"), "has white space at one end (likely)");
     assert_string_equal(difference("fi1e", "file"),
                         "has the digit '1' in place of a small 'l' (likely)");
@@ -280,7 +283,7 @@ TEST(a_name_that_looks_the_same_says_how_it_differs) {
 
 TEST(a_difference_that_can_be_seen_gets_no_note) {
     assert_string_equal(difference("cuont", "count"), "");
-    assert_string_equal(difference("cafe", "caf\u00E9"), "");
+    assert_string_equal(difference("cafe", "caf\xC3\xA9"), "");
     assert_string_equal(difference("дама", "дача"), "");
     assert_string_equal(difference("名後表", "名前表"), "");
     assert_string_equal(suggestion("имя", AMONG("abc")), "");
