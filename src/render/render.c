@@ -114,7 +114,8 @@ static const diag_report *draw_chain(renderer *r, diag_chain chain, size_t budge
 }
 
 /* A node's first children are the macros that its location came from, and then its steps. */
-static void draw_origin(renderer *r, const diag_report *node, const diag_outline *at) {
+static DIAG_NOINLINE void draw_origin(renderer *r, const diag_report *node,
+                                      const diag_outline *at) {
     const diag_expansion *macro = diag_expansion_of(node->loc);
     size_t macros = macro ? diag_min(macro->depth, DIAG_MAX_STEPS) : 0;
     size_t budget = diag_style_of(&r->canvas)->max_depth;
@@ -124,7 +125,8 @@ static void draw_origin(renderer *r, const diag_report *node, const diag_outline
     draw_chain(r, diag_chain_at(steps, DIAG_ROLE_VIA, SIZE_MAX, folds), budget, "location", at);
 }
 
-static void draw_frames(renderer *r, const diag_report *first, const diag_outline *at) {
+static DIAG_NOINLINE void draw_frames(renderer *r, const diag_report *first,
+                                      const diag_outline *at) {
     diag_chain chain =
         diag_chain_at(first, DIAG_ROLE_CONTEXT, SIZE_MAX, diag_is_latest(&r->canvas));
     bool is_fatal = first->parent->severity == DIAG_FATAL;
@@ -168,9 +170,11 @@ static bool is_drawn_already(const diag_report *child, const diag_outline *at) {
            diag_slice_equals(child->message, at->drawn_fix->title);
 }
 
-/* Draws a child, unless draw_origin or draw_too_deep has it. Returns the next one to draw. */
-static const diag_report *draw_child(renderer *r, const diag_report *child,
-                                     const diag_outline *at) {
+/* Draws a child, unless draw_origin or draw_too_deep has it. Returns the next one to draw.
+ * It is inline, and the drawing of chains is not, so that each level of a tree takes little stack.
+ */
+static inline const diag_report *draw_child(renderer *r, const diag_report *child,
+                                            const diag_outline *at) {
     bool is_too_deep = at->depth > diag_style_of(&r->canvas)->max_depth;
     if (child->role == DIAG_ROLE_INCLUDE) {
         if (at->depth > 1 || !r->repeats_includes)
