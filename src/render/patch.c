@@ -324,7 +324,7 @@ static void draw_block(diag_canvas *canvas, const patch_hunk *hunk, const patch_
     diag_draw_left_out(canvas, 0, "", diag_max(hidden[OLD], hidden[NEW]), "difference");
 }
 
-static void draw_gap(diag_canvas *canvas) {
+static void draw_empty_row(diag_canvas *canvas) {
     diag_draw_line_number(canvas, 0);
     diag_put_string(canvas->out, diag_bar(canvas));
     diag_end_row(canvas);
@@ -355,7 +355,7 @@ void diag_draw_patch(diag_canvas *canvas, const diag_fix *fix) {
             /* A "-" row and a "+" row of two blocks were not compared, so they must not touch. */
             if (follows_removal && block.counts[OLD] == 0 && !is_elsewhere &&
                 blocks < style->max_labels)
-                draw_gap(canvas);
+                draw_empty_row(canvas);
             follows_removal = block.counts[NEW] == 0;
             if (blocks++ < style->max_labels && !draw_last_newline(canvas, &block))
                 draw_block(canvas, &hunk, &block);
