@@ -63,7 +63,8 @@ size_t diag_report_message_size(const diag_report *report) {
     return readable(report)->message.size;
 }
 
-size_t diag_omitted_steps(const diag_report *report) {
+/* The macros and steps of its location that have no node. */
+static size_t omitted_steps(const diag_report *report) {
     const diag_origin *origin = report->loc.origin;
     size_t steps = origin ? origin->step_count : 0;
     size_t macros = origin && origin->expansion ? origin->expansion->depth : 0;
@@ -71,7 +72,7 @@ size_t diag_omitted_steps(const diag_report *report) {
 }
 
 size_t diag_report_omitted(const diag_report *report) {
-    return report ? report->omitted_frames + diag_omitted_steps(report) : 0;
+    return report ? report->omitted_frames + omitted_steps(report) : 0;
 }
 
 const diag_report *diag_report_parent(const diag_report *node) {
@@ -87,6 +88,16 @@ const diag_report *diag_report_after(const diag_report *root, const diag_report 
 
 const diag_report *diag_report_next(const diag_report *root, const diag_report *node) {
     return node && node->first_child ? node->first_child : diag_report_after(root, node);
+}
+
+const diag_report *diag_next_with_depth(const diag_report *root, const diag_report *node,
+                                        size_t *depth) {
+    const diag_report *next = diag_report_next(root, node);
+    if (!next)
+        return NULL;
+    for (++*depth; node != next->parent; node = node->parent)
+        --*depth;
+    return next;
 }
 
 const diag_label_info *diag_report_label(const diag_report *report, size_t index) {

@@ -126,8 +126,9 @@ diag_slice diag_severity_word(diag_severity severity);
 static inline const char *diag_severity_name(diag_severity severity) {
     return diag_severity_word(severity).bytes;
 }
-/* The macros and steps of its location that have no node. */
-size_t diag_omitted_steps(const diag_report *report);
+/* diag_report_next, which also moves `*depth` from that of `node` to that of the result. */
+const diag_report *diag_next_with_depth(const diag_report *root, const diag_report *node,
+                                        size_t *depth);
 /* The rule's id, or NULL. */
 const char *diag_rule_id(const diag_report *report);
 /* Takes the first group off a list such as "unused,all". False if there is none left. */

@@ -12,12 +12,12 @@ diag_source *diag_no_source(int error) {
 
 static bool fill_source(diag_source *source, const char *name, diag_slice text,
                         diag_keeping keeping) {
-    diag_message title = {diag_string(name && *name ? name : "<input>"), NULL};
+    diag_slice title = diag_string(name && *name ? name : "<input>");
     source->origin.source = source;
     source->text = text;
     source->has_text = keeping != DIAG_NO_TEXT;
     source->bom_size = diag_starts_with(text, diag_string("\xEF\xBB\xBF")) ? 3 : 0;
-    if (!diag_arena_print(&source->arena, title, &source->name))
+    if (!diag_arena_copy(&source->arena, title, &source->name))
         return false;
     if (keeping == DIAG_COPY_TEXT && !diag_arena_copy(&source->arena, text, &source->text))
         return false;

@@ -27,10 +27,6 @@ static void make_outgoing(diag_tree *tree, diag_list *from) {
 
 /* ---- Emergency reports ---- */
 
-static bool is_emergency(const diag_tree *tree) {
-    return tree->arena.heap == NULL;
-}
-
 static diag_tree *copy_emergency(diag_emergency_report *copy,
                                  const diag_emergency_report *original) {
     *copy = *original;
@@ -139,6 +135,17 @@ static void write_to_output(diag_plugin *output, diag_tree *tree) {
     diag_free_if_unused(tree);
 }
 
+static void give_to_output(diag_plugin *output, diag_tree *tree) {
+    if (tree->is_withheld) {
+        if (output->methods->withheld)
+            output->methods->withheld(output, &tree->root);
+    } else if (diag_is_emergency(tree)) {
+        write_emergency(output, tree);
+    } else {
+        write_to_output(output, tree);
+    }
+}
+
 /* Gives the first outgoing report to the next output. After the last, that report is written. */
 static void write_next(diag_engine *engine) {
     diag_run *run = &engine->run;
@@ -149,13 +156,8 @@ static void write_next(diag_engine *engine) {
         if (!tree->is_withheld && !has_output_for(engine, tree))
             diag_write_to_stderr(engine, &tree->root);
         diag_mark_done(tree, &run->outgoing);
-    } else if (tree->is_withheld) {
-        if (takes_reports(output) && output->methods->withheld)
-            output->methods->withheld(output, &tree->root);
-    } else if (takes_reports(output) && is_emergency(tree)) {
-        write_emergency(output, tree);
     } else if (takes_reports(output)) {
-        write_to_output(output, tree);
+        give_to_output(output, tree);
     }
 }
 

@@ -186,8 +186,12 @@ void diag_make_pending(diag_engine *engine, diag_list reports);
 void diag_drain_all(diag_engine *engine);
 /* Takes a report off `from`, as one that no output will be given any more. */
 void diag_mark_done(diag_tree *tree, diag_list *from);
-/* Frees a report that is done, unless a handler or a capture still has it. */
+/* Frees a report that is done, unless a handler, a capture or the host still has it. */
 void diag_free_if_unused(diag_tree *tree);
+
+static inline bool diag_is_emergency(const diag_tree *tree) {
+    return tree->arena.heap == NULL;
+}
 
 /* ---- emit.c ---- */
 

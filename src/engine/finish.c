@@ -17,7 +17,7 @@ static size_t write_held_and_open(diag_engine *engine, bool is_fatal) {
     /* The first is looked up each time, since a handler may end any of them. */
     for (size_t i = 0; i < open && run->open.first; i++) {
         diag_tree *tree = diag_list_first(&run->open);
-        tree->is_leftover = tree->arena.heap != NULL; /* an emergency report is not the host's */
+        tree->is_leftover = !diag_is_emergency(tree); /* an emergency report is not the host's */
         diag_emit(&tree->root);
     }
     return held.count + open;

@@ -108,10 +108,8 @@ static void put_notes(diag_text *out, const diag_report *report) {
                                     "context", "mismatch", "include"};
     diag_json_list notes = {out, ",\"notes\":", 0};
     size_t depth = 0;
-    for (const diag_report *node = report, *next; (next = diag_report_next(report, node)) != NULL;
-         node = next) {
-        for (depth++; node != next->parent; node = node->parent)
-            depth--;
+    const diag_report *next = report;
+    while ((next = diag_next_with_depth(report, next, &depth)) != NULL) {
         diag_json_item(&notes);
         diag_put_json_field(out, "{\"role\":", roles[next->role - DIAG_ROLE_NOTE]);
         diag_put_json_number(out, ",\"depth\":", depth);

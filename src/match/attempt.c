@@ -18,8 +18,7 @@ static bool is_chosen(const diag_tracker *tracker, const diag_pattern *pattern, 
 
 /* Hashing a name costs as much as all the rest of a counted attempt, so its address is a hint. */
 static diag_pattern *pattern_at(diag_tracker *tracker, diag_slice name) {
-    size_t slot =
-        diag_hash_number(0, (uintptr_t)name.bytes) % DIAG_COUNT_OF(tracker->run.recent_patterns);
+    size_t slot = diag_hash_address(name.bytes) % DIAG_COUNT_OF(tracker->run.recent_patterns);
     diag_pattern **recent = &tracker->run.recent_patterns[slot];
     if (!*recent || !diag_slice_equals((*recent)->name, name))
         *recent = diag_pattern_named(tracker, name);

@@ -20,6 +20,14 @@ static const diag_rule missed_rule = {.id = "pattern-missed",
                                       .group = "patterns",
                                       .summary = "A rewrite pattern declined."};
 
+static diag_slice reason_text(const diag_why *why, const diag_reason *counted) {
+    return why ? (diag_slice){why->text, why->size} : diag_string(counted->stats.text);
+}
+
+static const char *reason_site(const diag_why *why, const diag_reason *counted) {
+    return why ? why->site : counted->stats.site;
+}
+
 /* "WriteToStore declined after 6 checks: dimension 0 may be out of bounds (lower.c:88)". A decline
  * whose text was not kept has the words that it was `counted` under, if any. */
 static void describe(diag_text *out, const diag_record *record, const diag_reason *counted) {
@@ -42,8 +50,8 @@ static void describe(diag_text *out, const diag_record *record, const diag_reaso
     diag_put_string(out, why || counted ? ": " : " and gave no reason");
     if (!why && !counted)
         return;
-    diag_put(out, why ? (diag_slice){why->text, why->size} : diag_string(counted->stats.text));
-    const char *site = why ? why->site : counted->stats.site;
+    diag_put(out, reason_text(why, counted));
+    const char *site = reason_site(why, counted);
     if (*site != '\0')
         diag_text_printf(out, " (%s)", site);
 }
@@ -54,11 +62,11 @@ static diag_report *add_decline_values(diag_report *node, const diag_record *rec
     const diag_why *why = record->why;
     if (why && why->kind == DIAG_WHY_NO_PATTERN)
         return node;
-    diag_slice site = diag_string(why ? why->site : counted ? counted->stats.site : "");
     diag_add_value(node, "pattern", DIAG_TEXT_VALUE, record->pattern->name);
-    if (why || counted)
-        diag_add_value(node, "reason", DIAG_TEXT_VALUE,
-                       why ? (diag_slice){why->text, why->size} : diag_string(counted->stats.text));
+    if (!why && !counted)
+        return node;
+    diag_add_value(node, "reason", DIAG_TEXT_VALUE, reason_text(why, counted));
+    diag_slice site = diag_string(reason_site(why, counted));
     if (site.size > 0)
         diag_add_value(node, "site", DIAG_TEXT_VALUE, site);
     return node;

@@ -53,6 +53,11 @@ static inline size_t diag_room_after(const diag_canvas *canvas, size_t used) {
     return diag_max(diag_style_of(canvas)->width, used + DIAG_MIN_ROOM) - used;
 }
 
+static inline diag_highlight diag_highlight_of_mark(const diag_canvas *canvas,
+                                                    const diag_mark *mark) {
+    return mark->is_primary ? canvas->primary : DIAG_HIGHLIGHT_SECONDARY;
+}
+
 void diag_change_highlight(diag_canvas *canvas, diag_highlight highlight);
 
 static inline void diag_set_highlight(diag_canvas *canvas, diag_highlight highlight) {

@@ -64,10 +64,8 @@ static const diag_report *end_of_nesting(const diag_report *root) {
     const diag_report *deepest_note = NULL;
     size_t deepest = 0;
     size_t depth = 0;
-    for (const diag_report *node = root, *next; (next = diag_report_next(root, node)) != NULL;
-         node = next) {
-        for (depth++; node != next->parent; node = node->parent)
-            depth--;
+    const diag_report *next = root;
+    while ((next = diag_next_with_depth(root, next, &depth)) != NULL) {
         if (next->role == DIAG_ROLE_CAUSE)
             last_cause = next;
         if (next->role == DIAG_ROLE_NOTE && depth >= deepest) {

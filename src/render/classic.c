@@ -22,7 +22,7 @@ static void draw_classic_line(diag_canvas *canvas, const diag_mark *mark) {
     diag_draw_window(canvas, &window);
     diag_end_row(canvas);
     diag_put_repeated(canvas->out, ' ', segment.x + (has_gutter ? diag_gutter_width(canvas) : 0));
-    diag_set_highlight(canvas, mark->is_primary ? canvas->primary : DIAG_HIGHLIGHT_SECONDARY);
+    diag_set_highlight(canvas, diag_highlight_of_mark(canvas, mark));
     diag_put_char(canvas->out, '^');
     diag_put_repeated(canvas->out, '~', segment.x_end - segment.x - 1);
     diag_end_row(canvas);

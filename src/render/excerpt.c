@@ -28,10 +28,6 @@ typedef struct drawing {
     size_t x; /* the next cell in this row; blanks are written only when something follows */
 } drawing;
 
-static diag_highlight highlight_of_mark(const drawing *d, const diag_mark *mark) {
-    return mark->is_primary ? d->canvas->primary : DIAG_HIGHLIGHT_SECONDARY;
-}
-
 static inline void move_to(drawing *d, size_t x) {
     if (x > d->x) {
         diag_put_repeated(d->canvas->out, ' ', x - d->x);
@@ -56,7 +52,7 @@ static void put_glyphs(drawing *d, const char *glyph, size_t count) {
 
 static inline void draw_glyph(drawing *d, size_t x, const char *glyph, const diag_mark *mark) {
     move_to(d, x);
-    diag_set_highlight(d->canvas, highlight_of_mark(d, mark));
+    diag_set_highlight(d->canvas, diag_highlight_of_mark(d->canvas, mark));
     put_glyph(d, glyph);
     d->x++;
 }
@@ -130,8 +126,8 @@ static void draw_caption(drawing *d, const diag_mark *mark, size_t x, hanging le
         if (rows > 0 || !is_beside)
             begin_caption_row(d, left, x);
         move_to(d, row.size > 0 ? d->origin + x : 0);
-        diag_set_highlight(d->canvas,
-                           mark->has_help ? DIAG_HIGHLIGHT_HELP : highlight_of_mark(d, mark));
+        diag_set_highlight(d->canvas, mark->has_help ? DIAG_HIGHLIGHT_HELP
+                                                     : diag_highlight_of_mark(d->canvas, mark));
         diag_put_escaped(d->canvas->out, row);
         diag_end_row(d->canvas);
     }
@@ -200,7 +196,7 @@ static bool draw_underlines(drawing *d, const diag_segment *segments, size_t cou
         if (!owner)
             continue;
         move_to(d, d->origin + x);
-        diag_set_highlight(d->canvas, highlight_of_mark(d, owner->mark));
+        diag_set_highlight(d->canvas, diag_highlight_of_mark(d->canvas, owner->mark));
         diag_put_repeated(d->canvas->out, owner->mark->is_primary ? '^' : '-', until - x);
         d->x += until - x;
     }
@@ -251,7 +247,7 @@ static void draw_arm(drawing *d, const diag_segment *segment, const char *corner
     for (size_t rail = mark->rail + 1U; rail < d->rail_count; rail++)
         draw_glyph(d, d->x, d->rails[rail] ? d->glyphs->crossing : d->glyphs->across,
                    d->rails[rail] ? d->rails[rail] : mark);
-    diag_set_highlight(d->canvas, highlight_of_mark(d, mark));
+    diag_set_highlight(d->canvas, diag_highlight_of_mark(d->canvas, mark));
     put_glyphs(d, d->glyphs->across, d->origin + segment->x - d->x);
     d->x = d->origin + segment->x;
     draw_glyph(d, d->x, mark->is_primary ? "^" : "-", mark);
