@@ -195,13 +195,6 @@ size_t diag_width(diag_slice text) {
     return diag_fit(text, 0, SIZE_MAX, (diag_tabs){0}).x;
 }
 
-static void put_escape(diag_text *out, uint32_t code) {
-    bool is_byte = code >= DIAG_INVALID_BYTE;
-    diag_put_string(out, is_byte ? "<" : "<U+");
-    diag_put_hex(out, code, is_byte ? 2 : 4);
-    diag_put_char(out, '>');
-}
-
 void diag_put_escaped(diag_text *out, diag_slice text) {
     size_t safe = 0;
     while ((safe += diag_printable_run(diag_slice_from(text, safe))) < text.size) {
@@ -211,7 +204,10 @@ void diag_put_escaped(diag_text *out, diag_slice text) {
         diag_char c = diag_decode(diag_slice_from(text, safe));
         if (diag_needs_escape(c.code)) {
             diag_put(out, (diag_slice){text.bytes, safe});
-            put_escape(out, c.code);
+            if (c.code >= DIAG_INVALID_BYTE)
+                diag_text_printf(out, "<%02X>", (unsigned char)text.bytes[safe]);
+            else
+                diag_text_printf(out, "<U+%04X>", (unsigned)c.code);
             text = diag_slice_from(text, safe + c.size);
             safe = 0;
         } else {

@@ -37,10 +37,38 @@ diag_slice diag_without_dot_slash(diag_slice path) {
     return path;
 }
 
-diag_slice diag_trim(diag_slice text) {
-    while (text.size > 0 && diag_is_blank(text.bytes[0]))
-        text = diag_slice_from(text, 1);
-    while (text.size > 0 && diag_is_blank(text.bytes[text.size - 1]))
+size_t diag_run_of(diag_slice text, const char *set) {
+    size_t size = 0;
+    while (size < text.size && diag_is_one_of(text.bytes[size], set))
+        size++;
+    return size;
+}
+
+size_t diag_run_without(diag_slice text, const char *set) {
+    size_t size = 0;
+    while (size < text.size && !diag_is_one_of(text.bytes[size], set))
+        size++;
+    return size;
+}
+
+bool diag_take_prefix(diag_slice *text, const char *prefix) {
+    bool is_there = diag_starts_with(*text, diag_string(prefix));
+    *text = diag_slice_from(*text, is_there ? strlen(prefix) : 0);
+    return is_there;
+}
+
+diag_slice diag_take_until(diag_slice *text, const char *separators) {
+    diag_slice taken = {text->bytes, diag_run_without(*text, separators)};
+    *text = diag_slice_from(*text, diag_min(taken.size + 1, text->size));
+    return taken;
+}
+
+diag_slice diag_trim_end(diag_slice text, const char *set) {
+    while (text.size > 0 && diag_is_one_of(text.bytes[text.size - 1], set))
         text.size--;
     return text;
+}
+
+diag_slice diag_trim(diag_slice text) {
+    return diag_trim_end(diag_slice_from(text, diag_run_of(text, " \t")), " \t");
 }

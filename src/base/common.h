@@ -5,6 +5,8 @@
 #include <diag/base.h>
 #include <string.h>
 
+#define DIAG_DIGITS "0123456789"
+
 #define DIAG_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Keeps a function's large locals out of its caller's frame, where that caller recurses or is on
@@ -88,12 +90,30 @@ static inline bool diag_is_blank(char c) {
     return c == ' ' || c == '\t';
 }
 
+static inline bool diag_is_line_break(char c) {
+    return c == '\n' || c == '\r';
+}
+
+/* Unlike strchr, it finds a NUL in no set. */
+static inline bool diag_is_one_of(char c, const char *set) {
+    return c != '\0' && strchr(set, c);
+}
+
 /* The ending of a regular noun. */
 static inline const char *diag_plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }
 
 int diag_slice_compare(diag_slice a, diag_slice b);
+/* As strspn and strcspn: how many bytes at the start are in the set, or are not. */
+size_t diag_run_of(diag_slice text, const char *set);
+size_t diag_run_without(diag_slice text, const char *set);
+/* Takes `prefix` off `*text`, if that starts with it. */
+bool diag_take_prefix(diag_slice *text, const char *prefix);
+/* Takes the text up to the first of `separators`, or to its end, and drops that separator. */
+diag_slice diag_take_until(diag_slice *text, const char *separators);
+/* Without the bytes at its end that are in the set. */
+diag_slice diag_trim_end(diag_slice text, const char *set);
 /* Without blanks at either end. */
 diag_slice diag_trim(diag_slice text);
 /* The offset of the first `part` in `text`, or DIAG_NONE. */

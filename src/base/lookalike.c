@@ -110,7 +110,7 @@ bool diag_look_the_same(diag_slice typed, diag_slice name) {
 static void put_glyph_name(diag_text *out, diag_slice glyph) {
     bool is_seen = !is_unseen_glyph(glyph);
     char c = glyph.bytes[0];
-    if (glyph.size == 1 && is_seen && strchr("01IOl", c))
+    if (glyph.size == 1 && is_seen && diag_is_one_of(c, "01IOl"))
         diag_put_string(out, c == 'l'           ? "a small "
                              : diag_is_digit(c) ? "the digit "
                                                 : "a capital ");
@@ -118,10 +118,8 @@ static void put_glyph_name(diag_text *out, diag_slice glyph) {
         diag_text_printf(out, "'%.*s'", (int)glyph.size, glyph.bytes);
     if (diag_is_plain(glyph))
         return;
-    for (const char *lead = is_seen ? " (" : ""; glyph.size > 0; lead = " ") {
-        diag_text_printf(out, "%sU+%04X", lead, (unsigned)diag_decode(glyph).code);
-        glyph = diag_slice_from(glyph, diag_decode(glyph).size);
-    }
+    for (const char *lead = is_seen ? " (" : ""; glyph.size > 0; lead = " ")
+        diag_text_printf(out, "%sU+%04X", lead, (unsigned)diag_take_char(&glyph));
     diag_put_string(out, is_seen ? ")" : "");
 }
 

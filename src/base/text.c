@@ -30,15 +30,19 @@ static void write_to_drain(diag_text *text, const char *bytes, size_t size) {
         text->failed = true;
 }
 
+static void empty_into_drain(diag_text *text) {
+    write_to_drain(text, text->bytes, text->size);
+    text->size = 0;
+}
+
 /* One byte always stays free, for the NUL. */
 void diag_text_append(diag_text *out, const char *bytes, size_t size) {
     if (!out || !bytes || size == 0)
         return;
     if (!diag_text_reserve(out, size)) {
         if (out->drain.write) {
-            write_to_drain(out, out->bytes, out->size);
+            empty_into_drain(out);
             write_to_drain(out, bytes, size);
-            out->size = 0;
             return;
         }
         out->failed = true;
@@ -50,16 +54,17 @@ void diag_text_append(diag_text *out, const char *bytes, size_t size) {
     out->size += size;
 }
 
+/* If it does not fit and the text cannot grow, it gets all of the buffer, and no more. */
 static void put_message(diag_text *out, diag_message message) {
-    size_t room = out->capacity - out->size;
-    size_t size = diag_message_print(message, out->bytes + out->size, room);
-    if (size >= room && grow_text(out, size)) {
-        diag_message_print(message, out->bytes + out->size, size + 1);
-    } else if (size >= room) {
-        out->failed = true;
-        size = room - 1;
+    size_t size = diag_message_print(message, out->bytes + out->size, out->capacity - out->size);
+    if (size >= out->capacity - out->size) {
+        if (!grow_text(out, size) && out->drain.write)
+            empty_into_drain(out);
+        diag_message_print(message, out->bytes + out->size, out->capacity - out->size);
     }
-    out->size += size;
+    size_t kept = diag_min(size, out->capacity - out->size - 1);
+    out->failed |= kept < size;
+    out->size += kept;
 }
 
 void diag_text_printf_v(diag_text *out, const char *format, va_list args) {
@@ -115,20 +120,13 @@ void diag_put_number(diag_text *out, uint64_t number) {
     }
 }
 
-void diag_put_hex(diag_text *out, uint32_t number, unsigned digits) {
-    while (digits-- > 0)
-        diag_put_char(out, "0123456789ABCDEF"[number >> 4 * digits & 15]);
-}
-
 void diag_put_percent_encoded(diag_text *out, diag_slice text, const char *kept) {
     for (size_t i = 0; i < text.size; i++) {
         char c = text.bytes[i];
-        if (diag_is_letter(c) || diag_is_digit(c) || (c != '\0' && strchr(kept, c))) {
+        if (diag_is_letter(c) || diag_is_digit(c) || diag_is_one_of(c, kept))
             diag_put_char(out, c);
-        } else {
-            diag_put_char(out, '%');
-            diag_put_hex(out, (unsigned char)c, 2);
-        }
+        else
+            diag_text_printf(out, "%%%02X", (unsigned char)c);
     }
 }
 
@@ -144,8 +142,7 @@ const char *diag_text_string(diag_text *text) {
 }
 
 bool diag_text_flush(diag_text *text) {
-    write_to_drain(text, text->bytes, text->size);
-    text->size = 0;
+    empty_into_drain(text);
     bool is_flushed = !text->drain.flush || text->drain.flush(text->drain.context);
     bool is_whole = is_flushed && !text->failed;
     text->failed = false;

@@ -15,11 +15,11 @@ struct diag_text {
     bool failed; /* it was cut, or the drain refused it */
 };
 
-/* Starts in the caller's buffer. */
-static inline diag_text diag_text_make(char *buffer, size_t capacity, diag_heap *heap,
-                                       diag_writer drain) {
-    return (diag_text){.bytes = buffer, .capacity = capacity, .heap = heap, .drain = drain};
-}
+/* Initializes a text that has only this array, and perhaps a drain. */
+#define DIAG_TEXT_IN(array) \
+    { .bytes = (array), .capacity = sizeof(array) }
+#define DIAG_TEXT_TO(writer, array) \
+    { .bytes = (array), .capacity = sizeof(array), .drain = (writer) }
 
 static inline diag_slice diag_text_slice(const diag_text *text) {
     return diag_slice_of(text->bytes, text->size);
@@ -70,14 +70,6 @@ static inline size_t diag_digits(uint64_t number) {
 
 void diag_put_number(diag_text *out, uint64_t number);
 
-/* Right-aligned in `width` cells. */
-static inline void diag_put_padded(diag_text *out, uint64_t number, size_t width) {
-    diag_put_repeated(out, ' ', width - diag_min(width, diag_digits(number)));
-    diag_put_number(out, number);
-}
-
-/* Upper case, with leading zeroes. */
-void diag_put_hex(diag_text *out, uint32_t number, unsigned digits);
 /* Encodes all but letters, digits and the characters in `kept`. */
 void diag_put_percent_encoded(diag_text *out, diag_slice text, const char *kept);
 /* Something that is a URI already: encodes only the bytes that none may hold. */

@@ -15,6 +15,13 @@ typedef struct diag_char {
 /* The first character of text that is not empty. */
 diag_char diag_decode(diag_slice text);
 
+/* Takes that character off `*text`, and returns its code. */
+static inline uint32_t diag_take_char(diag_slice *text) {
+    diag_char c = diag_decode(*text);
+    *text = diag_slice_from(*text, c.size);
+    return c.code;
+}
+
 /* The start of the character that holds `offset`, which may be the end. */
 size_t diag_char_start(diag_slice text, size_t offset);
 

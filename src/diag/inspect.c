@@ -16,11 +16,8 @@ const char *diag_rule_id(const diag_report *report) {
 }
 
 bool diag_take_group(diag_slice *groups, diag_slice *group) {
-    for (group->size = 0; group->size == 0 && groups->size > 0;) {
-        size_t size = diag_min(diag_slice_find(*groups, diag_string(",")), groups->size);
-        *group = diag_trim((diag_slice){groups->bytes, size});
-        *groups = diag_slice_from(*groups, diag_min(size + 1, groups->size));
-    }
+    for (group->size = 0; group->size == 0 && groups->size > 0;)
+        *group = diag_trim(diag_take_until(groups, ","));
     return group->size > 0;
 }
 

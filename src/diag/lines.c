@@ -10,10 +10,6 @@
 
 #include "base/utf8.h"
 
-static bool is_newline(char c) {
-    return c == '\n' || c == '\r';
-}
-
 /* Counts each LF, and each CR that no LF follows, so it reads one byte more than 128. Sets
  * `*has_lone_cr` if there is such a CR. */
 static uint32_t breaks_in_128(const char *bytes, bool *has_lone_cr) {
@@ -81,14 +77,14 @@ static diag_line scan_line_ends(const diag_source *source, uint32_t number, size
     size_t start = offset;
     size_t end = offset;
     bool is_plain = true;
-    bool is_start = start == 0 || is_newline(bytes[start - 1]);
+    bool is_start = start == 0 || diag_is_line_break(bytes[start - 1]);
     for (size_t run = is_start ? 0 : 64; run == 64 && start >= source->bom_size + 64U; start -= run)
         run = printable_tail(bytes + start - 64);
     for (size_t run = 64; run == 64 && source->text.size - end >= 64; end += run)
         run = printable_head(bytes + end);
-    for (; start > source->bom_size && !is_newline(bytes[start - 1]); start--)
+    for (; start > source->bom_size && !diag_is_line_break(bytes[start - 1]); start--)
         is_plain &= diag_is_printable_ascii(bytes[start - 1]);
-    for (; end < source->text.size && !is_newline(bytes[end]); end++)
+    for (; end < source->text.size && !diag_is_line_break(bytes[end]); end++)
         is_plain &= diag_is_printable_ascii(bytes[end]);
     return (diag_line){number, (uint32_t)start, (uint32_t)end, is_plain};
 }

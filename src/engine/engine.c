@@ -27,8 +27,8 @@ diag_engine *diag_engine_new(const diag_engine_options *options) {
     engine->needs_closing = true;
     engine->lasting.heap = engine->run_arena.heap = engine->policy.arena.heap = &engine->heap;
     engine->frame_text.heap = engine->printing.heap = &engine->heap;
-    engine->out = diag_text_make(engine->out_buffer, sizeof engine->out_buffer, &engine->heap,
-                                 (diag_writer){0});
+    engine->out =
+        (diag_text){engine->out_buffer, 0, sizeof engine->out_buffer, .heap = &engine->heap};
     for (size_t is_error = 0; is_error < 2; is_error++) {
         diag_tree *inert = &engine->inert[is_error];
         *inert = *diag_inert_report(is_error)->tree;

@@ -50,7 +50,7 @@ static void write_summary(diag_engine *engine) {
     size_t errors = engine->run.shown[DIAG_ERROR] + engine->run.shown[DIAG_FATAL];
     size_t warnings = engine->run.shown[DIAG_WARNING];
     char buffer[80];
-    diag_text line = diag_text_make(buffer, sizeof buffer, NULL, (diag_writer){0});
+    diag_text line = DIAG_TEXT_IN(buffer);
     if (errors > 0)
         diag_text_printf(&line, "%zu error%s%s", errors, diag_plural(errors),
                          warnings > 0 ? ", " : "");

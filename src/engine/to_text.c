@@ -23,8 +23,7 @@ size_t diag_render(const diag_report *report, const diag_style *style, char *buf
                    size_t capacity) {
     bounded_copy copy = {buffer, buffer ? capacity : 0, 0};
     char piece[512];
-    diag_text out =
-        diag_text_make(piece, sizeof piece, NULL, (diag_writer){copy_what_fits, NULL, &copy});
+    diag_text out = DIAG_TEXT_TO(((diag_writer){copy_what_fits, NULL, &copy}), piece);
     diag_theme theme;
     diag_theme_init(&theme, style);
     if (diag_is_live(report))

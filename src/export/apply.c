@@ -251,7 +251,7 @@ size_t diag_write_fixed(const diag_capture *capture, const diag_source *source,
     size_t count = 0;
     if (choose_fixes(&choice, capture, at_least) && list_edits(&choice, &list)) {
         char buffer[1024];
-        diag_text text = diag_text_make(buffer, sizeof buffer, NULL, out);
+        diag_text text = DIAG_TEXT_TO(out, buffer);
         diag_heap heap = diag_arena_heap(choice.arena);
         capture->engine->run.lost_writes++; /* until it returns, since the writer may jump out */
         write(&text, &list, &heap);

@@ -58,17 +58,14 @@ static void take_old_lines(differ *d, char sign, size_t end) {
 /* Quoted as in C if it needs that, as with a last space, which patch would trim. Otherwise a tab
  * ends a name with a space in it. */
 static void put_file_line(diag_text *out, const char *marker, const char *side, diag_slice name) {
-    bool is_quoted = diag_printable_run(name) < name.size || memchr(name.bytes, '"', name.size) ||
-                     memchr(name.bytes, '\\', name.size) || diag_ends_with(name, diag_string(" "));
-    diag_put_string(out, marker);
-    diag_put_string(out, is_quoted ? "\"" : "");
-    diag_put_string(out, side);
-    for (size_t i = 0; i < name.size; i++) {
-        char c = name.bytes[i];
-        char octal[5];
-        (void)snprintf(octal, sizeof octal, "\\%03o", (unsigned)(unsigned char)c);
-        bool is_plain = diag_is_printable_ascii(c) && c != '"' && c != '\\';
-        diag_put(out, is_plain ? (diag_slice){&c, 1} : diag_string(octal));
+    bool is_quoted = !diag_is_plain(name) || diag_run_without(name, "\"\\") < name.size ||
+                     diag_ends_with(name, diag_string(" "));
+    diag_text_printf(out, "%s%s%s", marker, is_quoted ? "\"" : "", side);
+    for (const char *c = name.bytes; c < name.bytes + name.size; c++) {
+        if (diag_is_printable_ascii(*c) && !diag_is_one_of(*c, "\"\\"))
+            diag_put_char(out, *c);
+        else
+            diag_text_printf(out, "\\%03o", (unsigned char)*c);
     }
     diag_put_string(out, is_quoted ? "\"\n" : memchr(name.bytes, ' ', name.size) ? "\t\n" : "\n");
 }
@@ -87,14 +84,6 @@ static void put_file_lines(diag_text *out, const char *root, diag_slice name) {
     put_file_line(out, "+++ ", "b/", name);
 }
 
-/* An empty side is named by the line before it. */
-static void put_hunk_side(diag_text *out, const char *lead, size_t before, size_t count) {
-    diag_put_string(out, lead);
-    diag_put_number(out, before + (count > 0));
-    diag_put_char(out, ',');
-    diag_put_number(out, count);
-}
-
 static size_t skip_lines(diag_slice text, size_t at, size_t count) {
     while (count-- > 0)
         at = after_line(text, at);
@@ -109,9 +98,9 @@ static void close_hunk(differ *d) {
         put_file_lines(d->out, d->list->root, d->list->source->name);
         d->has_header = true;
     }
-    put_hunk_side(d->out, "@@ -", d->old_before, d->old_count);
-    put_hunk_side(d->out, " +", d->new_before, d->new_count);
-    DIAG_PUT(d->out, " @@\n");
+    /* An empty side is named by the line before it. */
+    diag_text_printf(d->out, "@@ -%zu,%zu +%zu,%zu @@\n", d->old_before + (d->old_count > 0),
+                     d->old_count, d->new_before + (d->new_count > 0), d->new_count);
     diag_put(d->out, diag_text_slice(&d->body));
     d->old_before += d->old_count;
     d->new_before += d->new_count;

@@ -76,8 +76,8 @@ void diag_put_headline(diag_text *out, const diag_report *node, diag_loc place, 
 }
 
 static bool is_valid_utf8(diag_slice text) {
-    for (; text.size > 0; text = diag_slice_from(text, diag_decode(text).size))
-        if (diag_decode(text).code >= DIAG_INVALID_BYTE)
+    while (text.size > 0)
+        if (diag_take_char(&text) >= DIAG_INVALID_BYTE)
             return false;
     return true;
 }

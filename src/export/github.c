@@ -10,7 +10,7 @@ static void put_command_text(diag_text *out, diag_slice text, const char *specia
         char c = text.bytes[i];
         bool opens_command =
             c == '[' && i >= 2 && text.bytes[i - 1] == '#' && text.bytes[i - 2] == '#';
-        if (!opens_command && (c == '\0' || !strchr(special, c)))
+        if (!opens_command && !diag_is_one_of(c, special))
             continue;
         diag_put_escaped(out, (diag_slice){text.bytes + start, i - start});
         if (opens_command)

@@ -3,24 +3,16 @@
 #include "base/cells.h"
 
 /* JSON ends up in logs, so what a terminal or GitHub's runner would obey is escaped too. */
-static void put_json_char(diag_text *out, diag_char c, diag_slice text) {
-    if (c.code == '"' || c.code == '\\' || c.code == '\n') {
-        diag_put_char(out, '\\');
-        diag_put(out, (diag_slice){c.code == '\n' ? "n" : text.bytes, 1});
-    } else if (diag_needs_escape(c.code) ||
-               (c.code == '#' && diag_starts_with(text, diag_string("##[")))) {
-        DIAG_PUT(out, "\\u");
-        diag_put_hex(out, c.code >= DIAG_INVALID_BYTE ? 0xFFFD : c.code, 4);
-    } else {
-        diag_put(out, (diag_slice){text.bytes, c.size});
-    }
-}
-
 void diag_put_json_part(diag_text *out, diag_slice text) {
     while (text.size > 0) {
-        diag_char c = diag_decode(text);
-        put_json_char(out, c, text);
-        text = diag_slice_from(text, c.size);
+        diag_slice from = text;
+        uint32_t code = diag_take_char(&text);
+        if (code == '"' || code == '\\' || code == '\n')
+            diag_put_string(out, code == '"' ? "\\\"" : code == '\n' ? "\\n" : "\\\\");
+        else if (diag_needs_escape(code) || diag_starts_with(from, diag_string("##[")))
+            diag_text_printf(out, "\\u%04X", code >= DIAG_INVALID_BYTE ? 0xFFFD : (unsigned)code);
+        else
+            diag_put(out, (diag_slice){from.bytes, from.size - text.size});
     }
 }
 

@@ -33,10 +33,10 @@ static void put_lsp_uri(diag_text *out, const char *lead, const char *root, diag
 }
 
 static void put_lsp_version(diag_text *out, const diag_source *source) {
-    char number[16];
-    (void)snprintf(number, sizeof number, "%ld", (long)source->version);
-    DIAG_PUT(out, ",\"version\":");
-    diag_put_string(out, source->has_version ? number : "null");
+    if (source->has_version)
+        diag_text_printf(out, ",\"version\":%ld", (long)source->version);
+    else
+        DIAG_PUT(out, ",\"version\":null");
 }
 
 static void put_lsp_position(diag_text *out, const char *lead, diag_position position) {
@@ -199,7 +199,7 @@ static void put_lsp_diagnostic(const lsp_entry *entry) {
 
 bool diag_lsp_code_actions(const diag_report *report, diag_unit unit, diag_writer out) {
     char buffer[1024];
-    diag_text text = diag_text_make(buffer, sizeof buffer, NULL, out);
+    diag_text text = DIAG_TEXT_TO(out, buffer);
     lsp_entry entry = {&text, report, report ? diag_anchor_of(report) : diag_nowhere(), unit};
     if (put_actions(&entry, "", true) == 0)
         DIAG_PUT(&text, "[]");
@@ -423,7 +423,7 @@ bool diag_lsp_diagnostics(diag_engine *engine, const char *name, diag_writer out
     if (engine->heap.failed || has_reports_to_come(&engine->run))
         return false;
     char buffer[1024];
-    diag_text text = diag_text_make(buffer, sizeof buffer, NULL, out);
+    diag_text text = DIAG_TEXT_TO(out, buffer);
     put_diagnostics(&text, lsp, file ? file : &none);
     return diag_text_flush(&text);
 }

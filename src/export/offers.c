@@ -71,10 +71,6 @@ const diag_source *diag_file_of(diag_offers *offers, const diag_source *source) 
 
 /* ---- What kind of edit each is ---- */
 
-static bool is_line_break(char c) {
-    return c == '\n' || c == '\r';
-}
-
 static void place_edit(diag_offered_edit *offered) {
     const diag_source *source = diag_source_of(offered->edit.loc);
     diag_slice text = diag_edit_text(&offered->edit);
@@ -82,11 +78,11 @@ static void place_edit(diag_offered_edit *offered) {
     offered->placement = DIAG_IN_LINE;
     if (!diag_is_insertion(&offered->edit) || text.size == 0)
         return;
-    bool starts_line = at == source->bom_size || is_line_break(source->text.bytes[at - 1]);
-    bool ends_line = at == source->text.size || is_line_break(source->text.bytes[at]);
-    if (starts_line && is_line_break(text.bytes[text.size - 1]))
+    bool starts_line = at == source->bom_size || diag_is_line_break(source->text.bytes[at - 1]);
+    bool ends_line = at == source->text.size || diag_is_line_break(source->text.bytes[at]);
+    if (starts_line && diag_is_line_break(text.bytes[text.size - 1]))
         offered->placement = DIAG_LINES_ABOVE;
-    else if (ends_line && is_line_break(text.bytes[0]))
+    else if (ends_line && diag_is_line_break(text.bytes[0]))
         offered->placement = DIAG_LINES_BELOW;
     offered->is_set_apart = diag_is_blank(text.bytes[0]) || (starts_line && ends_line);
 }
@@ -117,7 +113,7 @@ static unsigned loose_brackets(diag_slice text) {
     unsigned first = 0;
     unsigned last = 0;
     for (const char *c = text.bytes; c < text.bytes + text.size; c++) {
-        if (*c != '\0' && strchr("([{)]}", *c))
+        if (diag_is_one_of(*c, "([{)]}"))
             last = strchr("([{", *c) ? OPENS : CLOSES;
         first = first ? first : last;
     }
@@ -125,7 +121,8 @@ static unsigned loose_brackets(diag_slice text) {
 }
 
 static bool inserts_like(const diag_edit *edit, bool has_lines) {
-    return diag_is_insertion(edit) && has_any(diag_edit_text(edit), is_line_break) == has_lines;
+    return diag_is_insertion(edit) &&
+           has_any(diag_edit_text(edit), diag_is_line_break) == has_lines;
 }
 
 /* Insertions at two offsets may be a pair such as "begin" and "end", in a language that we do not

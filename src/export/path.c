@@ -52,21 +52,12 @@ static void add_path_byte(diag_path *path, int byte) {
     path->bytes[path->normal.size++] = (char)byte;
 }
 
-/* Takes a segment and the separator after it off `rest`. */
-static diag_slice take_segment(const diag_path *path, diag_slice *rest) {
-    diag_slice segment = {rest->bytes, strcspn(rest->bytes, separators_of(path))};
-    *rest = diag_slice_from(*rest, diag_min(segment.size + 1, rest->size));
-    return segment;
-}
-
-static bool is_hex_digit(char c) {
-    return diag_is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F');
-}
-
 /* A "%" that starts no escape stands for itself. */
 static void add_decoded(diag_path *path, diag_slice segment, bool is_uri) {
+    const char *hex = DIAG_DIGITS "abcdefABCDEF";
     for (const char *c = segment.bytes; c < segment.bytes + segment.size; c++) {
-        bool is_escape = is_uri && *c == '%' && is_hex_digit(c[1]) && is_hex_digit(c[2]);
+        bool is_escape =
+            is_uri && *c == '%' && diag_is_one_of(c[1], hex) && diag_is_one_of(c[2], hex);
         add_path_byte(path, is_escape ? (int)strtol((char[]){c[1], c[2], '\0'}, NULL, 16) : *c);
         c += is_escape ? 2 : 0;
     }
@@ -94,9 +85,8 @@ static void add_segment(diag_path *path, diag_slice segment, bool is_uri) {
 
 /* Windows also writes a local path as \\?\C:\a, and a network path as \\?\UNC\host\a. */
 static void take_host(diag_path *path, diag_slice *rest) {
-    if (diag_starts_with(*rest, diag_string("?\\UNC\\")))
-        *rest = diag_slice_from(*rest, strlen("?\\UNC\\"));
-    diag_slice host = take_segment(path, rest);
+    diag_take_prefix(rest, "?\\UNC\\");
+    diag_slice host = diag_take_until(rest, separators_of(path));
     if (diag_slice_equals(host, diag_string("localhost")) ||
         diag_slice_equals(host, diag_string("?")))
         return;
@@ -122,7 +112,7 @@ static void follow_name(diag_path *path, diag_slice name) {
         take_host(path, &name);
     path->is_untidy = slashes > 3;
     while (name.size > 0)
-        add_segment(path, take_segment(path, &name), is_uri);
+        add_segment(path, diag_take_until(&name, separators_of(path)), is_uri);
 }
 
 static void start_path(diag_path *path, diag_slice root) {

@@ -37,16 +37,13 @@ static const char *level_of(diag_severity severity) {
 
 /* Doubles the braces in `special`, and puts a backslash before its other characters. */
 static void put_sarif_escaped(diag_text *out, diag_slice text, const char *special) {
-    size_t start = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        char c = text.bytes[i];
-        if (c == '\0' || !strchr(special, c))
-            continue;
-        diag_put_json_part(out, (diag_slice){text.bytes + start, i - start});
-        diag_put_json_part(out, (diag_slice){c == '{' || c == '}' ? &c : "\\", 1});
-        start = i;
+    for (size_t at; (at = diag_run_without(text, special)) < text.size;) {
+        diag_slice c = {text.bytes + at, 1};
+        diag_put_json_part(out, diag_take_until(&text, special));
+        diag_put_json_part(out, diag_is_one_of(*c.bytes, "{}") ? c : diag_string("\\"));
+        diag_put_json_part(out, c);
     }
-    diag_put_json_part(out, diag_slice_from(text, start));
+    diag_put_json_part(out, text);
 }
 
 /* Braces are placeholders, and "[text](1)" is a link. Brackets are escaped only in text that could

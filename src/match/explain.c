@@ -235,7 +235,7 @@ static bool repeats_kept_decline(const diag_tracker *tracker, const diag_attempt
 /* The text is on the stack, so nothing leaks if beginning the report never returns. */
 static DIAG_NOINLINE diag_report *begin_missed(diag_engine *engine, const diag_attempt *attempt) {
     char buffer[2 * DIAG_MAX_REASON_BYTES];
-    diag_text text = diag_text_make(buffer, sizeof buffer, NULL, (diag_writer){0});
+    diag_text text = DIAG_TEXT_IN(buffer);
     describe(&text, &attempt->draft, attempt->reason);
     diag_report *remark = diag_begin_n(engine, DIAG_REMARK, &missed_rule, attempt->subject_loc,
                                        text.bytes, text.size);

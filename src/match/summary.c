@@ -7,11 +7,14 @@
 #include "base/cells.h"
 #include "match/tracker.h"
 
+#include <inttypes.h>
+
 enum { LISTED_REASONS = 3, WIDEST_NAME = 60 };
 
 typedef struct summary_table {
     diag_text *out;
-    size_t name_width, number_width;
+    size_t name_width;
+    int number_width;
 } summary_table;
 
 static void put_name_cell(const summary_table *table, diag_slice name) {
@@ -21,23 +24,17 @@ static void put_name_cell(const summary_table *table, diag_slice name) {
 }
 
 static void put_heading(const summary_table *table) {
-    static const char *const titles[] = {"tried", "applied", "declined"};
+    int width = table->number_width;
     put_name_cell(table, diag_string("pattern"));
-    for (size_t i = 0; i < DIAG_COUNT_OF(titles); i++) {
-        diag_put_repeated(table->out, ' ', table->number_width - strlen(titles[i]));
-        diag_put_string(table->out, titles[i]);
-    }
-    diag_put_char(table->out, '\n');
+    diag_text_printf(table->out, "%*s%*s%*s\n", width, "tried", width, "applied", width,
+                     "declined");
 }
 
 static void put_reason_row(diag_text *out, uint64_t count, const char *lead, const char *text,
                            const char *site) {
     if (count == 0)
         return;
-    DIAG_PUT(out, "    ");
-    diag_put_number(out, count);
-    DIAG_PUT(out, " x ");
-    diag_put_string(out, lead);
+    diag_text_printf(out, "    %" PRIu64 " x %s", count, lead);
     diag_put_escaped(out, diag_string(text));
     if (*site != '\0') {
         DIAG_PUT(out, " (");
@@ -71,10 +68,10 @@ static void put_reasons(diag_text *out, const diag_pattern *pattern) {
 
 static void put_pattern_rows(const summary_table *table, const diag_pattern *pattern) {
     put_name_cell(table, pattern->name);
-    diag_put_padded(table->out, pattern->stats.tried, table->number_width);
-    diag_put_padded(table->out, pattern->stats.applied, table->number_width);
-    diag_put_padded(table->out, pattern->stats.declined, table->number_width);
-    diag_put_char(table->out, '\n');
+    int width = table->number_width;
+    diag_text_printf(table->out, "%*" PRIu64 "%*" PRIu64 "%*" PRIu64 "\n", width,
+                     pattern->stats.tried, width, pattern->stats.applied, width,
+                     pattern->stats.declined);
     put_reasons(table->out, pattern);
 }
 
@@ -109,13 +106,14 @@ bool diag_match_summary(const diag_tracker *tracker, diag_writer out) {
     if (!tracker)
         return true;
     char buffer[1024];
-    diag_text text = diag_text_make(buffer, sizeof buffer, NULL, out);
-    summary_table table = {&text, strlen("pattern"), strlen("declined") + 2};
+    diag_text text = DIAG_TEXT_TO(out, buffer);
+    summary_table table = {&text, strlen("pattern"), (int)strlen("declined") + 2};
     const diag_pattern_stats *pattern;
     for (size_t i = 0; (pattern = diag_match_pattern_at(tracker, i)) != NULL; i++) {
         size_t width = diag_min(diag_width(diag_pattern_of(pattern)->name), WIDEST_NAME);
         table.name_width = diag_max(table.name_width, width);
-        table.number_width = diag_max(table.number_width, diag_digits(pattern->tried) + 2);
+        table.number_width =
+            (int)diag_max((size_t)table.number_width, diag_digits(pattern->tried) + 2);
     }
     put_heading(&table);
     for (size_t i = 0; (pattern = diag_match_pattern_at(tracker, i)) != NULL; i++)
@@ -127,10 +125,9 @@ bool diag_match_summary(const diag_tracker *tracker, diag_writer out) {
     put_names_where(&text, tracker, &tracker->run.patterns, "never applied: ", never_applied);
     put_names_where(&text, tracker, &tracker->run.patterns,
                     "declined without a reason: ", gave_no_reason);
-    if (tracker->run.dropped > 0) {
-        DIAG_PUT(&text, "declines whose text was dropped at the memory limit: ");
-        diag_put_number(&text, tracker->run.dropped);
-        diag_put_char(&text, '\n');
-    }
+    if (tracker->run.dropped > 0)
+        diag_text_printf(&text,
+                         "declines whose text was dropped at the memory limit: %" PRIu64 "\n",
+                         tracker->run.dropped);
     return diag_text_flush(&text);
 }

@@ -19,9 +19,12 @@ void diag_change_highlight(diag_canvas *canvas, diag_highlight highlight) {
 void diag_draw_line_number(diag_canvas *canvas, uint32_t number) {
     diag_set_highlight(canvas, DIAG_HIGHLIGHT_SECONDARY);
     diag_text *out = canvas->out;
-    if (number > 0)
-        diag_put_padded(out, number, canvas->digits + 2);
-    diag_put_repeated(out, ' ', number > 0 ? 1 : canvas->digits + 3);
+    size_t cells = canvas->digits + 2;
+    if (number > 0) {
+        diag_put_repeated(out, ' ', cells - diag_min(cells, diag_digits(number)));
+        diag_put_number(out, number);
+    }
+    diag_put_repeated(out, ' ', number > 0 ? 1 : cells + 1);
 }
 
 void diag_begin_gutter_row(diag_canvas *canvas, uint32_t number) {
@@ -71,6 +74,8 @@ size_t diag_draw_header(diag_canvas *canvas, const diag_outline *at, diag_severi
     bool is_latest = diag_is_latest(canvas);
     bool needs_note =
         is_latest && position.file && (severity == DIAG_HELP || severity == DIAG_REMARK);
+    if (canvas->guard) /* a long name goes out before the header is whole */
+        canvas->guard->header = SIZE_MAX;
     if (!position.file)
         position.file = canvas->tool_name;
     if (position.file) {
@@ -87,8 +92,8 @@ size_t diag_draw_header(diag_canvas *canvas, const diag_outline *at, diag_severi
         diag_text_printf(canvas->out, "%s: ", diag_severity_name(severity));
     if (is_cause)
         DIAG_PUT(canvas->out, DIAG_CAUSED_BY ": ");
-    if (canvas->guard)
-        canvas->guard->header = severity >= DIAG_WARNING ? SIZE_MAX : canvas->out->size;
+    if (canvas->guard && severity < DIAG_WARNING)
+        canvas->guard->header = canvas->out->size;
     canvas->wraps = false;
     return is_latest ? diag_gutter_width(canvas) + at->indent : LATER_ROW_INDENT;
 }

@@ -9,7 +9,7 @@ static bool is_word(diag_slice text) {
     for (size_t i = 0; i < text.size; i++) {
         char c = text.bytes[i];
         if (!diag_is_letter(c) && !diag_is_digit(c) && (unsigned char)c < 0x80 &&
-            (c == '\0' || !strchr("_-.$%@", c)))
+            !diag_is_one_of(c, "_-.$%@"))
             return false;
     }
     return text.size > 0;
@@ -50,7 +50,7 @@ static void draw_fix_title(diag_canvas *canvas, const diag_fix *fix, diag_slice 
 static bool quotes_new_text(diag_slice title, diag_slice text) {
     for (size_t at = 1; at + text.size < title.size; at++)
         if (title.bytes[at - 1] == title.bytes[at + text.size] &&
-            strchr("'\"`", title.bytes[at - 1]) &&
+            diag_is_one_of(title.bytes[at - 1], "'\"`") &&
             diag_starts_with(diag_slice_from(title, at), text))
             return true;
     return text.size == 0;
@@ -68,7 +68,7 @@ static const diag_fix *caption_with_fix(diag_plan *plan, const diag_report *node
     if (text.size > LONGEST_SHORT_FIX || diag_trim(text).size < text.size ||
         !(diag_is_plain(text) || is_word(text)) || memchr(fix->title.bytes, '\n', fix->title.size))
         return NULL;
-    diag_text help = diag_text_make(plan->help, sizeof plan->help, NULL, (diag_writer){0});
+    diag_text help = DIAG_TEXT_IN(plan->help);
     DIAG_PUT(&help, "help: ");
     diag_put(&help, fix->title);
     if (!quotes_new_text(fix->title, text))

@@ -7,12 +7,9 @@ static bool starts_with_position(diag_slice text) {
     if ((text.bytes[0] != ':' && text.bytes[0] != '(') || at >= text.size ||
         !diag_is_digit(text.bytes[at]))
         return false;
-    while (at < text.size && text.bytes[at] != '\0' && strchr("0123456789.-", text.bytes[at]))
-        at++;
+    at += diag_run_of(diag_slice_from(text, at), DIAG_DIGITS ".-");
     diag_slice rest = diag_slice_from(text, at);
-    size_t digits = 0;
-    while (digits + 1 < rest.size && diag_is_digit(rest.bytes[digits + 1]))
-        digits++;
+    size_t digits = rest.size > 0 ? diag_run_of(diag_slice_from(rest, 1), DIAG_DIGITS) : 0;
     return diag_starts_with(rest, diag_string(text.bytes[0] == '(' ? "):" : ":")) && digits != 2;
 }
 
@@ -40,13 +37,10 @@ static bool ends_with_severity(diag_slice text) {
         if (!diag_ends_with(text, diag_string(words[i])))
             continue;
         text.size -= strlen(words[i]);
-        while (text.size > 0 && text.bytes[text.size - 1] == ' ')
-            text.size--;
-        size_t colons = 0;
-        for (size_t at = text.size;
-             at > 0 && (text.bytes[at - 1] == ':' || diag_is_digit(text.bytes[at - 1])); at--)
-            colons += text.bytes[at - 1] == ':';
-        return colons >= 2;
+        text = diag_trim_end(text, " ");
+        diag_slice numbers = diag_slice_from(text, diag_trim_end(text, DIAG_DIGITS ":").size);
+        diag_take_until(&numbers, ":");
+        return memchr(numbers.bytes, ':', numbers.size) != NULL; /* a second colon */
     }
     return false;
 }
@@ -88,8 +82,7 @@ static bool pass_row(void *context, const char *bytes, size_t size) {
 }
 
 void diag_guard_init(diag_guard *guard, diag_text *out, size_t digits) {
-    guard->row = diag_text_make(guard->buffer, sizeof guard->buffer, NULL,
-                                (diag_writer){pass_row, NULL, guard});
+    guard->row = (diag_text)DIAG_TEXT_TO(((diag_writer){pass_row, NULL, guard}), guard->buffer);
     guard->out = out;
     guard->digits = digits;
     guard->header = 0;

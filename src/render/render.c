@@ -82,7 +82,7 @@ static void draw_cycle(renderer *r, const diag_report *step, diag_cycle cycle,
     if (cycle.times == 1)
         return;
     diag_count_text count;
-    diag_text text = diag_text_make(count.bytes, sizeof count.bytes, NULL, (diag_writer){0});
+    diag_text text = DIAG_TEXT_IN(count.bytes);
     if (cycle.steps > 1)
         diag_text_printf(&text, "the last %zu steps, ", cycle.steps);
     diag_text_printf(&text, "%zu times in a row", cycle.times);
@@ -237,7 +237,7 @@ static void compare_with_previous(renderer *r, const diag_report *report, diag_h
 static void size_one_gutter(renderer *r, const diag_report *report) {
     const diag_text_format *format = r->format;
     diag_text_format sizing = diag_short_format;
-    diag_text nothing = diag_text_make(NULL, 0, NULL, (diag_writer){0});
+    diag_text nothing = {0};
     sizing.prepare = format->prepare;
     r->format = &sizing;
     r->canvas.out = &nothing;

@@ -76,7 +76,7 @@ diag_extent diag_reveal(diag_text *out, diag_slice text, size_t x, size_t limit,
     diag_extent done = {0, x};
     for (diag_slice rest = text; rest.size > 0 && !diag_is_surely_wider(done.size, limit);) {
         char buffer[DIAG_MAX_CLUSTER_BYTES * 5]; /* two bytes can become the eight of an escape */
-        diag_text spelt = diag_text_make(buffer, sizeof buffer, NULL, (diag_writer){0});
+        diag_text spelt = DIAG_TEXT_IN(buffer);
         spell_cluster(&spelt, &rest, reveal);
         diag_extent fitting = diag_fit(diag_text_slice(&spelt), done.x, limit, tabs);
         if (fitting.size < spelt.size)

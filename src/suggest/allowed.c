@@ -7,7 +7,7 @@
 
 static void note_hidden_difference(diag_report *report, diag_slice typed, diag_slice name) {
     char buffer[256];
-    diag_text how = diag_text_make(buffer, sizeof buffer, NULL, (diag_writer){0});
+    diag_text how = DIAG_TEXT_IN(buffer);
     if (diag_put_hidden_difference(&how, typed, name))
         diag_note(report, diag_nowhere(), "it looks like '%.*s', but %s", (int)name.size,
                   name.bytes, diag_text_string(&how));
@@ -16,7 +16,7 @@ static void note_hidden_difference(diag_report *report, diag_slice typed, diag_s
 /* "did you mean 'a'?", or "did you mean 'a', 'b' or 'c'?". */
 static void add_guesses(diag_report *report, diag_slice typed, diag_guesses guesses) {
     char buffer[DIAG_MAX_GUESSES * (DIAG_MAX_NAME_BYTES + 6) + 20];
-    diag_text help = diag_text_make(buffer, sizeof buffer, NULL, (diag_writer){0});
+    diag_text help = DIAG_TEXT_IN(buffer);
     for (size_t i = 0; i < guesses.count; i++) {
         const char *lead = i == 0 ? "did you mean " : i + 1 < guesses.count ? ", " : " or ";
         diag_text_printf(&help, "%s'%.*s'", lead, (int)guesses.names[i].size,

@@ -22,10 +22,9 @@ static uint32_t kind_of(uint32_t folded) {
 static diag_letters letters_of_any_script(diag_slice name) {
     diag_letters letters = {0, 0};
     while (name.size > 0) {
-        diag_char c = diag_decode(name);
-        name = diag_slice_from(name, c.size);
-        if (!diag_is_separator(c.code)) {
-            letters.kinds |= kind_of(diag_fold_case(c.code));
+        uint32_t code = diag_take_char(&name);
+        if (!diag_is_separator(code)) {
+            letters.kinds |= kind_of(diag_fold_case(code));
             letters.count++;
         }
     }
@@ -71,12 +70,11 @@ unsigned diag_least_cost(diag_letters typed, diag_letters name) {
 bool diag_spell(diag_spelling *spelling, diag_slice name, bool is_folded) {
     spelling->size = 0;
     for (size_t count = 0; name.size > 0; count++) {
-        diag_char c = diag_decode(name);
-        name = diag_slice_from(name, c.size);
+        uint32_t code = diag_take_char(&name);
         if (count == DIAG_MAX_NAME)
             return false;
-        if (!is_folded || !diag_is_separator(c.code))
-            spelling->codes[spelling->size++] = is_folded ? diag_fold_case(c.code) : c.code;
+        if (!is_folded || !diag_is_separator(code))
+            spelling->codes[spelling->size++] = is_folded ? diag_fold_case(code) : code;
     }
     return true;
 }

@@ -79,8 +79,8 @@ static bool is_misspelling(const diag_search *search, diag_candidate candidate,
 }
 
 static bool differs_by_number(diag_slice typed, diag_slice name) {
-    diag_slice stem = diag_without_number(name);
-    return diag_slice_equals(stem, diag_without_number(typed)) && count_letters(stem) > 0;
+    diag_slice stem = diag_trim_end(name, DIAG_DIGITS);
+    return diag_slice_equals(stem, diag_trim_end(typed, DIAG_DIGITS)) && count_letters(stem) > 0;
 }
 
 static bool has_letters_of(diag_letters longer, diag_letters shorter) {

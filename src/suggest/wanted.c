@@ -36,10 +36,8 @@ static void put_expected(diag_text *out, const diag_wanted *wanted) {
 }
 
 static void put_found(diag_text *out, diag_slice found, const char *article) {
-    size_t size = 0;
-    while (size < found.size && size < MAX_FOUND_BYTES && found.bytes[size] != '\n' &&
-           found.bytes[size] != '\r')
-        size++;
+    size_t size =
+        diag_run_without((diag_slice){found.bytes, diag_min(found.size, MAX_FOUND_BYTES)}, "\r\n");
     if (size == 0) {
         diag_put_string(out, article);
         diag_put_string(out, found.size == 0 ? "end of the input" : "end of the line");
@@ -98,8 +96,7 @@ diag_report *diag_wanted_error(diag_engine *engine, const diag_wanted *wanted, d
                                const char *found, size_t size) {
     growing_error error = {engine, loc, NULL};
     char buffer[256];
-    diag_text out =
-        diag_text_make(buffer, sizeof buffer, NULL, (diag_writer){begin_or_append, NULL, &error});
+    diag_text out = DIAG_TEXT_TO(((diag_writer){begin_or_append, NULL, &error}), buffer);
     bool has_names = names_kept(wanted) > 0;
     if (has_names)
         put_expected(&out, wanted);

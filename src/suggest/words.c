@@ -83,12 +83,6 @@ diag_name_case diag_case_of(diag_slice name) {
     return has_capital ? DIAG_CAPITALS : DIAG_LOWER_CASE;
 }
 
-diag_slice diag_without_number(diag_slice name) {
-    while (name.size > 0 && diag_is_digit(name.bytes[name.size - 1]))
-        name.size--;
-    return name;
-}
-
 /* Parts of names that mean the opposite of each other. Pairs that are long and unlike need not be
  * here, since such names are never close. */
 static const char opposite_parts[][2][7] = {

@@ -14,8 +14,6 @@ bool diag_adds_one_word(diag_slice shorter, diag_slice longer);
 /* Whether the differences are in more than one of the typed words. */
 bool diag_differs_across_words(diag_slice typed, diag_slice name);
 diag_name_case diag_case_of(diag_slice name);
-/* Without the digits at its end. */
-diag_slice diag_without_number(diag_slice name);
 /* Whether one is the other's opposite, as "max_size" is of "min_size", even with a slip in it. */
 bool diag_are_opposites(diag_slice a, diag_slice b);
 

@@ -5,19 +5,13 @@ typedef struct comment_syntax {
     const char *open, *close;
 } comment_syntax;
 
-static diag_slice without_last_blanks(diag_slice text) {
-    while (text.size > 0 && diag_is_blank(text.bytes[text.size - 1]))
-        text.size--;
-    return text;
-}
-
 /* The comment that opens at the end of `text`, but for blanks; `open` is NULL if there is none. */
 static comment_syntax comment_after(const diag_verifier *v, diag_slice text) {
     static const comment_syntax known[] = {
         {"//", ""}, {"/*", "*/"}, {"(*", "*)"}, {"<!--", "-->"}, {"{-", "-}"},
         {"--", ""}, {"#", ""},    {";", ""},    {"%", ""},       {"!", ""},
     };
-    text = without_last_blanks(text);
+    text = diag_trim_end(text, " \t");
     if (v->options.comment_open && diag_ends_with(text, diag_string(v->options.comment_open)))
         return (comment_syntax){v->options.comment_open, v->options.comment_close};
     for (size_t i = 0; i < DIAG_COUNT_OF(known); i++)
@@ -31,7 +25,7 @@ static comment_syntax comment_after(const diag_verifier *v, diag_slice text) {
 bool diag_opens_comment(const diag_verifier *v, diag_slice passage, diag_slice gap) {
     if (gap.bytes == passage.bytes)
         return true;
-    gap = without_last_blanks(gap);
+    gap = diag_trim_end(gap, " \t");
     gap.size -= diag_ends_with(gap, diag_string("/**"));
     const char *open = comment_after(v, gap).open;
     return open && gap.size > 1 &&
@@ -40,7 +34,7 @@ bool diag_opens_comment(const diag_verifier *v, diag_slice passage, diag_slice g
 
 /* The text of the directive's line up to `offset`, without the blanks at its end. */
 static diag_slice text_before(const diag_directive *d, uint32_t offset) {
-    return without_last_blanks(diag_source_slice(d->input->source, d->line.start, offset));
+    return diag_trim_end(diag_source_slice(d->input->source, d->line.start, offset), " \t");
 }
 
 void diag_choose_comments(diag_verifier *v) {
@@ -56,9 +50,7 @@ void diag_choose_comments(diag_verifier *v) {
 static uint32_t comment_start(const diag_directive *d, diag_slice open) {
     diag_slice before = text_before(d, d->start);
     size_t start = before.size - open.size;
-    size_t run = start;
-    while (run > 0 && before.bytes[run - 1] == open.bytes[0])
-        run--;
+    size_t run = diag_trim_end((diag_slice){before.bytes, start}, (char[]){*open.bytes, '\0'}).size;
     return d->line.start +
            (uint32_t)(run == 0 || diag_is_blank(before.bytes[run - 1]) ? run : start);
 }

@@ -76,7 +76,7 @@ static void read_comments(diag_verifier *v) {
         }
         uint32_t start = (uint32_t)diag_max(comment->start, unread);
         uint32_t end = comment->end; /* a lexer may count the line's ending in */
-        while (end > start && strchr("\r\n", input->source->text.bytes[end - 1]))
+        while (end > start && diag_is_line_break(input->source->text.bytes[end - 1]))
             end--;
         if (comment->start >= input->start && comment->start < input->end && start < end) {
             diag_scan(v, input, diag_line_at(input->source, start), start, end);

@@ -22,7 +22,8 @@ static uint32_t source_offset(const scanned_text *p, uint32_t index) {
 /* The '#' must stand after a blank, or after what opens a comment. */
 static void read_marker(diag_verifier *v, const scanned_text *p, diag_slice word) {
     ptrdiff_t at = word.bytes - p->text.bytes;
-    if (at == 0 || word.bytes[-1] != '#' || (at > 1 && !strchr(" \t\n/*-;%!", word.bytes[-2])))
+    if (at == 0 || word.bytes[-1] != '#' ||
+        (at > 1 && !diag_is_one_of(word.bytes[-2], " \t\n/*-;%!")))
         return;
     diag_marker *marker = diag_intern(v->arena, &v->markers, word, sizeof *marker);
     if (marker)

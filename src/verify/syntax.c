@@ -9,16 +9,8 @@ enum {
     MAX_COUNT = 1000000
 };
 
-static bool take_text(diag_slice *text, const char *expected) {
-    bool is_there = diag_starts_with(*text, diag_string(expected));
-    if (is_there)
-        *text = diag_slice_from(*text, strlen(expected));
-    return is_there;
-}
-
 static void skip_blanks(diag_slice *text) {
-    while (text->size > 0 && (diag_is_blank(text->bytes[0]) || text->bytes[0] == '\n'))
-        *text = diag_slice_from(*text, 1);
+    *text = diag_slice_from(*text, diag_run_of(*text, " \t\n"));
 }
 
 static bool is_word_byte(char c) {
@@ -35,9 +27,7 @@ diag_slice diag_next_word(diag_slice *text) {
         end++;
     diag_slice word = {text->bytes + start, end - start};
     *text = diag_slice_from(*text, end);
-    while (word.size > 0 && word.bytes[word.size - 1] == '-')
-        word.size--;
-    return word;
+    return diag_trim_end(word, "-");
 }
 
 /* A number that is too large becomes UINT32_MAX. */
@@ -55,22 +45,22 @@ static bool take_named_place(diag_slice *text, diag_file_line *where) {
         colon--;
     where->file = (diag_slice){text->bytes, colon};
     *text = diag_slice_from(*text, colon + 1);
-    where->kind = take_text(text, "*") ? DIAG_IN_FILE : DIAG_ON_LINE;
+    where->kind = diag_take_prefix(text, "*") ? DIAG_IN_FILE : DIAG_ON_LINE;
     return colon > 0 && !diag_slice_equals(where->file, diag_string("*")) &&
            (where->kind == DIAG_IN_FILE || (take_number(text, &where->line) && where->line > 0));
 }
 
 static bool take_line_place(diag_slice *text, diag_directive *d) {
-    d->form = take_text(text, "above")   ? DIAG_PLACE_ABOVE
-              : take_text(text, "below") ? DIAG_PLACE_BELOW
-              : take_text(text, "#")     ? DIAG_PLACE_MARKER
-                                         : DIAG_PLACE_NUMBER;
+    d->form = diag_take_prefix(text, "above")   ? DIAG_PLACE_ABOVE
+              : diag_take_prefix(text, "below") ? DIAG_PLACE_BELOW
+              : diag_take_prefix(text, "#")     ? DIAG_PLACE_MARKER
+                                                : DIAG_PLACE_NUMBER;
     if (d->form == DIAG_PLACE_MARKER)
         d->where.file = diag_next_word(text);
     if (d->form != DIAG_PLACE_NUMBER)
         return true;
     uint32_t number;
-    int64_t sign = take_text(text, "+") ? 1 : take_text(text, "-") ? -1 : 0;
+    int64_t sign = diag_take_prefix(text, "+") ? 1 : diag_take_prefix(text, "-") ? -1 : 0;
     bool has_number = take_number(text, &number);
     d->target = sign == 0 ? number : d->target + sign * number;
     return has_number;
@@ -80,17 +70,17 @@ static bool take_line_place(diag_slice *text, diag_directive *d) {
 static bool take_place(const diag_verifier *v, diag_slice *text, diag_directive *d) {
     bool is_sound = true;
     d->form = DIAG_PLACE_NAMED;
-    if (take_text(text, "*:*"))
+    if (diag_take_prefix(text, "*:*"))
         d->where.kind = DIAG_ANYWHERE;
     else if (memchr(text->bytes, ':', text->size))
         is_sound = take_named_place(text, &d->where);
-    else if (take_text(text, "*")) /* clang reads it as "@*:*" */
+    else if (diag_take_prefix(text, "*")) /* clang reads it as "@*:*" */
         d->where.kind = v->options.comments ? DIAG_ANYWHERE : DIAG_IN_FILE;
-    else if (take_text(text, "unknown"))
+    else if (diag_take_prefix(text, "unknown"))
         d->where.kind = DIAG_UNLOCATED;
     else
         is_sound = take_line_place(text, d);
-    return is_sound && (text->size == 0 || strchr(" \t\n+", text->bytes[0]));
+    return is_sound && (text->size == 0 || diag_is_one_of(text->bytes[0], " \t\n+"));
 }
 
 /* A count is "2", "1+", "+" or "0-1". */
@@ -98,9 +88,9 @@ static void take_count(const diag_verifier *v, diag_slice *text, diag_directive 
     uint32_t least;
     uint32_t most;
     bool has_number = take_number(text, &least);
-    bool is_open = take_text(text, "+") || (v->options.lenient && !has_number);
+    bool is_open = diag_take_prefix(text, "+") || (v->options.lenient && !has_number);
     most = least = has_number ? least : 1;
-    if (has_number && !is_open && take_text(text, "-") && !take_number(text, &most))
+    if (has_number && !is_open && diag_take_prefix(text, "-") && !take_number(text, &most))
         d->fault = "its count has no upper end";
     else if (least > MAX_COUNT || most > MAX_COUNT)
         d->fault = "its count is above 1000000";
@@ -112,18 +102,19 @@ static void take_count(const diag_verifier *v, diag_slice *text, diag_directive 
 
 bool diag_read_head(const diag_verifier *v, diag_slice passage, diag_directive *d) {
     uint32_t letters_end = d->word_end; /* a count may touch the word, as in "expected-note2" */
-    while (letters_end > d->start + 1 && strchr("0123456789-", passage.bytes[letters_end - 1]))
+    while (letters_end > d->start + 1 &&
+           diag_is_one_of(passage.bytes[letters_end - 1], DIAG_DIGITS "-"))
         letters_end--;
     diag_slice head = diag_slice_from(passage, letters_end);
     skip_blanks(&head);
-    bool has_stray = take_text(&head, ":") || take_text(&head, "-");
-    if (!has_stray && (head.size == 0 || !strchr("0123456789@+{", head.bytes[0])))
+    bool has_stray = diag_take_prefix(&head, ":") || diag_take_prefix(&head, "-");
+    if (!has_stray && (head.size == 0 || !diag_is_one_of(head.bytes[0], DIAG_DIGITS "@+{")))
         return false;
     head.size = diag_slice_find((diag_slice){head.bytes, diag_min(head.size, MAX_HEAD_BYTES)},
                                 diag_string("{{"));
     if (head.size == DIAG_NONE)
         return false;
-    bool has_place = take_text(&head, "@");
+    bool has_place = diag_take_prefix(&head, "@");
     if (has_place && !take_place(v, &head, d)) {
         d->fault =
             "its place is none of @+N, @-N, @N, @above, @below, @file:N, @*, @*:* and @unknown";
@@ -138,13 +129,6 @@ bool diag_read_head(const diag_verifier *v, diag_slice passage, diag_directive *
     return head.size == 0;
 }
 
-static size_t run_of(diag_slice text, size_t at, char c) {
-    size_t size = 0;
-    while (at + size < text.size && text.bytes[at + size] == c)
-        size++;
-    return size;
-}
-
 /* The size of the text before the closer of `width` braces, or DIAG_NONE. Inner pairs nest if they
  * are balanced. Of a longer run of braces the last ones close, or in the host's comments the first,
  * as in clang. */
@@ -152,8 +136,8 @@ static size_t find_closer(const diag_verifier *v, diag_slice text, size_t width)
     size_t first = DIAG_NONE;
     size_t depth = 1;
     for (size_t at = 0; at < text.size;) {
-        size_t opening = run_of(text, at, '{');
-        size_t closing = run_of(text, at, '}');
+        size_t opening = diag_run_of(diag_slice_from(text, at), "{");
+        size_t closing = diag_run_of(diag_slice_from(text, at), "}");
         at += diag_max(opening + closing, 1);
         depth += opening / width;
         if (closing < width)
@@ -172,7 +156,7 @@ static void put_literal(diag_text *out, diag_slice text, bool is_regex) {
         if (c == '\\' && i + 1 < text.size && text.bytes[i + 1] == 'n') {
             c = '\n';
             i++;
-        } else if (is_regex && c != '\0' && strchr("\\^$.[|()*+?{", c)) {
+        } else if (is_regex && diag_is_one_of(c, "\\^$.[|()*+?{")) {
             diag_put_char(out, '\\');
         }
         diag_put_char(out, c);
@@ -210,7 +194,7 @@ void diag_read_braces(const diag_verifier *v, diag_slice passage, diag_directive
     }
     diag_slice text = diag_slice_from(passage, d->braces_start);
     text.size = diag_min(text.size, MAX_TEXT_BYTES);
-    size_t width = run_of(text, 0, '{');
+    size_t width = diag_run_of(text, "{");
     if (d->is_regex && (width >= 4 || v->options.comments)) /* an expression may start the text */
         width = v->options.comments ? 2 : width - 2;
     text = diag_slice_from(text, width);
@@ -224,7 +208,7 @@ void diag_read_braces(const diag_verifier *v, diag_slice passage, diag_directive
     d->end = d->braces_start + (uint32_t)(text.size + 2 * width);
     diag_slice after = diag_slice_from(passage, d->end);
     skip_blanks(&after);
-    if (take_text(&after, "{{"))
+    if (diag_take_prefix(&after, "{{"))
         d->fault = "a second text follows it, which needs a directive of its own";
     diag_text *unescaped = diag_scratch_text(v);
     if (!d->is_regex)
@@ -258,12 +242,12 @@ static diag_slice writable_part(const diag_verifier *v, diag_slice message) {
 
 void diag_put_braces(diag_text *out, const diag_verifier *v, diag_slice message) {
     diag_slice text = writable_part(v, message);
-    while (v->options.comments && diag_ends_with(text, diag_string("}")))
-        text.size--; /* it would be read as a part of the closer */
+    if (v->options.comments) /* a last "}" would be read as a part of the closer */
+        text = diag_trim_end(text, "}");
     out->failed |= v->options.exact && text.size < message.size;
     size_t width = 2;
-    for (size_t i = 0; i < text.size; i++)
-        width = diag_max(width, run_of(text, i, '{') + run_of(text, i, '}') + 1);
+    for (diag_slice rest = text; rest.size > 0; rest = diag_slice_from(rest, 1))
+        width = diag_max(width, diag_run_of(rest, "{") + diag_run_of(rest, "}") + 1);
     diag_put_repeated(out, '{', width);
     for (size_t i = 0; i < text.size; i++)
         diag_put(out, text.bytes[i] == '\n' ? diag_string("\\n") : (diag_slice){text.bytes + i, 1});
