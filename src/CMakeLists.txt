@@ -4,7 +4,7 @@ set(sources
   base/message.c base/names.c base/spares.c base/table.c base/text.c base/unicode_table.c
   base/utf8.c
   diag/chain.c diag/columns.c diag/fix.c diag/includes.c diag/inspect.c diag/lines.c diag/loc.c
-  diag/parts.c diag/remap.c diag/report.c diag/source.c
+  diag/parts.c diag/path.c diag/remap.c diag/report.c diag/source.c
   render/canvas.c render/chains.c render/changes.c render/classic.c render/compare.c
   render/excerpt.c render/fixes.c render/guard.c render/mismatch.c render/patch.c render/plan.c
   render/render.c render/reveal.c render/rich.c render/rows.c render/theme.c render/window.c
@@ -17,7 +17,7 @@ set(sources
   match/attempt.c match/explain.c match/lineage.c match/records.c match/summary.c match/tally.c
   match/tracker.c
   export/apply.c export/diff.c export/flatten.c export/github.c export/json.c export/jsonl.c
-  export/lsp.c export/offers.c export/path.c export/sarif.c
+  export/lsp.c export/offers.c export/sarif.c
   verify/comments.c verify/differences.c verify/expect.c verify/inputs.c verify/likeness.c
   verify/matching.c verify/near_miss.c verify/places.c verify/rewrite.c verify/scan.c
   verify/sections.c verify/syntax.c verify/update.c verify/verify.c verify/words.c)

@@ -43,20 +43,6 @@ void *diag_arena_array(diag_arena *arena, size_t count, size_t item_size) {
     return items ? memset(items, 0, count * item_size) : NULL;
 }
 
-void *diag_arena_push(diag_arena *arena, diag_array *array, size_t item_size) {
-    if (array->count == array->capacity) {
-        size_t capacity = diag_max(4, array->capacity * 2);
-        void *items = diag_arena_alloc(arena, diag_array_bytes(capacity, item_size));
-        if (!items)
-            return NULL;
-        if (array->count > 0)
-            memcpy(items, array->items, array->count * item_size);
-        array->items = items;
-        array->capacity = capacity;
-    }
-    return memset((char *)array->items + array->count++ * item_size, 0, item_size);
-}
-
 /* Prints straight into the free room, and a second time only if that was too small. */
 bool diag_arena_print(diag_arena *arena, diag_message message, diag_slice *stored) {
     if (arena->room < (message.args ? USUAL_MESSAGE : 1) && !add_chunk(arena, USUAL_MESSAGE))
@@ -87,6 +73,16 @@ static void *resize_in_arena(void *arena, void *block, size_t old_size, size_t n
 
 diag_heap diag_arena_heap(diag_arena *arena) {
     return diag_heap_make((diag_allocator){resize_in_arena, arena});
+}
+
+void *diag_arena_push(diag_arena *arena, diag_array *array, size_t item_size) {
+    diag_heap heap = diag_arena_heap(arena);
+    return diag_array_push(&heap, array, item_size);
+}
+
+bool diag_arena_enter(diag_arena *arena, diag_table *table, uint64_t hash, void *item) {
+    diag_heap heap = diag_arena_heap(arena);
+    return diag_table_add(&heap, table, hash, item);
 }
 
 void diag_arena_adopt(diag_arena *into, diag_arena *from) {

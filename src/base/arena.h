@@ -2,8 +2,8 @@
 #ifndef DIAG_BASE_ARENA_H
 #define DIAG_BASE_ARENA_H
 
-#include "base/heap.h"
 #include "base/message.h"
+#include "base/table.h"
 
 /* With a heap and otherwise zeroed, it is empty. */
 typedef struct diag_arena {
@@ -17,8 +17,9 @@ typedef struct diag_arena {
 void *diag_arena_alloc(diag_arena *arena, size_t size);
 /* Zeroed. */
 void *diag_arena_array(diag_arena *arena, size_t count, size_t item_size);
-/* As diag_array_push, for an array that lives in the arena. */
+/* As diag_array_push and diag_table_add, for an array or a table that lives in the arena. */
 void *diag_arena_push(diag_arena *arena, diag_array *array, size_t item_size);
+bool diag_arena_enter(diag_arena *arena, diag_table *table, uint64_t hash, void *item);
 
 /* These store a copy that ends in a NUL. False or NULL if there is no memory. */
 bool diag_arena_print(diag_arena *arena, diag_message message, diag_slice *stored);

@@ -1,8 +1,6 @@
 /* A treap: a search tree by key and a heap by a pseudo-random priority, which keeps it shallow. */
 #include "base/map.h"
 
-#include "base/table.h"
-
 typedef struct diag_map_node {
     diag_map_entry entry;
     struct diag_map_node *left, *right;

@@ -18,8 +18,7 @@ void *diag_intern(diag_arena *arena, diag_names *names, diag_slice name, size_t 
     void **slot = diag_arena_push(arena, &names->items, sizeof item);
     if (!slot)
         return NULL;
-    diag_heap heap = diag_arena_heap(arena);
-    if (diag_table_add(&heap, &names->table, diag_hash_slice(0, name), item))
+    if (diag_arena_enter(arena, &names->table, diag_hash_slice(0, name), item))
         return *slot = item;
     names->items.count--;
     return NULL;

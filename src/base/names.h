@@ -4,7 +4,6 @@
 #define DIAG_BASE_NAMES_H
 
 #include "base/arena.h"
-#include "base/table.h"
 
 /* All zeroes is empty. */
 typedef struct diag_names {

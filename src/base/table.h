@@ -21,10 +21,13 @@ static inline uint64_t diag_hash_number(uint64_t hash, uint64_t number) {
     return hash ^ hash >> 32;
 }
 
+static inline uint64_t diag_hash_address(const void *address) {
+    return diag_hash_number(0, (uintptr_t)address);
+}
+
 uint64_t diag_hash_slice(uint64_t hash, diag_slice text);
 
-/* The item with this hash for which `matches` holds, or NULL. With no `matches`, the hash is the
- * key. */
+/* The item with this hash for which `matches` holds, or NULL. */
 static inline void *diag_table_find(const diag_table *table, uint64_t hash,
                                     bool (*matches)(const void *item, const void *key),
                                     const void *key) {
@@ -37,6 +40,11 @@ static inline void *diag_table_find(const diag_table *table, uint64_t hash,
             return slot->item;
     }
     return NULL;
+}
+
+/* The same in a table whose hashes are its keys. */
+static inline void *diag_table_at(const diag_table *table, uint64_t hash) {
+    return diag_table_find(table, hash, NULL, NULL);
 }
 
 bool diag_table_add(diag_heap *heap, diag_table *table, uint64_t hash, void *item);

@@ -1,6 +1,5 @@
-#include "base/text.h"
-#include "diag/edits.h"
 #include "diag/lines.h"
+#include "diag/reports.h"
 
 #include <stdlib.h>
 
@@ -57,18 +56,33 @@ static bool store_new_text(diag_arena *arena, diag_loc loc, diag_slice text, dia
     return !copy.failed;
 }
 
+/* The source that has all of the fix's edits in this one's file. NULL if there is no memory. */
+static const diag_source *file_to_edit(diag_arena *arena, diag_fix *fix, const diag_source *given) {
+    const diag_numbered_edit *first = fix->edits.items;
+    if (!fix->files && (!first || first->given == given))
+        return given;
+    if (!fix->files)
+        fix->files = diag_arena_array(arena, 1, sizeof *fix->files);
+    bool has_memory = fix->files && diag_file_of(arena, fix->files, first->given);
+    return has_memory ? diag_file_of(arena, fix->files, given) : NULL;
+}
+
 void diag_fix_replace(diag_fix *fix, diag_loc loc, const char *text, size_t size) {
     diag_arena *arena = fix && !fix->is_dropped ? diag_arena_of(fix->report) : NULL;
     if (!arena)
         return;
     diag_loc repaired = diag_loc_repair(loc);
+    const diag_source *given = diag_source_of(loc);
+    const diag_source *file = is_sound(loc, repaired) ? file_to_edit(arena, fix, given) : NULL;
     diag_numbered_edit *added = NULL;
     diag_slice stored;
-    if (is_sound(loc, repaired) &&
-        store_new_text(arena, repaired, diag_slice_of(text, size), &stored))
+    if (file && store_new_text(arena, repaired, diag_slice_of(text, size), &stored))
         added = diag_arena_push(arena, &fix->edits, sizeof *added);
-    if (added)
-        *added = (diag_numbered_edit){{repaired, stored.bytes, stored.size}, fix->edits.count};
+    if (added) {
+        repaired.origin = file == given ? loc.origin : &file->origin;
+        *added =
+            (diag_numbered_edit){{repaired, stored.bytes, stored.size}, given, fix->edits.count};
+    }
     fix->is_dropped = !added;
     fix->is_settled = false;
 }
@@ -90,69 +104,39 @@ int diag_edit_compare(const diag_edit *a, const diag_edit *b) {
     return order != 0 ? order : diag_order(a->loc.end, b->loc.end);
 }
 
-/* Sources of one file with one text are equal, as when a header is included twice. */
-static int compare_files(const diag_edit *left, const diag_edit *right) {
-    const diag_source *a = diag_source_of(left->loc);
-    const diag_source *b = diag_source_of(right->loc);
-    if (a == b)
-        return 0;
-    int order = diag_slice_compare(diag_file_name_of(a), diag_file_name_of(b));
-    if (order != 0)
-        return order;
-    return diag_file_name_of(a).size > 0 ? diag_slice_compare(a->text, b->text)
-                                         : diag_source_compare(a, b);
+bool diag_edit_equals(const diag_edit *a, const diag_edit *b) {
+    return diag_edit_compare(a, b) == 0 && diag_slice_equals(diag_edit_text(a), diag_edit_text(b));
 }
 
 static int compare_numbered_edits(const void *left, const void *right) {
     const diag_numbered_edit *a = left;
     const diag_numbered_edit *b = right;
-    int order = compare_files(&a->edit, &b->edit);
-    if (order == 0)
-        order = diag_order(a->edit.loc.start, b->edit.loc.start);
-    if (order == 0)
-        order = diag_order(a->edit.loc.end, b->edit.loc.end);
+    int order = diag_edit_compare(&a->edit, &b->edit);
     return order != 0 ? order : diag_order(a->number, b->number);
 }
 
-/* Whether another source of the file has this edit, among the `count` before it. */
+/* Whether one of the `count` edits before it is the same, and came through another source. */
 static bool is_made_in_other_source(const diag_numbered_edit *edits, size_t count,
-                                    const diag_edit *edit) {
-    for (; count > 0 && edits[count - 1].edit.loc.start == edit->loc.start; count--) {
-        const diag_edit *other = &edits[count - 1].edit;
-        if (diag_source_of(other->loc) != diag_source_of(edit->loc) &&
-            diag_is_same_change(other, edit) && compare_files(other, edit) == 0)
+                                    const diag_numbered_edit *next) {
+    for (; count > 0 && edits[count - 1].edit.loc.start == next->edit.loc.start; count--)
+        if (edits[count - 1].given != next->given &&
+            diag_edit_equals(&edits[count - 1].edit, &next->edit))
             return true;
-    }
     return false;
 }
 
-/* Moves each file's edits into one of its sources, and drops those that then repeat. */
-static void join_sources(diag_fix *fix) {
-    diag_numbered_edit *edits = fix->edits.items;
-    size_t kept = 1;
-    bool has_several = false; /* sources; until then there is nothing to look back for */
-    for (size_t i = 1; i < fix->edits.count; i++) {
-        has_several |= diag_source_of(edits[i].edit.loc) != diag_source_of(edits[0].edit.loc);
-        if (!has_several || !is_made_in_other_source(edits, kept, &edits[i].edit))
-            edits[kept++] = edits[i];
-    }
-    fix->edits.count = kept;
-    for (size_t i = 1; i < kept; i++)
-        if (diag_source_of(edits[i].edit.loc) != diag_source_of(edits[i - 1].edit.loc) &&
-            compare_files(&edits[i - 1].edit, &edits[i].edit) == 0)
-            edits[i].edit.loc.origin = edits[i - 1].edit.loc.origin;
-}
-
-/* False if edits overlap that are not both deletions. */
-static bool merge_deletions(diag_fix *fix) {
+/* Drops repeats and merges deletions. False if other edits overlap. */
+static bool merge_edits(diag_fix *fix) {
     diag_numbered_edit *edits = fix->edits.items;
     size_t kept = 1;
     for (size_t i = 1; i < fix->edits.count; i++) {
         diag_edit *last = &edits[kept - 1].edit;
         diag_edit next = edits[i].edit;
+        if (fix->files && is_made_in_other_source(edits, kept, &edits[i]))
+            continue;
         if (diag_source_of(next.loc) != diag_source_of(last->loc) ||
             next.loc.start >= last->loc.end) {
-            edits[kept] = (diag_numbered_edit){next, kept};
+            edits[kept] = (diag_numbered_edit){next, edits[i].given, kept};
             kept++;
         } else if (last->size == 0 && next.size == 0) {
             last->loc.end = (uint32_t)diag_max(last->loc.end, next.loc.end);
@@ -174,8 +158,7 @@ static bool settle_fix(diag_fix *fix) {
         qsort(fix->edits.items, fix->edits.count, sizeof(diag_numbered_edit),
               compare_numbered_edits);
         errno = error;
-        join_sources(fix);
-        fix->is_dropped = !merge_deletions(fix);
+        fix->is_dropped = !merge_edits(fix);
         fix->is_settled = true;
     }
     return !fix->is_dropped;

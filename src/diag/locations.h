@@ -42,6 +42,7 @@ struct diag_source {
     diag_link link;     /* among its engine's sources */
     diag_origin origin; /* what a plain location in it points to */
     diag_slice name, text;
+    const char *root;  /* its engine's source_root, or NULL */
     diag_loc includer; /* the directive that included it, or nowhere */
     size_t number;     /* among its engine's sources; it orders those that share a directive */
     diag_source_kind kind;
@@ -100,7 +101,7 @@ diag_source *diag_source_make(diag_heap *heap, const char *name, diag_slice text
                               diag_keeping keeping);
 diag_source *diag_source_from_file(diag_heap *heap, const char *name, FILE *file);
 void diag_source_destroy(diag_source *source);
-/* By name. The address decides only between two sources of one name. */
+/* By name, and then in the order that they were added. */
 int diag_source_compare(const diag_source *a, const diag_source *b);
 
 /* ---- loc.c ---- */

@@ -2,7 +2,7 @@
 #ifndef DIAG_DIAG_REPORTS_H
 #define DIAG_DIAG_REPORTS_H
 
-#include "diag/locations.h"
+#include "diag/path.h"
 
 #include <diag/inspect.h>
 
@@ -82,16 +82,22 @@ struct diag_fix {
 
     diag_slice title;
     diag_confidence confidence;
-    diag_array edits; /* of diag_numbered_edit */
-    bool is_dropped;  /* an edit was refused, so no reader sees the fix */
-    bool is_in_help;  /* a help already offers it, so its title is only for editors */
-    bool is_settled;  /* the edits are sorted and checked */
+    diag_array edits;  /* of diag_numbered_edit */
+    diag_files *files; /* NULL while its edits are all in one source */
+    bool is_dropped;   /* an edit was refused, so no reader sees the fix */
+    bool is_in_help;   /* a help already offers it, so its title is only for editors */
+    bool is_settled;   /* the edits are sorted and checked */
 };
 
 typedef struct diag_numbered_edit {
-    diag_edit edit;
-    size_t number; /* keeps insertions at one offset in the order of the calls */
+    diag_edit edit;           /* in the source that stands for its file */
+    const diag_source *given; /* the source that the host named */
+    size_t number;            /* keeps insertions at one offset in the order of the calls */
 } diag_numbered_edit;
+
+static inline diag_slice diag_edit_text(const diag_edit *edit) {
+    return (diag_slice){edit->text, edit->size};
+}
 
 /* ---- report.c ---- */
 
@@ -148,5 +154,7 @@ diag_fix *diag_fix_make(diag_report *report, diag_confidence confidence, diag_me
                         const struct diag_fix_drawing *drawing);
 /* By source, start and end. */
 int diag_edit_compare(const diag_edit *a, const diag_edit *b);
+/* Whether they put the same text at the same place. */
+bool diag_edit_equals(const diag_edit *a, const diag_edit *b);
 
 #endif

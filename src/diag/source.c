@@ -96,6 +96,7 @@ int diag_source_compare(const diag_source *a, const diag_source *b) {
     if (a == b || !a || !b)
         return (a != NULL) - (b != NULL);
     int order = diag_slice_compare(a->name, b->name);
+    order = order != 0 ? order : diag_order(a->number, b->number);
     return order != 0 ? order : diag_order((uintptr_t)a, (uintptr_t)b);
 }
 

@@ -41,7 +41,7 @@ static uint64_t hash_node(uint64_t hash, const diag_report *node) {
         const diag_edit *edit;
         hash = diag_hash_slice(hash, fix->title);
         for (size_t i = 0; (edit = diag_fix_edit(fix, i)) != NULL; i++)
-            hash = hash_loc(diag_hash_slice(hash, (diag_slice){edit->text, edit->size}), edit->loc);
+            hash = hash_loc(diag_hash_slice(hash, diag_edit_text(edit)), edit->loc);
     }
     return hash_loc(diag_hash_number(hash, labels), node->loc);
 }
@@ -64,7 +64,7 @@ static uint64_t hash_report(const diag_report *report) {
 bool diag_is_duplicate(diag_engine *engine, const diag_report *report) {
     uint64_t hash = hash_report(report);
     diag_table *seen = &engine->run.seen;
-    if (diag_table_find(seen, hash, NULL, NULL))
+    if (diag_table_at(seen, hash))
         return true;
     if (seen->count == MAX_FINGERPRINTS)
         diag_table_free(&engine->heap, seen);
@@ -89,7 +89,7 @@ bool diag_take_key(diag_tree *tree) {
     diag_engine *engine = tree->engine;
     if (tree->once_key == 0 || tree->root.severity == DIAG_FATAL)
         return true;
-    if (diag_table_find(&engine->run.keys, tree->once_key, NULL, NULL))
+    if (diag_table_at(&engine->run.keys, tree->once_key))
         return false;
     diag_table_add(&engine->heap, &engine->run.keys, tree->once_key, engine);
     return true;
@@ -97,6 +97,6 @@ bool diag_take_key(diag_tree *tree) {
 
 void diag_return_key(const diag_tree *tree) {
     diag_engine *engine = tree->engine;
-    if (diag_table_find(&engine->run.keys, tree->once_key, NULL, NULL))
+    if (diag_table_at(&engine->run.keys, tree->once_key))
         diag_table_remove(&engine->run.keys, tree->once_key, engine);
 }

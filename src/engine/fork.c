@@ -31,6 +31,7 @@ diag_engine *diag_engine_fork(diag_engine *parent) {
 static void adopt_belongings(diag_engine *parent, diag_engine *fork) {
     for (diag_source *source; (source = diag_list_take(&fork->run.sources)) != NULL;) {
         source->arena.heap = &parent->heap;
+        source->root = parent->options.source_root;
         diag_list_append(&parent->run.sources, &source->link);
         parent->needs_closing = true;
     }

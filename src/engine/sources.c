@@ -5,6 +5,7 @@
 
 static diag_source *own_source(diag_engine *engine, diag_source *source) {
     if (source) {
+        source->root = engine->options.source_root;
         source->number = engine->run.sources.count;
         diag_list_append(&engine->run.sources, &source->link);
         engine->needs_closing = true;

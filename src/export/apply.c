@@ -72,7 +72,7 @@ static uint64_t hash_edit(uint64_t hash, const diag_offered_edit *edit) {
 static bool is_same_edit(const void *left, const void *right) {
     const diag_offered_edit *a = left;
     const diag_offered_edit *b = right;
-    return a->slot == b->slot && diag_is_same_change(&a->edit, &b->edit);
+    return a->slot == b->slot && diag_edit_equals(&a->edit, &b->edit);
 }
 
 static bool is_made_already(const fix_choice *choice, const diag_offered_edit *edit) {
@@ -139,7 +139,7 @@ static void mark_removal(fix_choice *choice, const diag_offered_edit *edit) {
 }
 
 /* False if there is no memory. */
-static bool mark_insertion(fix_choice *choice, diag_offered_edit *edit, diag_heap *heap) {
+static bool mark_insertion(fix_choice *choice, diag_offered_edit *edit) {
     slot_use *use = &choice->slots[edit->slot];
     use->is_used = true;
     use->has_wrap |= edit->is_in_wrap;
@@ -147,11 +147,11 @@ static bool mark_insertion(fix_choice *choice, diag_offered_edit *edit, diag_hea
     use->has_set_apart |= edit->is_set_apart && edit->placement == DIAG_IN_LINE;
     use->has_attached |= !edit->is_set_apart;
     return is_made_already(choice, edit) ||
-           diag_table_add(heap, &choice->insertions, hash_edit(0, edit), edit);
+           diag_arena_enter(choice->arena, &choice->insertions, hash_edit(0, edit), edit);
 }
 
 /* False if there is no memory. */
-static bool take_edits(fix_choice *choice, diag_offered_fix *offer, diag_heap *heap) {
+static bool take_edits(fix_choice *choice, diag_offered_fix *offer) {
     diag_offered_edit *end = offer->edits + offer->edit_count;
     /* All first, so that a fix that inserts one text twice does not share it with itself. */
     for (diag_offered_edit *edit = offer->edits; edit < end; edit++) {
@@ -161,7 +161,7 @@ static bool take_edits(fix_choice *choice, diag_offered_fix *offer, diag_heap *h
     for (diag_offered_edit *edit = offer->edits; edit < end; edit++) {
         if (!diag_is_insertion(&edit->edit))
             mark_removal(choice, edit);
-        else if (!mark_insertion(choice, edit, heap))
+        else if (!mark_insertion(choice, edit))
             return false;
     }
     return true;
@@ -178,19 +178,16 @@ static bool has_same_edits(const void *left, const void *right) {
 
 /* False if there is no memory. */
 static bool choose_fix(fix_choice *choice, diag_offered_fix *offer) {
-    diag_heap heap = diag_arena_heap(choice->arena);
     uint64_t hash = 0;
     for (size_t i = 0; i < offer->edit_count; i++)
         hash = hash_edit(hash, &offer->edits[i]);
     if (diag_table_find(&choice->applied, hash, has_same_edits, offer))
         offer->outcome = DIAG_FIX_REPEATED;
-    else if (offer->repeats_a_file || clashes_with_taken(choice, offer))
-        offer->outcome = DIAG_FIX_SKIPPED;
     else
-        offer->outcome = DIAG_FIX_APPLIED;
+        offer->outcome = clashes_with_taken(choice, offer) ? DIAG_FIX_SKIPPED : DIAG_FIX_APPLIED;
     return offer->outcome != DIAG_FIX_APPLIED ||
-           (take_edits(choice, offer, &heap) &&
-            diag_table_add(&heap, &choice->applied, hash, offer));
+           (take_edits(choice, offer) &&
+            diag_arena_enter(choice->arena, &choice->applied, hash, offer));
 }
 
 /* False if there is no memory. The caller rewinds the arena in any case. */
@@ -221,25 +218,23 @@ static const diag_source *source_edited(const diag_offered_fix *offer, const dia
     return NULL;
 }
 
-static size_t count_applied(fix_choice *choice, const diag_source *source) {
-    const diag_source *file = diag_file_of(&choice->offers, source);
-    const diag_offered_fix *fixes = choice->offers.fixes;
-    size_t count = 0;
-    for (size_t i = 0; i < choice->offers.fix_count; i++)
-        count += fixes[i].outcome == DIAG_FIX_APPLIED && source_edited(&fixes[i], file);
-    return count;
-}
-
-static bool list_edits(fix_choice *choice, diag_edit_list *list) {
+/* Returns how many fixes the edits come from, or DIAG_NONE if there is no memory. */
+static size_t list_edits(fix_choice *choice, diag_edit_list *list) {
     diag_offers *offers = &choice->offers;
-    const diag_source *file = diag_file_of(offers, list->source);
-    for (size_t i = 0; i < offers->fix_count && !list->first_source; i++)
-        list->first_source = source_edited(&offers->fixes[i], file);
+    const diag_source *file = diag_file_of(choice->arena, &offers->files, list->source);
     list->edits = diag_arena_array(choice->arena, offers->edit_count, sizeof(diag_edit *));
-    for (size_t i = 0; list->edits && i < offers->edit_count; i++)
+    if (!file || !list->edits)
+        return DIAG_NONE;
+    for (size_t i = 0; i < offers->edit_count; i++)
         if (choice->taken[i] && diag_source_of(offers->places[i]->edit.loc) == file)
             list->edits[list->count++] = &offers->places[i]->edit;
-    return list->edits && !offers->has_failed;
+    size_t applied = 0;
+    for (size_t i = 0; i < offers->fix_count; i++) {
+        const diag_source *edited = source_edited(&offers->fixes[i], file);
+        list->first_source = list->first_source ? list->first_source : edited;
+        applied += edited && offers->fixes[i].outcome == DIAG_FIX_APPLIED;
+    }
+    return applied;
 }
 
 size_t diag_write_fixed(const diag_capture *capture, const diag_source *source,
@@ -247,21 +242,21 @@ size_t diag_write_fixed(const diag_capture *capture, const diag_source *source,
     if (!capture || !source)
         return 0;
     fix_choice choice;
-    diag_edit_list list = {.source = source, .root = capture->engine->options.source_root};
-    size_t count = 0;
-    if (choose_fixes(&choice, capture, at_least) && list_edits(&choice, &list)) {
+    diag_edit_list list = {.source = source};
+    size_t count =
+        choose_fixes(&choice, capture, at_least) ? list_edits(&choice, &list) : DIAG_NONE;
+    bool is_written = false;
+    if (count != DIAG_NONE) {
         char buffer[1024];
         diag_text text = DIAG_TEXT_TO(out, buffer);
         diag_heap heap = diag_arena_heap(choice.arena);
         capture->engine->run.lost_writes++; /* until it returns, since the writer may jump out */
         write(&text, &list, &heap);
-        if (diag_text_flush(&text)) {
-            capture->engine->run.lost_writes--;
-            count = count_applied(&choice, source);
-        }
+        is_written = diag_text_flush(&text);
+        capture->engine->run.lost_writes -= is_written;
     }
     diag_arena_rewind(choice.arena, choice.mark);
-    return count;
+    return is_written ? count : 0;
 }
 
 static void write_edited_source(diag_text *out, const diag_edit_list *list, diag_heap *heap) {

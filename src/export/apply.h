@@ -7,7 +7,6 @@
 /* The chosen edits of one source, in order. They do not overlap. */
 typedef struct diag_edit_list {
     const diag_source *source;
-    const char *root; /* that its name counts from, or NULL */
     const diag_edit **edits;
     size_t count;
     const diag_source *first_source; /* of the file's first fix; its sources share their edits */

@@ -1,7 +1,6 @@
 /* Edits as a unified diff. For patch and git a line ends at LF alone, and CR or a BOM is text. */
 #include "base/cells.h"
 #include "export/apply.h"
-#include "export/path.h"
 
 enum { CONTEXT_LINES = 3 };
 
@@ -95,7 +94,7 @@ static void close_hunk(differ *d) {
         return;
     take_old_lines(d, ' ', skip_lines(d->text, d->done, CONTEXT_LINES));
     if (!d->has_header) {
-        put_file_lines(d->out, d->list->root, d->list->source->name);
+        put_file_lines(d->out, d->list->source->root, d->list->source->name);
         d->has_header = true;
     }
     /* An empty side is named by the line before it. */
@@ -141,7 +140,7 @@ static size_t build_change(differ *d, size_t start) {
     do {
         const diag_edit *edit = d->list->edits[d->next_edit++];
         diag_put(&d->fresh, diag_source_slice(d->list->source, kept, edit->loc.start));
-        diag_put(&d->fresh, (diag_slice){edit->text, edit->size});
+        diag_put(&d->fresh, diag_edit_text(edit));
         kept = edit->loc.end;
         if (ends_a_line(d->text.bytes, kept) && ends_a_line(d->fresh.bytes, d->fresh.size))
             end = kept;

@@ -86,31 +86,13 @@ static const diag_source *edited_source(const diag_fix *fix, size_t index) {
     return diag_source_of(diag_fix_edit(fix, index)->loc);
 }
 
-/* With no memory to use, each file is compared with the 256 before it. The edits are sorted by
- * name, so only an odd spelling in a vast fix can be missed. */
-static bool repeats_a_file(const diag_fix *fix) {
-    uint64_t files[256];
-    size_t count = 0;
-    for (size_t i = 0; i < fix->edits.count; i++) {
-        if (!diag_starts_file(fix, i))
-            continue;
-        uint64_t file = diag_file_identity(diag_options_of(fix->report)->source_root,
-                                           edited_source(fix, i)->name);
-        for (size_t k = 0; k < diag_min(count, DIAG_COUNT_OF(files)); k++)
-            if (files[k] == file)
-                return true;
-        files[count++ % DIAG_COUNT_OF(files)] = file;
-    }
-    return false;
-}
-
 static bool is_portable(const diag_fix *fix) {
     const diag_edit *edit;
     for (size_t i = 0; (edit = diag_fix_edit(fix, i)) != NULL; i++)
         if (diag_mapping_at(diag_source_of(edit->loc), edit->loc.start) ||
-            !diag_is_in_file(edit->loc) || !is_valid_utf8((diag_slice){edit->text, edit->size}))
+            !diag_is_in_file(edit->loc) || !is_valid_utf8(diag_edit_text(edit)))
             return false;
-    return !repeats_a_file(fix);
+    return !fix->files || !fix->files->has_two_texts;
 }
 
 const diag_fix *diag_next_portable_fix(const diag_report *report, const diag_fix *fix) {

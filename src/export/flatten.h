@@ -3,7 +3,6 @@
 #define DIAG_EXPORT_FLATTEN_H
 
 #include "engine/engine.h"
-#include "export/path.h"
 
 #include <diag/export.h>
 
@@ -48,7 +47,7 @@ static inline const diag_engine_options *diag_options_of(const diag_report *node
 }
 
 /* Steps through the fixes that an editor can apply: not those in no file, nor in remapped text,
- * whose positions are another file's, nor those in two sources of one file, which may overlap, nor
+ * whose positions are another file's, nor those in two texts of one file, which may overlap, nor
  * those that insert invalid UTF-8. Pass NULL for the first. */
 const diag_fix *diag_next_portable_fix(const diag_report *report, const diag_fix *fix);
 

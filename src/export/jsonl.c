@@ -61,7 +61,7 @@ static void put_fix_object(diag_text *out, const diag_fix *fix) {
     diag_put_json_field(out, ",\"confidence\":", diag_confidence_name(fix->confidence));
     for (const diag_edit *edit; (edit = diag_fix_edit(fix, edits.count)) != NULL;) {
         diag_json_item(&edits);
-        diag_put_json_string(out, "{\"text\":", (diag_slice){edit->text, edit->size});
+        diag_put_json_string(out, "{\"text\":", diag_edit_text(edit));
         put_location(out, edit->loc);
         diag_put_char(out, '}');
     }

@@ -158,7 +158,7 @@ static void put_workspace_edit(const lsp_entry *entry, const diag_fix *fix) {
             DIAG_PUT(out, ":[");
         }
         put_range(entry, "{", edit->loc);
-        diag_put_json_string(out, ",\"newText\":", (diag_slice){edit->text, edit->size});
+        diag_put_json_string(out, ",\"newText\":", diag_edit_text(edit));
         diag_put_char(out, '}');
     }
     diag_put_string(out, is_versioned ? "]}]}" : "]}}");

@@ -1,7 +1,7 @@
 #include "export/offers.h"
 
 #include "base/search.h"
-#include "export/flatten.h"
+#include "engine/engine.h"
 
 #include <stdlib.h>
 
@@ -41,32 +41,6 @@ static bool gather_fixes(diag_offers *offers, const diag_capture *capture,
     offers->fixes = fixes.items;
     offers->fix_count = fixes.count;
     return true;
-}
-
-/* ---- One file, several sources ---- */
-
-static bool has_same_text(const void *item, const void *key) {
-    const diag_source *a = item;
-    const diag_source *b = key;
-    return a == b || diag_slice_equals(a->text, b->text);
-}
-
-const diag_source *diag_file_of(diag_offers *offers, const diag_source *source) {
-    uint64_t by_address = diag_hash_number(0, (uintptr_t)source);
-    const diag_source *file = diag_table_find(&offers->sources, by_address, NULL, NULL);
-    if (file || !diag_is_file_name(source->name))
-        return file ? file : source;
-    diag_heap heap = diag_arena_heap(offers->arena);
-    uint64_t by_name =
-        diag_hash_number(diag_file_identity(offers->root, source->name), source->text.size);
-    file = diag_table_find(&offers->files, by_name, has_same_text, source);
-    if (!file) {
-        file = source;
-        diag_table_add(&heap, &offers->files, by_name, (void *)file);
-    }
-    diag_table_add(&heap, &offers->sources, by_address, (void *)file);
-    offers->has_failed |= heap.failed;
-    return file;
 }
 
 /* ---- What kind of edit each is ---- */
@@ -159,25 +133,16 @@ static void find_wrap(diag_offered_edit *edits, size_t count) {
     }
 }
 
-/* False if the fix has come to this file already, under another spelling: nothing has checked that
- * those edits do not overlap. */
-static bool enter_file(diag_offers *offers, diag_offered_fix *offer, const diag_source *file) {
-    diag_heap heap = diag_arena_heap(offers->arena);
-    uint64_t hash = diag_hash_number(diag_hash_number(0, (uintptr_t)offer), (uintptr_t)file);
-    if (diag_table_find(&offers->entered, hash, NULL, NULL))
-        return false;
-    offers->has_failed |= !diag_table_add(&heap, &offers->entered, hash, offer);
-    return true;
-}
-
-static void copy_edits(diag_offers *offers, diag_offered_fix *offer, size_t number) {
+/* False if there is no memory. */
+static bool copy_edits(diag_offers *offers, diag_offered_fix *offer, size_t number) {
     diag_offered_edit *edits = offer->edits;
     size_t count = offer->edit_count;
     for (size_t i = 0; i < count; i++) {
         diag_edit edit = *diag_fix_edit(offer->fix, i);
-        const diag_source *file = diag_file_of(offers, diag_source_of(edit.loc));
-        offer->repeats_a_file |=
-            diag_starts_file(offer->fix, i) && !enter_file(offers, offer, file);
+        const diag_source *file =
+            diag_file_of(offers->arena, &offers->files, diag_source_of(edit.loc));
+        if (!file)
+            return false;
         edit.loc.origin = &file->origin;
         edits[i] =
             (diag_offered_edit){.edit = edit, .number = number + i, .is_whole_fix = count == 1};
@@ -190,6 +155,7 @@ static void copy_edits(diag_offers *offers, diag_offered_fix *offer, size_t numb
             end++;
         find_wrap(edits + first, end - first);
     }
+    return true;
 }
 
 /* ---- The order of the text ---- */
@@ -229,7 +195,7 @@ static void sort_edits(diag_offers *offers) {
 
 bool diag_gather_offers(diag_offers *offers, diag_arena *arena, const diag_capture *capture,
                         diag_confidence at_least) {
-    *offers = (diag_offers){.arena = arena, .root = capture->engine->options.source_root};
+    *offers = (diag_offers){.arena = arena};
     if (!gather_fixes(offers, capture, at_least))
         return false;
     diag_offered_edit *edits = diag_arena_array(arena, offers->edit_count, sizeof *edits);
@@ -238,8 +204,9 @@ bool diag_gather_offers(diag_offers *offers, diag_arena *arena, const diag_captu
         return false;
     for (size_t i = 0, number = 0; i < offers->fix_count; number += offers->fixes[i++].edit_count) {
         offers->fixes[i].edits = edits + number;
-        copy_edits(offers, &offers->fixes[i], number);
+        if (!copy_edits(offers, &offers->fixes[i], number))
+            return false;
     }
     sort_edits(offers);
-    return !offers->has_failed;
+    return true;
 }

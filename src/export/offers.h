@@ -2,10 +2,13 @@
 #ifndef DIAG_EXPORT_OFFERS_H
 #define DIAG_EXPORT_OFFERS_H
 
-#include "base/names.h"
-#include "diag/edits.h"
+#include "diag/reports.h"
 
 #include <diag/capture.h>
+
+static inline bool diag_is_insertion(const diag_edit *edit) {
+    return edit->loc.start == edit->loc.end;
+}
 
 /* Where an insertion goes among others at its offset. */
 typedef enum diag_placement {
@@ -38,7 +41,6 @@ typedef struct diag_offered_fix {
     const diag_fix *fix;
     diag_offered_edit *edits;
     size_t edit_count;
-    bool repeats_a_file; /* by two spellings, so it is skipped */
     diag_fix_outcome outcome;
 } diag_offered_fix;
 
@@ -47,19 +49,12 @@ typedef struct diag_offers {
     diag_offered_fix *fixes;
     diag_offered_edit **places; /* the edits in the order of the text */
     size_t fix_count, edit_count;
-    diag_table files;   /* for each path and text, the source that stands for it */
-    diag_table sources; /* for each source, that of its file, so that texts are compared once */
-    diag_table entered; /* each pair of a fix and a file that it edits */
-    const char *root;   /* the engine's source_root */
-    bool has_failed;    /* for want of memory */
+    diag_files files;
 } diag_offers;
 
 /* False if there is no memory. */
 bool diag_gather_offers(diag_offers *offers, diag_arena *arena, const diag_capture *capture,
                         diag_confidence at_least);
-
-/* The one source that stands for all those with this path and text. */
-const diag_source *diag_file_of(diag_offers *offers, const diag_source *source);
 
 /* How many edits come before the insertions with this placement at the start of `loc`. */
 size_t diag_place_at(const diag_offers *offers, diag_loc loc, diag_placement placement);

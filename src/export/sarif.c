@@ -197,8 +197,7 @@ static void put_sarif_fix(diag_text *out, const diag_fix *fix, size_t rank) {
         }
         diag_put_string(out, diag_starts_file(fix, i) ? ",\"replacements\":[" : ",");
         open_region(out, "{\"deletedRegion\":", edit->loc);
-        diag_put_json_string(
-            out, "},\"insertedContent\":{\"text\":", (diag_slice){edit->text, edit->size});
+        diag_put_json_string(out, "},\"insertedContent\":{\"text\":", diag_edit_text(edit));
         DIAG_PUT(out, "}}");
     }
     DIAG_PUT(out, "]}]}");

@@ -103,8 +103,7 @@ static void shorten_history(diag_tracker *tracker, diag_rewrite *last) {
 /* ---- Recording ---- */
 
 static descendant *find_descendant(const diag_tracker *tracker, const void *address) {
-    return diag_table_find(&tracker->run.descendants_by_address, diag_hash_address(address), NULL,
-                           NULL);
+    return diag_table_at(&tracker->run.descendants_by_address, diag_hash_address(address));
 }
 
 static diag_lineage lineage_of(const diag_tracker *tracker, const void *address) {

@@ -148,8 +148,7 @@ static bool is_of_pattern(const void *record, const void *pattern) {
 }
 
 diag_subject *diag_find_subject(const diag_tracker *tracker, const void *address) {
-    return diag_table_find(&tracker->run.subjects_by_address, diag_hash_address(address), NULL,
-                           NULL);
+    return diag_table_at(&tracker->run.subjects_by_address, diag_hash_address(address));
 }
 
 /* Many subjects have one record, so the first takes no room in the table. */

@@ -156,10 +156,6 @@ static inline diag_attempt *diag_current_attempt(const diag_tracker *tracker) {
     return tracker ? tracker->run.current : NULL;
 }
 
-static inline uint64_t diag_hash_address(const void *address) {
-    return diag_hash_number(0, (uintptr_t)address);
-}
-
 /* A buffer of `most` bytes and a NUL holds what fitted of `size`. Ends it with "..." if that was
  * not all. */
 static inline diag_slice diag_cut_text(char *buffer, size_t most, size_t size) {

@@ -1,7 +1,5 @@
 #include "render/chains.h"
 
-#include "base/table.h"
-
 enum { LONGEST_CYCLE = 4 };
 
 static bool follows_directly(const diag_chain *chain, const diag_report *step) {

@@ -1,6 +1,5 @@
 #include "render/changes.h"
 
-#include "base/table.h"
 #include "render/reveal.h"
 
 /* Two differences are told apart if this many equal bytes lie between them. After a long
@@ -81,7 +80,7 @@ static bool find_unequal_text(diag_side *side) {
         const diag_edit *edit = diag_fix_edit(side->fix, side->edit++);
         side->old_text =
             diag_source_slice(diag_source_of(edit->loc), edit->loc.start, edit->loc.end);
-        side->new_text = (diag_slice){edit->text, edit->size};
+        side->new_text = diag_edit_text(edit);
         side->has_begun = false;
     }
 }

@@ -19,7 +19,7 @@ static bool is_word(diag_slice text) {
  * that stands in for the title, as "did you mean" does, explains a likeness itself. */
 static bool replaces_marked_text(const diag_fix *fix, diag_slice *text) {
     const diag_edit *edit = diag_fix_edit(fix, 0);
-    *text = (diag_slice){edit->text, edit->size};
+    *text = diag_edit_text(edit);
     return fix->edits.count == 1 && diag_loc_equals(edit->loc, fix->report->loc) &&
            !diag_reveal_needed(*text) &&
            !(text->size > 0 && diag_look_the_same(diag_loc_text(edit->loc), *text) &&

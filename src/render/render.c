@@ -2,7 +2,6 @@
  * the format's table draws each part. */
 #include "render/render.h"
 
-#include "base/table.h"
 #include "render/chains.h"
 #include "render/format.h"
 

@@ -186,7 +186,7 @@ TEST(one_fix_in_two_sources_of_a_file_is_one_set_of_edits) {
     replace(fix, diag_span(source, 0, 0), "_");
     replace(fix, diag_span(again, 0, 0), "_");
     assert_ptr_equal(diag_report_next_fix(r, NULL), fix);
-    assert_ptr_equal(diag_loc_source(diag_fix_edit(fix, 1)->loc), source);
+    assert_ptr_equal(diag_loc_source(diag_fix_edit(fix, 0)->loc), again);
     assert_null(diag_fix_edit(fix, 2));
     diag_emit(r);
     assert_string_equal(result(), "_a B\n");

@@ -144,11 +144,11 @@ TEST(virtual_text_may_be_remapped_to_a_file) {
     assert_string_equal(output->text, "::error file=a.y,line=7,endLine=7,col=1,endColumn=2::m\n");
 }
 
-TEST(a_fix_in_two_spellings_of_one_file_is_left_out) {
+TEST(a_fix_in_two_texts_of_one_file_is_left_out) {
     diag_report *r = diag_error(engine, diag_nowhere(), "m");
-    diag_fix *fix = offer(r, top_of("/a"), "1");
+    diag_fix *fix = offer(r, at(file_of("/a", "x"), "x"), "1");
     replace(fix, top_of("/b"), "2");
-    replace(fix, top_of("file:///a"), "3");
+    replace(fix, at(file_of("file:///a", "y"), "y"), "3");
     assert_true(diag_lsp_code_actions(r, DIAG_UNIT_UTF16, writer_to(output)));
     assert_string_equal(output->text, "[]");
     diag_discard(r);
@@ -183,15 +183,25 @@ TEST(spellings_of_one_file_share_their_fixes_and_one_diff) {
     diag_capture_drop(capture);
 }
 
-TEST(a_fix_in_two_spellings_of_one_file_is_skipped) {
+TEST(a_fix_in_two_spellings_of_one_file_is_one_set_of_edits) {
+    remake_bare_engine((diag_engine_options){.source_root = "/repo"});
     diag_source *first = file_of("a.h", "x y\n");
+    diag_source *second = file_of("/repo/lib/../a.h", "x y\n");
     diag_capture *capture = diag_capture_begin(engine);
     diag_report *r = diag_error(engine, diag_nowhere(), "m");
-    replace(offer(r, at(first, "x y"), "1"), at(file_of("lib/../a.h", "x y\n"), "y"), "2");
+    diag_fix *overlapping = offer(r, at(first, "x y"), "0");
+    replace(overlapping, at(second, "y"), "0");
+    diag_fix *sound = offer(r, at(second, "y"), "2");
+    replace(sound, at(first, "x"), "1");
+    replace(sound, at(first, "y"), "2");
+    assert_ptr_equal(diag_report_next_fix(r, NULL), sound);
+    sink *actions = new_sink();
+    assert_true(diag_lsp_code_actions(r, DIAG_UNIT_UTF16, writer_to(actions)));
+    assert_int_equal(occurrences(actions->text, "file:///repo/a.h"), 1);
+    assert_int_equal(occurrences(actions->text, "newText"), 2);
     diag_emit(r);
-    assert_int_equal(diag_apply_fixes(capture, first, DIAG_FIX_SAFE, writer_to(output)), 0);
-    assert_string_equal(output->text, "x y\n");
-    assert_int_equal(diag_skipped_fixes(capture, DIAG_FIX_SAFE, NULL, NULL), 1);
+    assert_int_equal(diag_apply_fixes(capture, first, DIAG_FIX_SAFE, writer_to(output)), 1);
+    assert_string_equal(output->text, "1 2\n");
     diag_capture_drop(capture);
 }
 
@@ -200,7 +210,7 @@ RUN_TESTS(CASE(spellings_of_a_file_below_the_root), CASE(spellings_of_a_file_out
           CASE(relative_names_with_no_absolute_root), CASE(only_a_uri_is_percent_decoded),
           CASE(what_is_no_file_is_named_in_the_message),
           CASE(virtual_text_may_be_remapped_to_a_file),
-          CASE(a_fix_in_two_spellings_of_one_file_is_left_out),
+          CASE(a_fix_in_two_texts_of_one_file_is_left_out),
           CASE(the_longest_name_fits_with_any_root),
           CASE(spellings_of_one_file_share_their_fixes_and_one_diff),
-          CASE(a_fix_in_two_spellings_of_one_file_is_skipped))
+          CASE(a_fix_in_two_spellings_of_one_file_is_one_set_of_edits))

@@ -1,7 +1,7 @@
 /* Which file a name means. All spellings of one file have one normal form, found from the text
  * alone: no link is followed, and only a host and a drive letter lose their case. */
-#ifndef DIAG_EXPORT_PATH_H
-#define DIAG_EXPORT_PATH_H
+#ifndef DIAG_DIAG_PATH_H
+#define DIAG_DIAG_PATH_H
 
 #include "base/text.h"
 #include "diag/locations.h"
@@ -12,8 +12,7 @@ enum { DIAG_MAX_PATH = 4096 };
 typedef struct diag_path {
     diag_slice normal;   /* "///a/b", "///C:/a" or "//host/a" if it is absolute, and else "./a/b" */
     diag_slice relative; /* "a/b", from the root; empty for an absolute path that is not below it */
-    size_t
-        top; /* the size of what ".." cannot remove: a host, a drive, or the ".."s at the start */
+    size_t top; /* the size of what ".." cannot remove: a host, a drive, or the first ".."s */
     char drive; /* the letter as it was written, or 0 */
     bool is_absolute;
     bool has_backslashes;          /* they part its segments, as on Windows */
@@ -34,7 +33,17 @@ bool diag_is_foreign_uri(diag_slice name);
 void diag_find_path(diag_path *path, const char *root, diag_slice name);
 /* Writes an absolute path as a URI. */
 void diag_put_file_uri(diag_text *out, const diag_path *path);
-/* A fingerprint of a file's normal form. */
-uint64_t diag_file_identity(const char *root, diag_slice name);
+
+/* The files that some sources are. Two are one file if they have one path and one text, as when a
+ * header is included twice. All zeroes is empty. */
+typedef struct diag_files {
+    diag_table sources; /* for each source, the one that stands for its file */
+    diag_table paths;   /* a set */
+    diag_table texts;   /* for each path and text, the source that stands for it */
+    bool has_two_texts; /* of one path */
+} diag_files;
+
+/* The first source that was looked up with this one's path and text. NULL if there is no memory. */
+const diag_source *diag_file_of(diag_arena *arena, diag_files *files, const diag_source *source);
 
 #endif

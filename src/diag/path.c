@@ -1,6 +1,4 @@
-#include "export/path.h"
-
-#include "base/table.h"
+#include "diag/path.h"
 
 #include <stdlib.h>
 
@@ -144,8 +142,33 @@ void diag_put_file_uri(diag_text *out, const diag_path *path) {
     diag_put_percent_encoded(out, diag_slice_from(path->normal, path->top), "-._~/");
 }
 
-uint64_t diag_file_identity(const char *root, diag_slice name) {
+static bool has_same_text(const void *a, const void *b) {
+    return diag_slice_equals(((const diag_source *)a)->text, ((const diag_source *)b)->text);
+}
+
+/* Only the start of a text is hashed, since most paths have one text and it may be long. */
+static const diag_source *find_file(diag_arena *arena, diag_files *files,
+                                    const diag_source *source) {
     diag_path path;
-    diag_find_path(&path, root, name);
-    return diag_hash_slice(0, path.normal);
+    diag_find_path(&path, source->root, source->name);
+    uint64_t by_path = diag_hash_slice(0, path.normal);
+    diag_slice start = diag_source_slice(source, 0, diag_min(source->text.size, 256));
+    uint64_t by_text = diag_hash_slice(by_path + source->text.size, start);
+    const diag_source *file = diag_table_find(&files->texts, by_text, has_same_text, source);
+    if (file)
+        return file;
+    if (diag_table_at(&files->paths, by_path))
+        files->has_two_texts = true;
+    else if (!diag_arena_enter(arena, &files->paths, by_path, files))
+        return NULL;
+    return diag_arena_enter(arena, &files->texts, by_text, (void *)source) ? source : NULL;
+}
+
+const diag_source *diag_file_of(diag_arena *arena, diag_files *files, const diag_source *source) {
+    uint64_t address = diag_hash_address(source);
+    const diag_source *file = diag_table_at(&files->sources, address);
+    if (file || !diag_is_file_name(source->name))
+        return file ? file : source;
+    file = find_file(arena, files, source);
+    return file && diag_arena_enter(arena, &files->sources, address, (void *)file) ? file : NULL;
 }
