@@ -14,8 +14,8 @@ set(sources
   engine/sources.c engine/to_text.c
   suggest/allowed.c suggest/distance.c suggest/rules.c suggest/search.c suggest/wanted.c
   suggest/words.c
-  match/attempt.c match/explain.c match/lineage.c match/records.c match/summary.c match/tally.c
-  match/tracker.c
+  match/attempt.c match/explain.c match/lineage.c match/outcome.c match/records.c match/summary.c
+  match/tally.c match/tracker.c
   export/apply.c export/diff.c export/flatten.c export/github.c export/json.c export/jsonl.c
   export/lsp.c export/offers.c export/sarif.c
   verify/comments.c verify/differences.c verify/expect.c verify/inputs.c verify/likeness.c

@@ -53,6 +53,9 @@ typedef struct diag_slice {
 #define DIAG_LITERAL(literal) \
     { "" literal, sizeof(literal) - 1 }
 
+/* For "%.*s". */
+#define DIAG_SLICE_ARGS(slice) (int)diag_min((slice).size, 1 << 20), (slice).bytes
+
 static inline diag_slice diag_slice_of(const char *bytes, size_t size) {
     return bytes ? (diag_slice){bytes, size} : (diag_slice){"", 0};
 }
@@ -102,6 +105,11 @@ static inline bool diag_is_one_of(char c, const char *set) {
 /* The ending of a regular noun. */
 static inline const char *diag_plural(uint64_t count) {
     return count == 1 ? "" : "s";
+}
+
+/* What goes before an item of a list such as "a, b or c", where `last` is " or ". */
+static inline const char *diag_list_separator(size_t index, size_t count, const char *last) {
+    return index == 0 ? "" : index + 1 < count ? ", " : last;
 }
 
 int diag_slice_compare(diag_slice a, diag_slice b);

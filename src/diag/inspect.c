@@ -60,16 +60,12 @@ size_t diag_report_message_size(const diag_report *report) {
     return readable(report)->message.size;
 }
 
-/* The macros and steps of its location that have no node. */
-static size_t omitted_steps(const diag_report *report) {
-    const diag_origin *origin = report->loc.origin;
-    size_t steps = origin ? origin->step_count : 0;
-    size_t macros = origin && origin->expansion ? origin->expansion->depth : 0;
-    return steps - diag_min(steps, DIAG_MAX_STEPS) + macros - diag_min(macros, DIAG_MAX_STEPS);
-}
-
 size_t diag_report_omitted(const diag_report *report) {
-    return report ? report->omitted_frames + omitted_steps(report) : 0;
+    size_t count = 0;
+    for (const diag_report *child = readable(report)->first_child; child;
+         child = child->next_sibling)
+        count += child->omitted_before;
+    return count;
 }
 
 const diag_report *diag_report_parent(const diag_report *node) {

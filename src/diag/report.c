@@ -87,6 +87,14 @@ void diag_append(diag_report *report, const char *text, size_t size) {
     report->message_room -= size;
 }
 
+void diag_append_format(diag_report *node, const char *format, ...) {
+    diag_arena *arena = diag_arena_of(node);
+    diag_slice text = {"", 0};
+    if (arena)
+        DIAG_WITH_ARGS(format, diag_arena_print(arena, diag_formatted(format, &args), &text));
+    diag_append(node, text.bytes, text.size);
+}
+
 void diag_add_value(diag_report *node, const char *name, diag_value_kind kind, diag_slice text) {
     diag_arena *arena = diag_arena_of(node);
     diag_value *value = arena ? diag_arena_alloc(arena, sizeof *value) : NULL;
@@ -101,10 +109,6 @@ void diag_add_value(diag_report *node, const char *name, diag_value_kind kind, d
 
 /* ---- The notes that say how a location was reached ---- */
 
-static void append_string(diag_report *node, const char *text) {
-    diag_append(node, text, strlen(text));
-}
-
 /* The chain is linked from the innermost macro outwards, so each note is put in front. */
 static void add_macro_notes(diag_report *node, const diag_expansion *innermost) {
     for (const diag_expansion *macro = innermost, *next; macro; macro = next) {
@@ -116,7 +120,7 @@ static void add_macro_notes(diag_report *node, const diag_expansion *innermost) 
         if (!note)
             return;
         diag_append(note, macro->macro->bytes, macro->macro->size);
-        append_string(note, "'");
+        diag_append(note, "'", 1);
         diag_add_value(note, "macro", DIAG_TEXT_VALUE, *macro->macro);
         note->omitted_before = next ? macro->depth - next->depth - 1 : 0;
         note->next_sibling = node->first_child;
@@ -148,14 +152,6 @@ static inline void add_origin_notes(diag_report *node) {
         add_step_notes(node, origin);
 }
 
-static void append_includer(diag_report *note, diag_loc directive) {
-    diag_position at = diag_loc_start(directive, DIAG_UNIT_BYTE);
-    char line[16];
-    (void)snprintf(line, sizeof line, ":%" PRIu32, at.line);
-    append_string(note, at.file);
-    append_string(note, at.line > 0 ? line : "");
-}
-
 /* "included from a.h:1, from main.c:2". Of a long chain it names the two ends. */
 static void add_include_note(diag_report *root) {
     enum { NAMED_AT_EACH_END = 4 };
@@ -168,12 +164,12 @@ static void add_include_note(diag_report *root) {
     size_t left_out = depth > 2 * NAMED_AT_EACH_END + 1 ? depth - 2 * (size_t)NAMED_AT_EACH_END : 0;
     for (size_t i = 0; i < depth; i++, source = diag_source_of(source->includer)) {
         if (i < NAMED_AT_EACH_END || i >= NAMED_AT_EACH_END + left_out) {
-            append_string(note, i > 0 ? ", from " : "");
-            append_includer(note, source->includer);
+            diag_position at = diag_loc_start(source->includer, DIAG_UNIT_BYTE);
+            diag_append_format(note, "%s%s", i > 0 ? ", from " : "", at.file);
+            if (at.line > 0)
+                diag_append_format(note, ":%" PRIu32, at.line);
         } else if (i == NAMED_AT_EACH_END) {
-            char count[48];
-            (void)snprintf(count, sizeof count, ", through %zu more includes", left_out);
-            append_string(note, count);
+            diag_append_format(note, ", through %zu more includes", left_out);
         }
     }
 }

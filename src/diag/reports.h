@@ -34,7 +34,6 @@ struct diag_report {
     diag_array labels;              /* of diag_label_info */
     diag_fix *first_fix, *last_fix; /* a list, in the order added */
     diag_value *values;             /* a short list, in the order added */
-    size_t omitted_frames;          /* context frames past DIAG_MAX_STEPS, which have no node */
     size_t omitted_before; /* of a macro, step or frame: how many just before it have no node */
     size_t value_offset;   /* in a mismatch: where the value starts, after "name: " */
     const struct diag_mismatch_drawing *drawing; /* of a mismatch: see render/format.h */
@@ -115,6 +114,8 @@ diag_report *diag_inert_report(bool is_error);
 /* Never NULL. */
 diag_report *diag_add_child(diag_report *parent, diag_role role, diag_loc loc,
                             diag_message message);
+/* As diag_append. */
+void diag_append_format(diag_report *node, const char *format, ...) DIAG_PRINTF(2, 3);
 /* Copies `text`. Does nothing unless the node is open. */
 void diag_add_value(diag_report *node, const char *name, diag_value_kind kind, diag_slice text);
 /* Adds a frame inside those that the root has. */

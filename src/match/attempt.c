@@ -16,12 +16,16 @@ static bool is_chosen(const diag_tracker *tracker, const diag_pattern *pattern, 
             diag_touches_lines(loc, tracker->chosen_file, tracker->first_line, tracker->last_line));
 }
 
-/* Hashing a name costs as much as all the rest of a counted attempt, so its address is a hint. */
-static diag_pattern *pattern_at(diag_tracker *tracker, diag_slice name) {
-    size_t slot = diag_hash_address(name.bytes) % DIAG_COUNT_OF(tracker->run.recent_patterns);
+/* Hashing a name, or even measuring it, costs as much as all the rest of a counted attempt. So its
+ * address says which pattern to compare it with first. A `size` of DIAG_NONE is up to a NUL. */
+static diag_pattern *pattern_at(diag_tracker *tracker, const char *name, size_t size) {
+    size_t slot = diag_hash_address(name) % DIAG_COUNT_OF(tracker->run.recent_patterns);
     diag_pattern **recent = &tracker->run.recent_patterns[slot];
-    if (!*recent || !diag_slice_equals((*recent)->name, name))
-        *recent = diag_pattern_named(tracker, name);
+    if (!*recent ||
+        !(size == DIAG_NONE ? strcmp((*recent)->name.bytes, name) == 0
+                            : diag_slice_equals((*recent)->name, (diag_slice){name, size})))
+        *recent = diag_pattern_named(tracker,
+                                     (diag_slice){name, size == DIAG_NONE ? strlen(name) : size});
     return *recent;
 }
 
@@ -41,8 +45,7 @@ void diag_match_begin_n(diag_tracker *tracker, const char *pattern, size_t size,
                         const void *subject, diag_loc loc) {
     if (!tracker)
         return;
-    diag_pattern *named = pattern_at(tracker, pattern && size > 0 ? (diag_slice){pattern, size}
-                                                                  : diag_string("(unnamed)"));
+    diag_pattern *named = pattern_at(tracker, pattern ? pattern : "", pattern ? size : 0);
     named->stats.tried++;
     const diag_attempt *outer = diag_current_attempt(tracker);
     bool chosen =
@@ -71,62 +74,10 @@ void diag_match_begin_n(diag_tracker *tracker, const char *pattern, size_t size,
 
 void diag_match_begin(diag_tracker *tracker, const char *pattern, const void *subject,
                       diag_loc loc) {
-    if (tracker)
-        diag_match_begin_n(tracker, pattern, diag_string(pattern).size, subject, loc);
+    diag_match_begin_n(tracker, pattern, DIAG_NONE, subject, loc);
 }
 
 /* ---- Ending ---- */
-
-/* It stands at its own subject if that is elsewhere, and it blames nothing else. */
-static void nest_decline(diag_tracker *tracker, diag_attempt *outer, diag_record record,
-                         diag_loc subject_loc) {
-    if (!diag_source_of(record.loc) && !diag_loc_equals(subject_loc, outer->subject_loc))
-        record.loc = subject_loc;
-    diag_nest_record(tracker, &outer->draft, &record);
-}
-
-/* An attempt inside another on the same subject is its helper, and is listed under it alone. */
-static bool is_listed_at_subject(const diag_attempt *attempt, const diag_attempt *outer) {
-    bool is_helper = outer && outer->keeps_text && !outer->is_erased &&
-                     outer->draft.subject == attempt->draft.subject;
-    return !attempt->is_erased && !is_helper;
-}
-
-static void keep_decline(diag_tracker *tracker, diag_attempt *attempt, diag_attempt *outer) {
-    diag_record *draft = &attempt->draft;
-    if (attempt->reason && draft->why && !attempt->reason->varies)
-        diag_sample_reason(tracker, attempt->reason,
-                           (diag_slice){draft->why->text, draft->why->size});
-    if (outer)
-        nest_decline(tracker, outer, *draft, attempt->subject_loc);
-    if (is_listed_at_subject(attempt, outer))
-        diag_store_record(tracker, draft, attempt->subject_loc);
-}
-
-static void drop_decline(diag_tracker *tracker, diag_attempt *outer) {
-    tracker->run.dropped++;
-    if (outer)
-        outer->draft.nested_left_out++;
-}
-
-/* The remark is emitted last, since a handler may use the tracker. */
-static void record_outcome(diag_tracker *tracker, diag_attempt *attempt, bool applied) {
-    diag_attempt *outer = diag_current_attempt(tracker);
-    if (outer && !outer->keeps_text)
-        outer = NULL;
-    if (!attempt->has_declined)
-        attempt->draft.checks = attempt->checks;
-    diag_report *remark = diag_begin_remark(tracker, attempt, applied);
-    if (applied && outer)
-        diag_unnest_subject(tracker, &outer->draft, attempt->draft.subject, true);
-    else if (!applied && attempt->keeps_text)
-        keep_decline(tracker, attempt, outer);
-    else if (!applied && !tracker->options.count_only)
-        drop_decline(tracker, outer);
-    diag_empty_record(tracker, &attempt->draft);
-    if (remark)
-        diag_emit(remark);
-}
 
 static void pop_attempt(diag_tracker *tracker) {
     diag_array *attempts = &tracker->run.attempts;
@@ -145,21 +96,13 @@ bool diag_match_end(diag_tracker *tracker, bool applied) {
     if (!attempt)
         return applied;
     diag_pattern_stats *stats = &attempt->draft.pattern->stats;
-    if (applied) {
-        stats->applied++;
-        if (!attempt->is_erased)
-            diag_clear_subject(tracker, attempt->draft.subject);
-    } else {
-        stats->declined++;
-        if (attempt->reason)
-            attempt->reason->stats.count++;
-        else if (!attempt->has_declined)
-            stats->unexplained++;
-    }
-    if (attempt->is_traced)
-        diag_set_lineage(tracker, &attempt->lineage, (diag_lineage){0});
-    if (attempt->is_chosen)
-        record_outcome(tracker, attempt, applied);
+    ++*(applied ? &stats->applied : &stats->declined);
+    if (!applied && attempt->reason)
+        attempt->reason->stats.count++;
+    else if (!applied && !attempt->has_declined)
+        stats->unexplained++;
+    if (applied || attempt->is_traced || attempt->is_chosen)
+        diag_record_outcome(tracker, attempt, applied);
     return applied;
 }
 
@@ -195,24 +138,6 @@ static void set_reason(diag_attempt *attempt, diag_reason *reason, diag_loc loc)
     attempt->draft.loc = loc;
 }
 
-/* When memory is full, the decline that this one will replace gives up its room. If that is not
- * enough, the subject's declines go, so that an outdated one is never shown. */
-static void keep_text(diag_tracker *tracker, diag_attempt *attempt, diag_slice text) {
-    diag_record *draft = &attempt->draft;
-    const char *site = attempt->reason ? attempt->reason->stats.site : "";
-    if (diag_set_why(tracker, draft, site, text))
-        return;
-    const diag_attempt *outer = attempt != tracker->run.attempts.items ? attempt - 1 : NULL;
-    diag_record *earlier = is_listed_at_subject(attempt, outer)
-                               ? diag_find_record(tracker, draft->subject, draft->pattern)
-                               : NULL;
-    if (earlier)
-        diag_empty_record(tracker, earlier);
-    attempt->keeps_text = earlier && diag_set_why(tracker, draft, site, text);
-    if (earlier && !attempt->keeps_text)
-        diag_clear_subject(tracker, draft->subject);
-}
-
 /* The macros name the site twice, and a compiler need not give the two literals one address. */
 static bool was_tallied(const diag_attempt *attempt, const char *site) {
     const char *tallied = attempt->tallied_site;
@@ -231,8 +156,9 @@ static void decline(diag_tracker *tracker, const char *site, diag_loc loc, diag_
             reason = diag_reason_for(tracker, attempt->draft.pattern, site,
                                      site && *site != '\0' ? diag_string("") : text, text);
         set_reason(attempt, reason, loc);
-        if (attempt->keeps_text)
-            keep_text(tracker, attempt, text);
+        site = reason ? reason->stats.site : "";
+        if (attempt->keeps_text && !diag_set_why(tracker, &attempt->draft, site, text))
+            diag_replace_text(tracker, attempt, site, text);
     }
     if (is_stray)
         diag_match_end(tracker, false);
@@ -270,49 +196,33 @@ bool diag_match_decline(diag_tracker *tracker, const char *site, diag_loc loc, c
     return false;
 }
 
-bool diag_match_tally(diag_tracker *tracker, const char *site, const char *reason) {
-    diag_attempt *attempt = diag_current_attempt(tracker);
-    if (!attempt || !site || *site == '\0')
-        return diag_match_wants_text(tracker) ||
-               diag_match_decline_n(tracker, site, diag_nowhere(), reason,
-                                    diag_string(reason).size);
-    diag_pattern *pattern = attempt->draft.pattern;
-    if (pattern->latest_site != site || pattern->latest_format != reason) {
-        diag_slice words = diag_string(reason);
-        pattern->latest = diag_reason_for(tracker, pattern, site, words, words);
-        pattern->latest_site = site;
-        pattern->latest_format = reason;
-    }
+static bool tally_latest_reason(diag_attempt *attempt) {
+    const diag_pattern *pattern = attempt->draft.pattern;
     set_reason(attempt, pattern->latest, (diag_loc){0});
-    attempt->tallied_site = attempt->keeps_text ? site : NULL;
+    attempt->tallied_site = attempt->keeps_text ? pattern->latest_site : NULL;
     return attempt->keeps_text;
 }
 
-/* ---- Rolling back ---- */
-
-/* Leaves under the attempt only the declines of its culprit. Some that are nested there may have
- * been crowded out, so they serve only if the culprit was forgotten or memory is short. */
-static void keep_only_culprit(diag_tracker *tracker, diag_attempt *attempt, const void *culprit) {
-    diag_record *draft = &attempt->draft;
-    diag_unnest_subject(tracker, draft, culprit, false);
-    const diag_subject *subject = diag_find_subject(tracker, culprit);
-    if (!subject || culprit == draft->subject || tracker->run.is_full)
-        return;
-    diag_unnest_subject(tracker, draft, culprit, true);
-    draft->nested_left_out = 0;
-    for (const diag_record *record = subject->first; record; record = record->next)
-        nest_decline(tracker, attempt, *record, subject->loc);
+/* It is not inlined, so that the usual decline, which repeats a reason, needs no stack frame. */
+static DIAG_NOINLINE bool tally_new_reason(diag_tracker *tracker, const char *site,
+                                           const char *reason) {
+    diag_attempt *attempt = diag_current_attempt(tracker);
+    diag_slice words = diag_string(reason);
+    if (!attempt || !site || *site == '\0')
+        return diag_match_wants_text(tracker) ||
+               diag_match_decline_n(tracker, site, diag_nowhere(), words.bytes, words.size);
+    diag_pattern *pattern = attempt->draft.pattern;
+    pattern->latest = diag_reason_for(tracker, pattern, site, words, words);
+    pattern->latest_site = site;
+    pattern->latest_format = reason;
+    return tally_latest_reason(attempt);
 }
 
-static void nest_no_pattern(diag_tracker *tracker, diag_attempt *attempt, const void *culprit,
-                            const char *name) {
-    diag_record root = {.pattern = attempt->draft.pattern, .subject = culprit};
-    if (!diag_set_why(tracker, &root, "",
-                      diag_slice_of(name, diag_min(strlen(name), DIAG_MAX_REASON_BYTES))))
-        return;
-    root.why->kind = DIAG_WHY_NO_PATTERN;
-    diag_nest_record(tracker, &attempt->draft, &root);
-    diag_empty_record(tracker, &root);
+bool diag_match_tally(diag_tracker *tracker, const char *site, const char *reason) {
+    diag_attempt *attempt = diag_current_attempt(tracker);
+    bool repeats = attempt && site && attempt->draft.pattern->latest_site == site &&
+                   attempt->draft.pattern->latest_format == reason;
+    return repeats ? tally_latest_reason(attempt) : tally_new_reason(tracker, site, reason);
 }
 
 bool diag_match_roll_back(diag_tracker *tracker, const void *culprit, const char *name) {
@@ -327,12 +237,7 @@ bool diag_match_roll_back(diag_tracker *tracker, const void *culprit, const char
                        is_own || (culprit && culprit == attempt->changed) ? "changed" : "made",
                        name);
     diag_match_decline_n(tracker, NULL, diag_nowhere(), text, strlen(text));
-    if (!attempt->keeps_text)
-        return false;
-    attempt->draft.why->kind = DIAG_WHY_ROLLED_BACK;
-    if (culprit)
-        keep_only_culprit(tracker, attempt, culprit);
-    if (culprit && name && !is_own && !attempt->draft.nested && attempt->draft.nested_left_out == 0)
-        nest_no_pattern(tracker, attempt, culprit, name);
+    if (attempt->keeps_text)
+        diag_keep_rollback(tracker, attempt, culprit, is_own ? NULL : name);
     return false;
 }

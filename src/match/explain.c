@@ -1,7 +1,6 @@
 /* Declines as notes and remarks. */
 #include "match/tracker.h"
 
-#include <diag/policy.h>
 #include <inttypes.h>
 
 enum {
@@ -20,71 +19,49 @@ static const diag_rule missed_rule = {.id = "pattern-missed",
                                       .group = "patterns",
                                       .summary = "A rewrite pattern declined."};
 
-static diag_slice reason_text(const diag_why *why, const diag_reason *counted) {
-    return why ? (diag_slice){why->text, why->size} : diag_string(counted->stats.text);
-}
-
-static const char *reason_site(const diag_why *why, const diag_reason *counted) {
-    return why ? why->site : counted->stats.site;
-}
-
-/* "WriteToStore declined after 6 checks: dimension 0 may be out of bounds (lower.c:88)". A decline
- * whose text was not kept has the words that it was `counted` under, if any. */
-static void describe(diag_text *out, const diag_record *record, const diag_reason *counted) {
+/* Appends "WriteToStore declined after 6 checks: dimension 0 may be out of bounds (lower.c:88)",
+ * and keeps its parts for tools. A decline whose text was not kept has the words that it was
+ * `counted` under, if any. */
+static void describe(diag_report *node, const diag_record *record, const diag_reason *counted) {
     const diag_why *why = record->why;
+    const char *site = why ? why->site : counted ? counted->stats.site : "";
+    diag_slice reason =
+        why ? (diag_slice){why->text, why->size} : diag_string(counted ? counted->stats.text : "");
     if (why && why->kind == DIAG_WHY_NO_PATTERN) {
-        diag_text_printf(out, "no pattern exists for '%s'", why->text);
+        diag_append_format(node, "no pattern exists for '%s'", why->text);
         return;
     }
-    if (why && why->kind == DIAG_WHY_ROLLED_BACK) {
+    if (diag_is_rollback(record)) {
         if (why->skipped > 0)
-            diag_text_printf(out, "after %" PRIu32 " more rollback%s, ", why->skipped,
-                             diag_plural(why->skipped));
-        diag_text_printf(out, "%s matched, but was %s", record->pattern->name.bytes, why->text);
-        return;
+            diag_append_format(node, "after %" PRIu32 " more rollback%s, ", why->skipped,
+                               diag_plural(why->skipped));
+        diag_append_format(node, "%s matched, but was ", record->pattern->name.bytes);
+    } else {
+        diag_append_format(node, "%s declined", record->pattern->name.bytes);
+        if (record->checks > 0)
+            diag_append_format(node, " after %" PRIu32 " check%s", record->checks,
+                               diag_plural(record->checks));
+        diag_append_format(node, "%s", why || counted ? ": " : " and gave no reason");
     }
-    diag_text_printf(out, "%s declined", record->pattern->name.bytes);
-    if (record->checks > 0)
-        diag_text_printf(out, " after %" PRIu32 " check%s", record->checks,
-                         diag_plural(record->checks));
-    diag_put_string(out, why || counted ? ": " : " and gave no reason");
-    if (!why && !counted)
-        return;
-    diag_put(out, reason_text(why, counted));
-    const char *site = reason_site(why, counted);
-    if (*site != '\0')
-        diag_text_printf(out, " (%s)", site);
-}
-
-/* The parts of describe's sentence, for tools. Returns `node`. */
-static diag_report *add_decline_values(diag_report *node, const diag_record *record,
-                                       const diag_reason *counted) {
-    const diag_why *why = record->why;
-    if (why && why->kind == DIAG_WHY_NO_PATTERN)
-        return node;
+    diag_append(node, reason.bytes, reason.size);
     diag_add_value(node, "pattern", DIAG_TEXT_VALUE, record->pattern->name);
-    if (!why && !counted)
-        return node;
-    diag_add_value(node, "reason", DIAG_TEXT_VALUE, reason_text(why, counted));
-    diag_slice site = diag_string(reason_site(why, counted));
-    if (site.size > 0)
-        diag_add_value(node, "site", DIAG_TEXT_VALUE, site);
-    return node;
+    if (why || counted)
+        diag_add_value(node, "reason", DIAG_TEXT_VALUE, reason);
+    if (*site != '\0') {
+        diag_append_format(node, " (%s)", site);
+        diag_add_value(node, "site", DIAG_TEXT_VALUE, diag_string(site));
+    }
 }
 
 /* A note with a location of its own is not drawn indented, so it names the attempt that needed it.
- * The text grows in the report's arena, which is freed even if the allocator never returns. */
+ */
 static diag_report *add_decline(diag_report *report, const diag_record *record,
                                 const diag_record *outer) {
-    if (!diag_arena_of(report))
-        return report;
-    diag_heap heap = diag_arena_heap(diag_arena_of(report));
-    diag_text text = {.heap = &heap};
+    diag_report *note = diag_note_n(report, record->loc, "", 0);
     if (outer && diag_source_of(record->loc))
-        diag_text_printf(&text, "for %s, ", outer->pattern->name.bytes);
-    describe(&text, record, NULL);
-    return add_decline_values(diag_note_n(report, record->loc, text.bytes, text.size), record,
-                              NULL);
+        diag_append_format(note, "for %s, ", outer->pattern->name.bytes);
+    describe(note, record, NULL);
+    return note;
 }
 
 /* The closest misses of those offered: closest first, then in the order offered. */
@@ -120,18 +97,15 @@ static void sort_records(const diag_record *first, shortlist *listed, shortlist 
 }
 
 static void add_folded(diag_report *report, const shortlist *folded) {
-    if (folded->count == 0 || !diag_arena_of(report))
+    if (folded->count == 0)
         return;
-    diag_heap heap = diag_arena_heap(diag_arena_of(report));
-    diag_text names = {.heap = &heap};
-    for (size_t i = 0; i < folded->count; i++)
-        diag_put_listed(&names, folded->records[i]->pattern, i, folded->count,
-                        folded->offered - folded->count);
-    diag_report *note =
-        diag_note(report, diag_nowhere(), "%zu patterns declined and gave no reason: %s",
-                  folded->offered, diag_text_string(&names));
-    for (size_t i = 0; i < folded->count; i++)
-        diag_add_value(note, "patterns", DIAG_LIST_ITEM, folded->records[i]->pattern->name);
+    diag_report *note = diag_note(report, diag_nowhere(),
+                                  "%zu patterns declined and gave no reason: ", folded->offered);
+    for (size_t i = 0; i < folded->count; i++) {
+        const diag_pattern *pattern = folded->records[i]->pattern;
+        diag_append_listed(note, pattern, i, folded->count, folded->offered - folded->count);
+        diag_add_value(note, "patterns", DIAG_LIST_ITEM, pattern->name);
+    }
 }
 
 /* Each level takes at most half of the `budget` that is left, and the rest goes to the levels below
@@ -232,26 +206,18 @@ static bool repeats_kept_decline(const diag_tracker *tracker, const diag_attempt
                : a == b;
 }
 
-/* The text is on the stack, so nothing leaks if beginning the report never returns. */
-static DIAG_NOINLINE diag_report *begin_missed(diag_engine *engine, const diag_attempt *attempt) {
-    char buffer[2 * DIAG_MAX_REASON_BYTES];
-    diag_text text = DIAG_TEXT_IN(buffer);
-    describe(&text, &attempt->draft, attempt->reason);
-    diag_report *remark = diag_begin_n(engine, DIAG_REMARK, &missed_rule, attempt->subject_loc,
-                                       text.bytes, text.size);
-    if (diag_source_of(attempt->draft.loc))
-        diag_label(remark, attempt->draft.loc, "because of this");
-    return add_decline_values(remark, &attempt->draft, attempt->reason);
-}
-
 diag_report *diag_begin_remark(const diag_tracker *tracker, const diag_attempt *attempt,
                                bool applied) {
     diag_engine *engine = tracker->plugin.engine;
-    if (applied && tracker->options.remark_applied)
+    if (applied)
         return diag_report_begin(engine, &applied_rule, attempt->subject_loc, "%s applied",
                                  attempt->draft.pattern->name.bytes);
-    if (!applied && tracker->options.remark_missed && !repeats_kept_decline(tracker, attempt) &&
-        diag_rule_is_enabled(engine, &missed_rule, attempt->subject_loc))
-        return begin_missed(engine, attempt);
-    return NULL;
+    if (repeats_kept_decline(tracker, attempt))
+        return NULL;
+    diag_report *remark =
+        diag_begin_n(engine, DIAG_REMARK, &missed_rule, attempt->subject_loc, "", 0);
+    describe(remark, &attempt->draft, attempt->reason);
+    if (diag_source_of(attempt->draft.loc))
+        diag_label(remark, attempt->draft.loc, "because of this");
+    return remark;
 }

@@ -246,7 +246,7 @@ void diag_match_explain_origin(const diag_tracker *tracker, const void *subject,
 }
 
 /* Names each pattern once, in the order that they apply. Returns how many it named. */
-static size_t put_cycle(diag_text *out, const diag_rewrite *last, repetition found) {
+static size_t append_cycle(diag_report *note, const diag_rewrite *last, repetition found) {
     const diag_pattern *named[NAMED_IN_CYCLE];
     size_t count = 0;
     for (uint32_t i = 0; i < found.length % found.period && last->previous; i++)
@@ -259,7 +259,7 @@ static size_t put_cycle(diag_text *out, const diag_rewrite *last, repetition fou
         count += at == count;
     }
     for (size_t i = 0; i < count; i++)
-        diag_put_listed(out, named[count - 1 - i], i, count, left);
+        diag_append_listed(note, named[count - 1 - i], i, count, left);
     return count;
 }
 
@@ -268,12 +268,11 @@ size_t diag_match_explain_cycle(const diag_tracker *tracker, const void *subject
     const diag_rewrite *last = lineage_of(tracker, subject).history;
     repetition found = find_cycle(last);
     uint32_t times = found.period > 0 ? found.length / found.period : 0;
-    if (times > 0 && diag_arena_of(report)) {
-        diag_heap heap = diag_arena_heap(diag_arena_of(report));
-        diag_text text = {.heap = &heap};
-        const char *verb = put_cycle(&text, last, found) > 1 ? "undo each other" : "keeps applying";
-        diag_note(report, diag_nowhere(), "%s %s: %" PRIu32 " times on this operation",
-                  diag_text_string(&text), verb, times);
+    if (times > 0 && report) {
+        diag_report *note = diag_note_n(report, diag_nowhere(), "", 0);
+        const char *verb =
+            append_cycle(note, last, found) > 1 ? "undo each other" : "keeps applying";
+        diag_append_format(note, " %s: %" PRIu32 " times on this operation", verb, times);
     }
     add_lineage_caveat(tracker, report);
     return times;

@@ -5,6 +5,7 @@
 enum { MAX_SAMPLE_BYTES = 200 };
 
 diag_pattern *diag_pattern_named(diag_tracker *tracker, diag_slice name) {
+    name = name.size > 0 ? name : diag_string("(unnamed)");
     diag_pattern *pattern =
         diag_intern(&tracker->count_budget.arena, &tracker->run.patterns, name, sizeof *pattern);
     if (!pattern)

@@ -166,14 +166,13 @@ static inline diag_slice diag_cut_text(char *buffer, size_t most, size_t size) {
     return (diag_slice){buffer, size + 3};
 }
 
-/* Writes one of `count` names, of a list such as "A, B and C" or "A, B and 2 others". */
-static inline void diag_put_listed(diag_text *out, const diag_pattern *pattern, size_t index,
-                                   size_t count, size_t others) {
-    if (index > 0)
-        diag_put_string(out, index + 1 == count && others == 0 ? " and " : ", ");
-    diag_put(out, pattern->name);
+/* Appends one of `count` names, of a list such as "A, B and C" or "A, B and 2 others". */
+static inline void diag_append_listed(diag_report *note, const diag_pattern *pattern, size_t index,
+                                      size_t count, size_t others) {
+    diag_append_format(note, "%s%s", diag_list_separator(index, count + others, " and "),
+                       pattern->name.bytes);
     if (index + 1 == count && others > 0)
-        diag_text_printf(out, " and %zu other%s", others, diag_plural(others));
+        diag_append_format(note, " and %zu other%s", others, diag_plural(others));
 }
 
 /* ---- tally.c ---- */
@@ -220,8 +219,21 @@ void diag_merge_origins(diag_tracker *into, const diag_tracker *from);
 /* ---- explain.c ---- */
 
 bool diag_touches_lines(diag_loc loc, const char *file, uint32_t first, uint32_t last);
-/* The remark that the options ask for when this attempt ends, or NULL. */
+/* The remark for the end of this attempt; NULL if it would repeat a decline that is kept. */
 diag_report *diag_begin_remark(const diag_tracker *tracker, const diag_attempt *attempt,
                                bool applied);
+
+/* ---- outcome.c ---- */
+
+/* As diag_set_why for the attempt's draft, when memory is full. If there is still no room, the
+ * attempt no longer keeps text. */
+void diag_replace_text(diag_tracker *tracker, diag_attempt *attempt, const char *site,
+                       diag_slice text);
+/* Makes the draft's reason a rollback. With a `name`, it says so if nothing was tried on the
+ * culprit. */
+void diag_keep_rollback(diag_tracker *tracker, diag_attempt *attempt, const void *culprit,
+                        const char *name);
+/* The attempt has been counted, and is no longer the current one. */
+void diag_record_outcome(diag_tracker *tracker, diag_attempt *attempt, bool applied);
 
 #endif

@@ -9,32 +9,27 @@ static void note_hidden_difference(diag_report *report, diag_slice typed, diag_s
     char buffer[256];
     diag_text how = DIAG_TEXT_IN(buffer);
     if (diag_put_hidden_difference(&how, typed, name))
-        diag_note(report, diag_nowhere(), "it looks like '%.*s', but %s", (int)name.size,
-                  name.bytes, diag_text_string(&how));
+        diag_note(report, diag_nowhere(), "it looks like '%.*s', but %s", DIAG_SLICE_ARGS(name),
+                  diag_text_string(&how));
 }
 
 /* "did you mean 'a'?", or "did you mean 'a', 'b' or 'c'?". */
 static void add_guesses(diag_report *report, diag_slice typed, diag_guesses guesses) {
-    char buffer[DIAG_MAX_GUESSES * (DIAG_MAX_NAME_BYTES + 6) + 20];
-    diag_text help = DIAG_TEXT_IN(buffer);
+    diag_report *help = diag_add_child(report, DIAG_ROLE_HELP, diag_nowhere(),
+                                       diag_plain_message(diag_string("did you mean ")));
+    diag_add_value(help, "typed", DIAG_TEXT_VALUE, typed);
     for (size_t i = 0; i < guesses.count; i++) {
-        const char *lead = i == 0 ? "did you mean " : i + 1 < guesses.count ? ", " : " or ";
-        diag_text_printf(&help, "%s'%.*s'", lead, (int)guesses.names[i].size,
-                         guesses.names[i].bytes);
-    }
-    diag_put_char(&help, '?');
-    diag_report *node = diag_add_child(report, DIAG_ROLE_HELP, diag_nowhere(),
-                                       diag_plain_message(diag_text_slice(&help)));
-    diag_add_value(node, "typed", DIAG_TEXT_VALUE, typed);
-    for (size_t i = 0; i < guesses.count; i++) {
-        diag_add_value(node, "suggestions", DIAG_LIST_ITEM, guesses.names[i]);
+        diag_append_format(help, "%s'%.*s'", diag_list_separator(i, guesses.count, " or "),
+                           DIAG_SLICE_ARGS(guesses.names[i]));
+        diag_add_value(help, "suggestions", DIAG_LIST_ITEM, guesses.names[i]);
         note_hidden_difference(report, typed, guesses.names[i]);
     }
+    diag_append(help, "?", 1);
     if (!diag_slice_equals(diag_loc_text(report->loc), typed))
         return;
     for (const diag_slice *name = guesses.names; name < guesses.names + guesses.count; name++) {
         diag_fix *fix = diag_fix_add(report, guesses.is_likely ? DIAG_FIX_LIKELY : DIAG_FIX_SKETCH,
-                                     "did you mean '%.*s'?", (int)name->size, name->bytes);
+                                     "did you mean '%.*s'?", DIAG_SLICE_ARGS(*name));
         diag_fix_replace(fix, report->loc, name->bytes, name->size);
         if (fix)
             fix->is_in_help = true;
@@ -61,9 +56,8 @@ static void add_list(const diag_search *search, diag_report *report, const char 
         list_name(note, i > 0 ? ", " : "", search->listed[i].name);
     if (search->offered > listed) {
         char count[24];
-        char more[40];
         (void)snprintf(count, sizeof count, "%zu", search->offered - listed);
-        diag_append(note, more, (size_t)snprintf(more, sizeof more, ", and %s more", count));
+        diag_append_format(note, ", and %s more", count);
         diag_add_value(note, "more_allowed", DIAG_NUMBER_VALUE, diag_string(count));
     }
 }

@@ -30,7 +30,7 @@ bool diag_want(diag_wanted *wanted, size_t position, const char *name) {
 
 static void put_expected(diag_text *out, const diag_wanted *wanted) {
     for (size_t i = 0; i < wanted->count; i++) {
-        diag_put_string(out, i == 0 ? "expected " : i + 1 < wanted->count ? ", " : " or ");
+        diag_put_string(out, i == 0 ? "expected " : diag_list_separator(i, wanted->count, " or "));
         diag_put_string(out, i < names_kept(wanted) ? wanted->names[i] : "others");
     }
 }

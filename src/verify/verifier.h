@@ -11,9 +11,6 @@
 
 enum { DIAG_MAX_PREFIXES = 8 };
 
-/* For "%.*s". */
-#define DIAG_SLICE_ARGS(slice) (int)diag_min((slice).size, 1 << 20), (slice).bytes
-
 /* Where a report is, or is expected. Files are known by name, and lines are as remapped. */
 typedef struct diag_file_line {
     enum { DIAG_ON_LINE, DIAG_IN_FILE, DIAG_ANYWHERE, DIAG_UNLOCATED } kind;
