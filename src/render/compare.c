@@ -8,6 +8,7 @@ typedef struct row_pen {
     const diag_row *row;
     diag_pass pass;
     size_t offset;  /* the next byte of the row */
+    size_t shown;   /* how many bytes have been drawn */
     size_t x;       /* the next cell */
     size_t marks_x; /* the next cell of the row of marks */
     diag_row_fit fit;
@@ -37,6 +38,7 @@ static void pen_text(row_pen *pen, diag_slice text, diag_highlight highlight, un
         diag_reveal(pen->pass == DIAG_PASS_TEXT ? canvas->out : NULL, text, pen->x, pen->how->room,
                     (diag_tabs){pen->how->tab_width, false}, reveal);
     pen->x = shown.x;
+    pen->shown += shown.size;
     pen->fit.is_cut = shown.size < text.size;
     if (pen->fit.is_cut)
         pen_cut_mark(pen, DIAG_HIGHLIGHT_SECONDARY);
@@ -73,10 +75,16 @@ static diag_slice skip_start(row_pen *pen, diag_side_piece piece) {
     return diag_slice_from(text, skipped);
 }
 
+static bool is_blanks(diag_slice text) {
+    return text.size > 0 && diag_trim(text).size == 0;
+}
+
 static unsigned reveal_for(const row_pen *pen, const diag_side *side, diag_side_piece piece) {
     unsigned reveal = pen->how->is_alike ? DIAG_REVEAL_TABS | DIAG_REVEAL_INVISIBLE : 0;
     if (!piece.is_changed)
         return reveal;
+    if (is_blanks(side->removed) && is_blanks(side->inserted))
+        return reveal | DIAG_REVEAL_TABS;
     if (diag_look_the_same(side->removed, side->inserted))
         return reveal | DIAG_REVEAL_NON_ASCII;
     return reveal | (pen->how->is_alike ? DIAG_REVEAL_JOINERS : diag_reveal_needed(piece.text));
@@ -103,11 +111,14 @@ static void pen_piece(row_pen *pen, diag_side_piece piece, unsigned reveal, bool
 
 /* Marks the change that was drawn from cell `x`. A fix leaves the old side of a replacement
  * unmarked, and the blanks at either end of other text. */
-static void pen_marks(row_pen *pen, const diag_side *side, diag_slice text, size_t x) {
+static void pen_marks(row_pen *pen, const diag_side *side, diag_slice text, size_t x,
+                      unsigned reveal) {
     const diag_comparison *how = pen->how;
     size_t end = pen->x;
     if (pen->fit.is_cut && how->context == 0) /* the change may end under the cut mark */
-        end = diag_fit(text, x, how->room + DIAG_CUT_WIDTH, (diag_tabs){how->tab_width, false}).x;
+        end = diag_reveal(NULL, text, x, how->room + DIAG_CUT_WIDTH,
+                          (diag_tabs){how->tab_width, false}, reveal)
+                  .x;
     else if (pen->offset == pen->row->size && text.size > 0 && spells_last_space(how, pen->row))
         end += strlen("<SPACE>");
     char mark = '^';
@@ -129,9 +140,9 @@ static void pen_marks(row_pen *pen, const diag_side *side, diag_slice text, size
     diag_put_repeated(pen->how->canvas->out, mark, pen->marks_x - x);
 }
 
-/* Whether `text` goes on repeating `unit` for `cells`, as "0, 0, 0, " does "0, ". */
-static bool repeats(diag_slice text, diag_slice unit, size_t cells) {
-    for (size_t at = 0; at < diag_min(text.size, cells); at++)
+/* Whether `text` goes on repeating `unit` for `size` bytes, as "0, 0, 0, " does "0, ". */
+static bool repeats(diag_slice text, diag_slice unit, size_t size) {
+    for (size_t at = 0; at < diag_min(text.size, size); at++)
         if (text.bytes[at] != unit.bytes[at % unit.size])
             return false;
     return true;
@@ -161,7 +172,7 @@ diag_row_fit diag_pass_over_row(const diag_comparison *how, const diag_row *row,
     row_pen pen = {.how = how, .row = row, .pass = pass};
     diag_side side = row->side;
     diag_slice added = {"", 0}; /* the last change, if the other side has nothing in its place */
-    size_t added_x = 0;
+    size_t before_added = 0;    /* the bytes that were drawn before it */
     bool spells_end = how->shows_ending || spells_last_space(how, row);
     size_t to_come = row->changes + spells_end;
     diag_side_piece piece = {0};
@@ -170,19 +181,22 @@ diag_row_fit diag_pass_over_row(const diag_comparison *how, const diag_row *row,
         if (piece.is_changed)
             piece.text = pen_indentation(&pen, piece.text, reveal);
         size_t x = pen.x;
+        size_t shown = pen.shown;
         bool was_cut = pen.fit.is_cut;
         to_come -= piece.is_changed;
         pen_piece(&pen, piece, reveal, to_come > 0);
         if (!piece.is_changed) {
-            pen.fit.needs_marks |= pen.fit.is_cut && !was_cut && added.size > 0 &&
-                                   repeats(piece.text, added, how->room - added_x);
+            size_t in_view = pen.shown - before_added;
+            pen.fit.needs_marks |= pen.fit.is_cut && added.size > 0 &&
+                                   (!was_cut || piece.text.size >= in_view) &&
+                                   repeats(piece.text, added, in_view);
         } else if (was_cut || (pen.fit.is_cut && pen.x < x + fewest_cells(how) + DIAG_CUT_WIDTH)) {
             pen.fit.hidden++;
         } else {
-            pen_marks(&pen, &side, piece.text, x);
+            pen_marks(&pen, &side, piece.text, x, reveal);
             added =
                 side.removed.size == 0 || side.inserted.size == 0 ? piece.text : diag_string("");
-            added_x = x;
+            before_added = shown;
         }
     }
     pen_row_end(&pen);

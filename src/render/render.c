@@ -11,7 +11,8 @@ typedef struct renderer {
     diag_canvas canvas;
     const diag_text_format *format;
     bool repeats_frames, repeats_includes; /* of the report before, so they are left out */
-    diag_plan plan; /* of the node being drawn; it is large, so the recursion shares one */
+    bool leaves_frames; /* it has none, and must not seem to repeat those of the report before */
+    diag_plan plan;     /* of the node being drawn; it is large, so the recursion shares one */
 } renderer;
 
 static void draw_remark(renderer *r, const diag_outline *at, diag_slice text) {
@@ -214,20 +215,23 @@ static void draw_tree(renderer *r, const diag_report *node, const diag_outline *
         draw_too_deep(r, node, &at);
     if (child && (at.depth > 1 || !r->repeats_frames))
         draw_frames(r, child, &at);
+    if (at.depth == 1 && r->leaves_frames)
+        draw_remark(r, &at, diag_string("outside the context of the report before"));
 }
 
 /* ---- A whole report ---- */
 
-/* A fatal report always has its context: it may be all that a user sends in. */
+/* A fatal report always has its context: it may be all that a user sends in. The file counts too,
+ * since a frame may have no location, and each file may have a function of that name. */
 static void compare_with_previous(renderer *r, const diag_report *report, diag_history *previous) {
-    diag_history now = {diag_chain_hash(report, DIAG_ROLE_CONTEXT),
+    const char *file = diag_source_name(diag_outermost_source(diag_source_of(report->loc)));
+    diag_history now = {diag_hash_slice(0, diag_string(file)),
+                        diag_chain_hash(report, DIAG_ROLE_CONTEXT),
                         diag_chain_hash(report, DIAG_ROLE_INCLUDE)};
-    /* A frame may have no location, and each file may have a function of that name. */
-    now.frames = diag_hash_slice(
-        now.frames,
-        diag_string(diag_source_name(diag_outermost_source(diag_source_of(report->loc)))));
-    r->repeats_frames = report->severity != DIAG_FATAL && now.frames == previous->frames;
-    r->repeats_includes = report->severity != DIAG_FATAL && now.includes == previous->includes;
+    bool may_repeat = report->severity != DIAG_FATAL && now.file == previous->file;
+    r->repeats_frames = may_repeat && now.frames == previous->frames;
+    r->repeats_includes = may_repeat && now.includes == previous->includes;
+    r->leaves_frames = may_repeat && now.frames == 0 && previous->frames != 0;
     *previous = now;
 }
 
@@ -269,7 +273,7 @@ void diag_render_report(diag_text *out, const diag_report *report, diag_theme *t
     renderer r; /* an initializer would zero the whole plan */
     r.format = format_of(theme);
     r.canvas = (diag_canvas){out, theme, tool_name, .digits = 1};
-    r.repeats_frames = r.repeats_includes = false;
+    r.repeats_frames = r.repeats_includes = r.leaves_frames = false;
     if (diag_is_latest(&r.canvas))
         draw_latest(&r, report, &theme->previous);
     else

@@ -24,9 +24,10 @@ typedef enum diag_highlight {
     DIAG_HIGHLIGHT_COUNT
 } diag_highlight;
 
-/* Hashes of the last report's context frames and include chain; 0 where it had none. */
+/* Hashes of the last report's outermost file, and of its context frames and include chain, which
+ * are 0 where it had none. */
 typedef struct diag_history {
-    uint64_t frames, includes;
+    uint64_t file, frames, includes;
 } diag_history;
 
 typedef struct diag_theme {

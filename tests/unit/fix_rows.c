@@ -232,6 +232,23 @@ TEST(the_rows_are_the_difference_that_the_fix_makes) {
     }
 }
 
+TEST(one_more_in_a_run_that_is_cut_is_marked_however_it_is_spelt) {
+    const char *space = "\xE2\x80\x8B";
+    diag_source *source = source_of(repeated("", space, 10, "a\n"));
+    begin_fix(diag_span(source, 0, 0), space);
+    assert_string_equal(rows_in((diag_style){.width = 40}), "  1 - <U+200B><U+200B><U+200B>...\n"
+                                                            "  1 + <U+200B><U+200B><U+200B>...\n"
+                                                            "    | ++++++++\n");
+    begin_fix(diag_span(source, 0, 0), repeated("", space, 5, ""));
+    assert_contains(rows_in((diag_style){.width = 40}), "...\n    | +");
+}
+
+TEST(a_tab_that_becomes_a_space_is_named_beside_another_change) {
+    assert_string_equal(rows_of("int\tcount = 1\n", (edit){"int", "\tcount = 1", " count = 2"}),
+                        "  1 - int<TAB>count = 1\n"
+                        "  1 + int count = 2\n");
+}
+
 RUN_TESTS(CASE(edits_on_one_line_share_rows), CASE(new_rows_have_the_numbers_they_will_get),
           CASE(whole_lines_come_and_go_alone), CASE(lines_are_emptied_joined_and_split),
           CASE(a_deleted_line_shows_what_an_earlier_edit_joins),
@@ -240,4 +257,6 @@ RUN_TESTS(CASE(edits_on_one_line_share_rows), CASE(new_rows_have_the_numbers_the
           CASE(the_gutter_fits_the_new_numbers), CASE(another_source_is_named),
           CASE(a_remapped_file_is_named), CASE(a_long_line_is_cut_around_each_edit),
           CASE(rows_and_edits_have_budgets), CASE(sides_have_their_colours),
-          CASE(the_rows_are_the_difference_that_the_fix_makes))
+          CASE(the_rows_are_the_difference_that_the_fix_makes),
+          CASE(one_more_in_a_run_that_is_cut_is_marked_however_it_is_spelt),
+          CASE(a_tab_that_becomes_a_space_is_named_beside_another_change))

@@ -221,6 +221,27 @@ TEST(quoted_text_is_no_header_to_an_editor) {
                         "                ^~\n");
 }
 
+TEST(a_header_with_a_very_long_name_is_left_as_it_is) {
+    const char *name = repeated("my docs/a:1:", "b", 1500, "");
+    diag_report *r = diag_error(engine, at(file_of(name, "x"), "x"), "m");
+    assert_string_equal(drawn(r, &brief), repeated("", name, 1, ":1:1: error: m\n"));
+}
+
+TEST(a_report_with_no_context_does_not_seem_to_repeat_one) {
+    remake_engine((diag_engine_options){0}, &brief);
+    diag_loc loc = at(source_of("x"), "x");
+    size_t mark = diag_context_enter(engine, diag_nowhere(), "in", "f");
+    diag_fail(engine, loc, "first");
+    diag_context_leave(engine, mark);
+    diag_fail(engine, loc, "second");
+    diag_fail(engine, loc, "third");
+    assert_string_equal(output->text, "t:1:1: error: first\n"
+                                      "t:1:1: note: in 'f'\n"
+                                      "t:1:1: error: second\n"
+                                      "t:1:1: note: outside the context of the report before\n"
+                                      "t:1:1: error: third\n");
+}
+
 RUN_TESTS(CASE(a_short_fix_stands_beside_its_span), CASE(a_longer_fix_marks_what_changes),
           CASE(notes_show_whose_they_are_in_one_gutter),
           CASE(a_chain_of_causes_stays_at_one_indent), CASE(a_header_and_a_word_never_wrap),
@@ -231,4 +252,6 @@ RUN_TESTS(CASE(a_short_fix_stands_beside_its_span), CASE(a_longer_fix_marks_what
           CASE(a_reset_forgets_the_report_before), CASE(a_recursion_is_drawn_once_with_a_count),
           CASE(a_span_that_starts_a_line_has_a_short_rail),
           CASE(help_and_remarks_are_notes_to_an_editor),
-          CASE(quoted_text_is_no_header_to_an_editor))
+          CASE(quoted_text_is_no_header_to_an_editor),
+          CASE(a_header_with_a_very_long_name_is_left_as_it_is),
+          CASE(a_report_with_no_context_does_not_seem_to_repeat_one))
