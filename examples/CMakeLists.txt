@@ -6,7 +6,7 @@ target_link_libraries(first PRIVATE diag::diag)
 
 add_library(hlo_passes STATIC
   checker/compile.c checker/lexer.c checker/lower.c checker/module.c checker/parser.c
-  checker/types.c)
+  checker/sparse.c checker/tiled.c checker/types.c)
 target_include_directories(hlo_passes PUBLIC checker)
 target_link_libraries(hlo_passes PUBLIC diag::diag)
 target_compile_definitions(hlo_passes PUBLIC _XOPEN_SOURCE=700)

@@ -134,6 +134,18 @@ void clear_ops(Module *module);
 /* Reports every line that is wrong; false if there was one. */
 bool parse(Module *module, diag_loc range);
 
+/* ---- sparse.c ---- */
+
+void register_legalizations(diag_tracker *tracker);
+bool try_legalizations(diag_tracker *tracker, const Op *op);
+
+/* ---- tiled.c ---- */
+
+void register_rewrites(diag_tracker *tracker);
+bool has_layout(const Op *op, const char *layout);
+/* A result is sparse or tiled if its first operand is. False if the rewrites do not converge. */
+bool apply_layouts(Module *module, diag_tracker *tracker);
+
 /* ---- lower.c ---- */
 
 void lower(Module *module, diag_tracker *tracker);
