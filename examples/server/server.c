@@ -195,14 +195,19 @@ static void initialize(const char *message) {
                             : "}}");
 }
 
-static void pull_diagnostics(const char *message) {
+/* False if the body is an error. */
+static bool pull_diagnostics(const char *message) {
     const Document *document = *find_document(message);
     const diag_source *source = check(document ? document->message : message);
     add("{\"kind\":\"full\",\"items\":");
-    if (!diag_lsp_diagnostics(server.engine, diag_source_name(source),
-                              (diag_writer){.write = add_bytes}))
-        or_exit(NULL);
-    add("}");
+    if (diag_lsp_diagnostics(server.engine, diag_source_name(source),
+                             (diag_writer){.write = add_bytes})) {
+        add("}");
+        return true;
+    }
+    server.body_size = 0;
+    add("{\"code\":-32803,\"message\":\"the document could not be checked\"}");
+    return false;
 }
 
 /* The client sends the diagnostics back with their actions inside, so nothing is checked again. */
@@ -225,7 +230,7 @@ static void answer(const char *message, const char *method, const char *id) {
     if (!server.engine && json_is(method, "initialize")) {
         initialize(message);
     } else if (server.engine && json_is(method, "textDocument/diagnostic")) {
-        pull_diagnostics(message);
+        member = pull_diagnostics(message) ? member : "{\"error\":";
     } else if (server.engine && json_is(method, "textDocument/codeAction")) {
         list_actions(message);
     } else if (server.engine && json_is(method, "shutdown")) {

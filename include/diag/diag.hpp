@@ -251,8 +251,10 @@ class Note {
     operator diag_report *() const {
         return report_;
     }
-    /* What diag_emit returns for the report: false if it was begun as an error. */
-    operator bool() const {
+    /* What diag_emit returns for the report: false if it was begun as an error. It converts to no
+     * other number, since an error would then be the status 0, or an optional that has a value. */
+    template <class Bool, std::enable_if_t<std::is_same_v<Bool, bool>, int> = 0>
+    operator Bool() const {
         return !is_error_;
     }
 
@@ -335,20 +337,22 @@ template <class R, detail::if_owner<R, Report> = 0>
 void diag_cause(diag_report *parent, R &&cause) {
     ::diag_cause(parent, cause.release());
 }
-inline void diag_capture_commit(Capture &capture) {
-    ::diag_capture_commit(capture.release());
+template <class C, detail::if_owner<C, Capture> = 0> void diag_capture_commit(C &&owner) {
+    ::diag_capture_commit(owner.release());
 }
-inline void diag_capture_drop(Capture &capture) {
-    ::diag_capture_drop(capture.release());
+template <class C, detail::if_owner<C, Capture> = 0> void diag_capture_drop(C &&owner) {
+    ::diag_capture_drop(owner.release());
 }
-inline void diag_capture_as_causes(Capture &capture, diag_report *parent) {
-    ::diag_capture_as_causes(capture.release(), parent);
+template <class C, detail::if_owner<C, Capture> = 0>
+void diag_capture_as_causes(C &&owner, diag_report *parent) {
+    ::diag_capture_as_causes(owner.release(), parent);
 }
-inline bool diag_verify(Capture &capture, diag_loc range, const diag_verify_options *options) {
-    return ::diag_verify(capture.release(), range, options);
+template <class C, detail::if_owner<C, Capture> = 0>
+bool diag_verify(C &&owner, diag_loc range, const diag_verify_options *options) {
+    return ::diag_verify(owner.release(), range, options);
 }
-inline void diag_engine_free(Engine &engine) {
-    ::diag_engine_free(engine.release());
+template <class E, detail::if_owner<E, Engine> = 0> void diag_engine_free(E &&owner) {
+    ::diag_engine_free(owner.release());
 }
 
 /* ---- In a pattern --------------------------------------------------------------------------- */

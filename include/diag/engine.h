@@ -19,7 +19,8 @@ typedef struct diag_engine_options {
     bool summarize;       /* end the text outputs with "2 errors, 1 warning", if any were shown */
     const char *tool_url; /* its home page, for SARIF */
     /* The folder that relative source names count from: an absolute path or a file: URI. SARIF,
-     * GitHub and diffs name the files below it relative to it. LSP needs it for relative names. */
+     * GitHub and diffs name the files below it relative to it. LSP needs it for relative names. If
+     * it is relative too, it only goes in front of them. */
     const char *source_root;
     bool lsp_notes_in_message; /* for a client that lacks relatedInformation */
     void *reserved[4];

@@ -24,9 +24,11 @@ DIAG_API bool diag_output_add_github(diag_engine *engine, diag_writer writer);
 DIAG_API bool diag_output_add_lsp(diag_engine *engine, diag_writer writer, diag_unit unit);
 
 /* For textDocument/diagnostic: writes one JSON array of the Diagnostics that the engine's first LSP
- * output has for a file, under any spelling of `name`. Call it before the reset; a server that does
- * not finish publishes nothing. False if a write failed; false too, with nothing written, if there
- * is no LSP output or the list may be short: an allocation has failed, a fork is not joined, or a
+ * output has for a file, under any spelling of `name`. Call it before the reset. That output's own
+ * writer gets nothing unless the run is finished, as diag_engine_free also does.
+ *
+ * False if a write failed. False too, with nothing written, if there is no LSP output, the run has
+ * not met the file, or the list may be short: an allocation has failed, a fork is not joined, or a
  * report is still open or held. */
 DIAG_API bool diag_lsp_diagnostics(diag_engine *engine, const char *name, diag_writer out);
 

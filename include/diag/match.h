@@ -68,18 +68,21 @@ DIAG_API void diag_match_forget(diag_tracker *tracker, const void *subject);
 /* These three speak of the innermost attempt, and do nothing outside any. A name is a short word
  * for a kind of subject, such as "cf.br"; it is copied, and may be NULL. */
 
-/* The attempt made `subject` out of its own, whose name is `from`. Explanations of `subject` say so
- * until it is forgotten. With `count_only` too; dropped, with a note, at the memory limit. */
+/* The attempt made `subject`. `from` is the name of the attempt's own subject, which it was made
+ * out of. Explanations of `subject` say so until it is forgotten. With `count_only` too; dropped,
+ * with a note, at the memory limit. */
 DIAG_API void diag_match_made(diag_tracker *tracker, const void *subject, const char *from);
 
 /* The attempt changed `subject` in place: its own, or another. Cycles are found from this and
- * from diag_match_made, and a rollback for the last such subject says "changed" for "made". */
+ * from diag_match_made, unless the attempt is rolled back. */
 DIAG_API void diag_match_changed(diag_tracker *tracker, const void *subject);
 
 /* The pattern matched, but is undone because `culprit`, which it made or changed, could not be
  * handled. This is the attempt's decline, and is always false: call it after the nested attempts on
  * `culprit`, and then end the attempt. Only their declines are listed under it; if there were none,
- * "no pattern exists for 'NAME'" is. If the driver cannot tell, pass NULL for both. */
+ * "no pattern exists for 'NAME'" is, with the culprit's `name`. If the driver cannot tell, pass
+ * NULL for both. It says "changed" of the attempt's own subject and of the last one given to
+ * diag_match_changed, and "made" of any other. */
 DIAG_API bool diag_match_roll_back(diag_tracker *tracker, const void *culprit, const char *name);
 
 /* ---- In a pattern --------------------------------------------------------------------------- */
@@ -176,7 +179,7 @@ typedef struct diag_reason_stats {
 DIAG_API const diag_pattern_stats *diag_match_pattern_at(const diag_tracker *tracker, size_t index);
 DIAG_API const diag_reason_stats *diag_match_reason_at(const diag_pattern_stats *pattern,
                                                        size_t index);
-/* By name; NULL if it was never tried. */
+/* By name; NULL if it was never tried, even if it is registered. */
 DIAG_API const diag_pattern_stats *diag_match_pattern(const diag_tracker *tracker,
                                                       const char *name);
 /* Why `pattern` last declined `subject`: "" if it gave no reason, NULL if no decline is kept. */

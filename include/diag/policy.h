@@ -49,7 +49,8 @@ DIAG_API bool diag_configure_pop(diag_engine *engine, diag_loc at);
 DIAG_API bool diag_configure_pragma(diag_engine *engine, diag_loc loc, const char *text,
                                     size_t size);
 
-/* Makes rules known; the array and the rules are static in the host. From then on diag_configure
+/* Makes rules known; the array and the rules are static in the host. Call it before any option,
+ * since it decides what -Wall means. From then on diag_configure
  * refuses, with a warning, a name that is unknown ("did you mean") or an attempt to switch off an
  * error. An unknown "-Wno-NAME" gets the warning too, but is accepted, and -Werror leaves that
  * warning alone. Each call adds to the list. False if there is no memory. */

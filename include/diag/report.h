@@ -71,9 +71,9 @@ DIAG_API void diag_append(diag_report *report, const char *text, size_t size);
 /* Of the reports with this key, rule and severity, only the first to be emitted is shown, held or
  * counted; the rest are discarded, whatever their messages. That goes for each outermost includer,
  * and for context frames of the same text: so one undeclared name is one error in each function. A
- * capture that stops gives its keys back until it is committed, and a reset forgets them. The key
- * is not kept. With no memory, a repeat is shown.
- */
+ * capture that stops gives its keys back until it is committed, and a reset forgets them.
+ *
+ * The key is not kept. It does nothing to a note, and with no memory a repeat is shown. */
 DIAG_API void diag_once(diag_report *report, const char *key, size_t size);
 
 /* Underlines `loc`, with a caption. A label at the report's own location captions the primary

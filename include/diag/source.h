@@ -80,8 +80,9 @@ DIAG_API void diag_source_set_kind(diag_source *source, diag_source_kind kind);
 /* Says where the source was included; the source of `directive` must live as long. Reports in it
  * get the note "included from a.h:1, from main.c:2", and it starts with the pragmas that hold
  * there. A file that is included twice is two sources. Those that share a directive, as with
- * -include, are read in the order that they were added. False, and nothing changes, if `directive`
- * is nowhere, would close a cycle, or is itself 1,000 includes deep. */
+ * -include, are read in the order that they were added. A second call replaces the first. False,
+ * and nothing changes, if `directive` is nowhere, would close a cycle, or is itself 1,000 includes
+ * deep. */
 DIAG_API bool diag_source_set_includer(diag_source *source, diag_loc directive);
 
 /* The editor's version of this document. LSP then publishes it, and ties each fix to it, so that

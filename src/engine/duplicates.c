@@ -73,16 +73,15 @@ bool diag_is_duplicate(diag_engine *engine, const diag_report *report) {
 }
 
 void diag_once(diag_report *report, const char *key, size_t size) {
-    if (!diag_arena_of(report))
+    if (!diag_arena_of(report) || report->parent)
         return;
-    const diag_report *root = &diag_tree_of(report)->root;
-    uint64_t hash = (uintptr_t)diag_outermost_source(diag_source_of(root->loc));
-    hash = diag_hash_number(diag_hash_slice(hash, diag_slice_of(key, size)), root->severity);
-    hash = diag_rule_id(root) ? diag_hash_slice(hash, diag_string(root->rule->id))
-                              : diag_hash_number(hash, (uintptr_t)root->rule);
-    for (const diag_report *frame = diag_first_frame(root); frame; frame = frame->next_sibling)
+    uint64_t hash = (uintptr_t)diag_outermost_source(diag_source_of(report->loc));
+    hash = diag_hash_number(diag_hash_slice(hash, diag_slice_of(key, size)), report->severity);
+    hash = diag_rule_id(report) ? diag_hash_slice(hash, diag_string(report->rule->id))
+                                : diag_hash_number(hash, (uintptr_t)report->rule);
+    for (const diag_report *frame = diag_first_frame(report); frame; frame = frame->next_sibling)
         hash = diag_hash_slice(hash, frame->message);
-    root->tree->once_key = hash | 1; /* 0 would mean no key */
+    report->tree->once_key = hash | 1; /* 0 would mean no key */
 }
 
 bool diag_take_key(diag_tree *tree) {

@@ -413,17 +413,16 @@ bool diag_lsp_diagnostics(diag_engine *engine, const char *name, diag_writer out
     if (!lsp)
         return false;
     list_sources(lsp);
-    lsp_file none = {0};
     diag_path path;
     const lsp_file *file = NULL;
     if (diag_is_file_name(diag_string(name))) {
         diag_find_path(&path, engine->options.source_root, diag_string(name));
         file = diag_find_name(&lsp->files, path.normal);
     }
-    if (engine->heap.failed || has_reports_to_come(&engine->run))
+    if (!file || engine->heap.failed || has_reports_to_come(&engine->run))
         return false;
     char buffer[1024];
     diag_text text = DIAG_TEXT_TO(out, buffer);
-    put_diagnostics(&text, lsp, file ? file : &none);
+    put_diagnostics(&text, lsp, file);
     return diag_text_flush(&text);
 }

@@ -19,6 +19,7 @@ struct diag_rewrite {
     diag_loc loc;                /* of what it applied to */
     uint32_t number;             /* in its chain, from 1, counting the links that are gone */
     uint32_t users;              /* the lineages and later rewrites that point to it */
+    bool is_undone;              /* in a history: its attempt was rolled back */
     repetition before_cut;       /* where a history was cut: the cycle that ended here */
 };
 
@@ -108,7 +109,10 @@ static descendant *find_descendant(const diag_tracker *tracker, const void *addr
 
 static diag_lineage lineage_of(const diag_tracker *tracker, const void *address) {
     const descendant *found = tracker ? find_descendant(tracker, address) : NULL;
-    return found ? found->lineage : (diag_lineage){0};
+    diag_lineage lineage = found ? found->lineage : (diag_lineage){0};
+    while (lineage.history && lineage.history->is_undone)
+        lineage.history = lineage.history->previous;
+    return lineage;
 }
 
 void diag_set_lineage(diag_tracker *tracker, diag_lineage *lineage, diag_lineage value) {
@@ -174,6 +178,11 @@ void diag_match_changed(diag_tracker *tracker, const void *subject) {
     diag_rewrite *history = attempt->lineage.history;
     if (history && (!old.history || old.history->number <= history->number))
         give_lineage(tracker, subject, (diag_lineage){old.origin, history});
+}
+
+void diag_undo_rewrite(diag_attempt *attempt) {
+    if (attempt->lineage.history)
+        attempt->lineage.history->is_undone = true;
 }
 
 /* An attempt may erase its subject first, and make the replacement afterwards. */

@@ -213,6 +213,8 @@ void diag_merge_records(diag_tracker *into, const diag_tracker *from);
 /* ---- lineage.c ---- */
 
 void diag_set_lineage(diag_tracker *tracker, diag_lineage *lineage, diag_lineage value);
+/* What the attempt made and changed is then no part of a cycle. */
+void diag_undo_rewrite(diag_attempt *attempt);
 void diag_forget_lineage(diag_tracker *tracker, const void *address);
 void diag_merge_origins(diag_tracker *into, const diag_tracker *from);
 

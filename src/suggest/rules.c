@@ -54,7 +54,9 @@ static void report_unknown(diag_engine *engine, const diag_option *option) {
         for (diag_slice groups = diag_string(rule->group), group; diag_take_group(&groups, &group);)
             diag_suggester_offer(&suggester, group.bytes, group.size);
     }
-    diag_report *report = warn_about(engine, option, "unknown warning option '-W%s'", option->text);
+    bool is_other_flag = !option->is_flag && *option->text == '-'; /* as "-pedantic" */
+    diag_report *report = warn_about(engine, option, "unknown warning option '%s%s'",
+                                     is_other_flag ? "" : "-W", option->text);
     size_t size;
     const char *best = diag_suggester_best(&suggester, &size);
     if (best)

@@ -16,6 +16,13 @@ static diag_report *report_misspelt(diag_engine *engine, const diag_directive *d
     return report;
 }
 
+static diag_report *report_malformed(diag_engine *engine, const diag_directive *d) {
+    diag_report *report = diag_error(engine, head_of(d), "malformed directive: %s", d->fault);
+    for (size_t i = 0; d->marker && i < DIAG_COUNT_OF(d->marker->written); i++)
+        diag_label(report, d->marker->written[i], i == 0 ? "here" : "and here");
+    return report;
+}
+
 static diag_report *report_near_miss(const diag_verifier *v, const diag_directive *d) {
     const diag_actual *miss = d->near_miss;
     const char *came = diag_severity_name(miss->severity);
@@ -45,7 +52,7 @@ static diag_report *report_directive(const diag_verifier *v, const diag_directiv
     if (d->spelling)
         return report_misspelt(engine, d);
     if (d->fault)
-        return diag_error(engine, head_of(d), "malformed directive: %s", d->fault);
+        return report_malformed(engine, d);
     if (d->severity == 0)
         return diag_error(engine, head_of(d),
                           "this expects no diagnostics, but other directives expect some");

@@ -73,13 +73,14 @@ static diag_file_line file_line_numbered(const diag_source *source, uint32_t num
 }
 
 static void resolve_marker(const diag_verifier *v, diag_directive *d) {
-    const diag_marker *marker = diag_find_name(&v->markers, d->where.file);
-    if (!marker || marker->count > 1) {
+    const diag_marker *marker = d->marker = diag_find_name(&v->markers, d->where.file);
+    if (!marker || marker->written[1].origin) {
         d->fault = marker ? "its marker is written more than once" : "no comment has its marker";
         return;
     }
-    d->where = file_line_numbered(marker->source, marker->line);
-    if (marker->source == d->input->source)
+    const diag_source *source = diag_source_of(marker->written[0]);
+    d->where = file_line_numbered(source, marker->line);
+    if (source == d->input->source)
         d->target = marker->line;
     else
         d->form = DIAG_PLACE_NAMED; /* an update treats it as @file:N */

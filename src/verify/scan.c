@@ -26,8 +26,12 @@ static void read_marker(diag_verifier *v, const scanned_text *p, diag_slice word
         (at > 1 && !diag_is_one_of(word.bytes[-2], " \t\n/*-;%!")))
         return;
     diag_marker *marker = diag_intern(v->arena, &v->markers, word, sizeof *marker);
-    if (marker)
-        *marker = (diag_marker){marker->name, p->input->source, p->line.number, marker->count + 1};
+    if (!marker || marker->written[1].origin)
+        return;
+    uint32_t end = source_offset(p, (uint32_t)((size_t)at + word.size - 1)) + 1;
+    diag_loc loc = diag_span(p->input->source, source_offset(p, (uint32_t)at - 1), end);
+    marker->written[marker->written[0].origin != NULL] = loc;
+    marker->line = p->line.number;
 }
 
 /* Whether a directive starts with this word, or with the one before. "expected error {{x}}" and

@@ -116,8 +116,10 @@ bool diag_read_head(const diag_verifier *v, diag_slice passage, diag_directive *
         return false;
     bool has_place = diag_take_prefix(&head, "@");
     if (has_place && !take_place(v, &head, d)) {
-        d->fault =
-            "its place is none of @+N, @-N, @N, @above, @below, @file:N, @*, @*:* and @unknown";
+        d->fault = d->form == DIAG_PLACE_MARKER
+                       ? "a marker's name has only letters, digits, '_' and '-'"
+                       : "its place is none of @+N, @-N, @N, @above, @below, @file:N, @*, @*:* and "
+                         "@unknown";
         return true;
     }
     d->place_end = has_place ? (uint32_t)(head.bytes - passage.bytes) : letters_end;

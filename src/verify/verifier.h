@@ -39,9 +39,8 @@ typedef struct diag_input {
 /* A "#name", which gives a name to its line. */
 typedef struct diag_marker {
     diag_slice name;
-    const diag_source *source;
-    uint32_t line;
-    size_t count; /* how often it is written; it can be used only if that is once */
+    diag_loc written[2]; /* the first two places; it can be used only if there is no second */
+    uint32_t line;       /* the one that it names */
 } diag_marker;
 
 typedef enum diag_place_form {
@@ -84,7 +83,8 @@ typedef struct diag_directive {
     const char *spelling; /* the word that was meant, if it is misspelt; else NULL */
     const char *fault;    /* why it is malformed, or NULL */
     diag_place_form form;
-    int64_t target;       /* the stored line that it names; its own for a named place */
+    const diag_marker *marker; /* the one that it names, or NULL */
+    int64_t target;            /* the stored line that it names; its own for a named place */
     diag_file_line where; /* where it expects the report; at first `file` is a name as written */
     size_t least, most;   /* how many reports it takes */
     diag_slice text;      /* unescaped; a whole regular expression for -re */

@@ -54,6 +54,12 @@ class Server(unittest.TestCase):
                        {"id": 1, "method": "textDocument/diagnostic", "params": DOCUMENT})
         self.assertEqual([each["range"] for each in reply["result"]["items"]], [RANGE])
 
+    def test_a_pull_for_no_file_is_an_error(self) -> None:
+        [reply] = talk({"textDocument": {"diagnostic": {}}},
+                       {"id": 1, "method": "textDocument/diagnostic",
+                        "params": {"textDocument": {"uri": ""}}})
+        self.assertEqual(reply["error"]["code"], -32803)
+
     def test_it_outlives_a_fatal_report_and_odd_messages(self) -> None:
         fatal = "%a = parameter() : tensor<1x2xi32>\n%b = custom_call(%a)\n"
         change = DOCUMENT | {"contentChanges": [{"text": ""}, {"text": fatal}]}

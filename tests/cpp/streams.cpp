@@ -1,6 +1,7 @@
 /* <diag/diag.hpp>, as far as it needs neither exceptions nor RTTI. */
 #include <diag/diag.hpp>
 #include <iomanip>
+#include <optional>
 #include <vector>
 
 #include "support.h"
@@ -71,6 +72,10 @@ TEST(it_converts_to_what_diag_emit_returns) {
     diag_configure(engine, "error");
     assert_true(bool(libdiag::report(engine, &unused, nowhere) << "promoted"));
     assert_contains(output->text, "error: promoted");
+    assert_true(!libdiag::error(engine, nowhere));
+    assert_true(libdiag::error(engine, nowhere) ? false : libdiag::remark(engine, nowhere) && true);
+    static_assert(!std::is_convertible_v<libdiag::Report, int>);
+    static_assert(!std::is_convertible_v<libdiag::Report, std::optional<int>>);
 }
 
 TEST(it_is_emitted_once_by_its_last_owner) {
@@ -240,6 +245,18 @@ TEST(nothing_is_formatted_for_a_reason_that_is_not_wanted) {
     assert_int_equal(diag_match_reason_at(diag_match_pattern(tracker, "Lower"), 0)->count, 1);
 }
 
+TEST(an_owner_may_be_moved_into_the_call_that_consumes_it) {
+    diag_source *source = source_of("x");
+    libdiag::Capture dropped(engine);
+    check_rank(diag_nowhere(), 5);
+    diag_capture_drop(std::move(dropped));
+    diag_capture_commit(libdiag::Capture(engine));
+    diag_capture_as_causes(libdiag::Capture(engine), nullptr);
+    assert_true(diag_verify(libdiag::Capture(engine), at(source, "x"), nullptr));
+    diag_engine_free(libdiag::Engine());
+    assert_string_equal(output->text, "");
+}
+
 RUN_TESTS(CASE(an_error_is_returned_as_false), CASE(it_converts_to_what_diag_emit_returns),
           CASE(it_is_emitted_once_by_its_last_owner), CASE(the_c_calls_may_consume_it),
           CASE(finish_may_emit_it_first), CASE(values_of_each_kind),
@@ -249,4 +266,5 @@ RUN_TESTS(CASE(an_error_is_returned_as_false), CASE(it_converts_to_what_diag_emi
           CASE(an_engine_is_finished_and_freed),
           CASE(a_capture_is_committed_unless_it_was_consumed),
           CASE(a_decline_is_tallied_by_its_site), CASE(one_callable_at_two_sites_gives_two_reasons),
-          CASE(nothing_is_formatted_for_a_reason_that_is_not_wanted))
+          CASE(nothing_is_formatted_for_a_reason_that_is_not_wanted),
+          CASE(an_owner_may_be_moved_into_the_call_that_consumes_it))

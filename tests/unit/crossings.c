@@ -1,17 +1,13 @@
 /* Where features meet: the formats with duplicates, captures, chains, frames and fixes. */
-#include "support.h"
-
-static diag_source *file(const char *name, const char *text) {
-    return diag_source_add(engine, name, text, strlen(text));
-}
+#include "exports.h"
 
 TEST(a_duplicate_keeps_its_includer_from_looking_clean) {
     static const char *const units[] = {"/one.c", "/two.c"};
     remake_bare_engine((diag_engine_options){.deduplicate = true});
     diag_output_add_lsp(engine, writer_to(output), DIAG_UNIT_UTF16);
     for (size_t i = 0; i < COUNT_OF(units); i++) {
-        diag_source *header = file("/a.h", "bad");
-        diag_source_set_includer(header, at(file(units[i], "#include"), "#include"));
+        diag_source *header = file_of("/a.h", "bad");
+        diag_source_set_includer(header, at(file_of(units[i], "#include"), "#include"));
         diag_fail(engine, at(header, "bad"), "wrong");
     }
     diag_engine_finish(engine);
@@ -25,7 +21,7 @@ TEST(a_pull_is_refused_while_reports_are_to_come) {
     sink *answer = new_sink();
     diag_output_add_lsp(engine, writer_to(new_sink()), DIAG_UNIT_UTF16);
     diag_capture *capture = diag_capture_begin(engine);
-    diag_report *report = diag_error(engine, at(file("/a.c", "bad"), "bad"), "wrong");
+    diag_report *report = diag_error(engine, at(file_of("/a.c", "bad"), "bad"), "wrong");
     assert_false(diag_lsp_diagnostics(engine, "/a.c", writer_to(answer)));
     diag_emit(report);
     assert_false(diag_lsp_diagnostics(engine, "/a.c", writer_to(answer)));
@@ -43,7 +39,7 @@ TEST(each_format_counts_the_middle_of_a_long_chain) {
     diag_output_add_lsp(engine, writer_to(sinks[0]), DIAG_UNIT_UTF16);
     diag_output_add_sarif(engine, writer_to(sinks[1]));
     diag_output_add_github(engine, writer_to(sinks[2]));
-    diag_loc x = at(file("/a.c", "x"), "x");
+    diag_loc x = at(file_of("/a.c", "x"), "x");
     diag_loc token = x;
     for (int i = 0; i < 300; i++)
         token = diag_loc_expanded(engine, x, token, "M", 1);
@@ -55,7 +51,7 @@ TEST(each_format_counts_the_middle_of_a_long_chain) {
 
 TEST(a_token_is_not_put_after_what_may_be_a_comment) {
     static const char *const insertions[] = {" // nolint", ";"};
-    diag_source *source = file("a.c", "x = 1\n");
+    diag_source *source = file_of("a.c", "x = 1\n");
     diag_capture *capture = diag_capture_begin(engine);
     for (size_t i = 0; i < COUNT_OF(insertions); i++) {
         diag_report *report = diag_error(engine, at(source, "1"), "wrong");
@@ -73,9 +69,9 @@ TEST(a_frame_of_the_same_text_is_drawn_again_in_another_file) {
     remake_engine((diag_engine_options){0},
                   &(diag_style){.format = DIAG_FORMAT_SHORT, .layout = DIAG_LAYOUT_LATEST});
     diag_context_enter(engine, diag_nowhere(), "in function", "main");
-    diag_fail(engine, at(file("m.c", "x"), "x"), "one");
-    diag_fail(engine, at(file("m.c", "x"), "x"), "two");
-    diag_fail(engine, at(file("n.c", "x"), "x"), "three");
+    diag_fail(engine, at(file_of("m.c", "x"), "x"), "one");
+    diag_fail(engine, at(file_of("m.c", "x"), "x"), "two");
+    diag_fail(engine, at(file_of("n.c", "x"), "x"), "three");
     assert_string_equal(output->text, "m.c:1:1: error: one\n"
                                       "m.c:1:1: note: in function 'main'\n"
                                       "m.c:1:1: error: two\n"
@@ -84,7 +80,7 @@ TEST(a_frame_of_the_same_text_is_drawn_again_in_another_file) {
 }
 
 TEST(a_greek_question_mark_is_told_from_a_semicolon) {
-    diag_loc mark = at(file("a.c", "x = 1\xCD\xBE\n"), "\xCD\xBE");
+    diag_loc mark = at(file_of("a.c", "x = 1\xCD\xBE\n"), "\xCD\xBE");
     diag_report *report = diag_error(engine, mark, "wrong");
     diag_fix_replace(diag_fix_add(report, DIAG_FIX_SAFE, "correct it"), mark, ";", 1);
     assert_contains(drawn(report, NULL), "  1 - x = 1<U+037E>\n"

@@ -457,6 +457,19 @@ TEST(each_allocation_may_jump_and_nothing_leaks) {
     }
 }
 
+TEST(rewrites_that_are_rolled_back_make_no_cycle) {
+    diag_tracker *t = diag_tracker_new(engine, NULL);
+    change(t, "A", ops);
+    for (int round = 0; round < 200; round++) {
+        begin(t, "A", ops);
+        diag_match_changed(t, ops);
+        diag_match_end(t, diag_match_roll_back(t, ops, "br"));
+    }
+    assert_string_equal(cycle(t, ops), "");
+    change(t, "A", ops);
+    assert_string_equal(cycle(t, ops), "    = note: A keeps applying: 2 times on this operation\n");
+}
+
 RUN_TESTS(CASE(a_rollback_is_followed_to_its_root),
           CASE(a_culprit_may_be_erased_changed_or_unknown),
           CASE(a_long_chain_of_rollbacks_keeps_its_root),
@@ -473,4 +486,5 @@ RUN_TESTS(CASE(a_rollback_is_followed_to_its_root),
           CASE(the_summary_names_patterns_that_were_never_tried),
           CASE(all_of_it_stays_inside_the_limit_and_leaves_room_for_reasons),
           CASE(a_helper_with_no_room_leaves_the_subject_alone), CASE(each_allocation_may_fail),
-          CASE(each_allocation_may_jump_and_nothing_leaks))
+          CASE(each_allocation_may_jump_and_nothing_leaks),
+          CASE(rewrites_that_are_rolled_back_make_no_cycle))

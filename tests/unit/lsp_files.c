@@ -137,10 +137,11 @@ TEST(a_pull_publishes_nothing_and_says_when_it_fails) {
     use_lsp(0);
     diag_fail(engine, top_of("/a"), "m");
     assert_contains(pulled("file:///b/../%61"), json("'message':'m'"));
-    assert_string_equal(pulled("/unknown"), "[]");
-    assert_string_equal(pulled(NULL), "[]");
+    assert_false(diag_lsp_diagnostics(engine, "/unknown", writer_to(output)));
+    assert_false(diag_lsp_diagnostics(engine, NULL, writer_to(output)));
     assert_false(diag_lsp_diagnostics(engine, "/a", (diag_writer){0}));
     diag_engine_reset(engine);
+    top_of("/a");
     assert_string_equal(pulled("/a"), "[]");
     assert_int_equal(output->size, 0);
 }

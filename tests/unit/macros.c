@@ -1,13 +1,9 @@
 /* Where a token came from: macros, includes and the kinds of source. */
-#include "support.h"
+#include "exports.h"
 
 #include <stdio.h>
 
 static const diag_style brief = {.format = DIAG_FORMAT_SHORT};
-
-static diag_source *file(const char *name, const char *text) {
-    return diag_source_add(engine, name, text, strlen(text));
-}
 
 static diag_loc expand(diag_loc spelling, diag_loc use, const char *macro) {
     return diag_loc_expanded(engine, spelling, use, macro, strlen(macro));
@@ -22,8 +18,8 @@ static bool has_fix_at(diag_loc loc) {
 }
 
 TEST(a_token_from_a_macro_stands_at_its_outermost_use) {
-    diag_source *header = file("m.h", "#define DIV x / 0\n#define HALF (DIV)\n");
-    diag_source *user = file("main.c", "return HALF;\n");
+    diag_source *header = file_of("m.h", "#define DIV x / 0\n#define HALF (DIV)\n");
+    diag_source *user = file_of("main.c", "return HALF;\n");
     diag_loc div = expand(diag_span(header, 32, 35), at(user, "HALF"), "HALF");
     diag_loc slash = expand(at(header, "/"), div, "DIV");
     assert_ptr_equal(diag_loc_source(slash), user);
@@ -89,7 +85,7 @@ TEST(no_fix_edits_a_macro_a_system_source_or_a_virtual_one) {
 TEST(no_warning_stands_in_a_system_source) {
     static const diag_rule loud = {.id = "loud", .severity = DIAG_WARNING, .shown_in_system = true};
     remake_engine((diag_engine_options){0}, &brief);
-    diag_source *system = file("sys.h", "body");
+    diag_source *system = file_of("sys.h", "body");
     diag_source_set_kind(system, DIAG_SOURCE_SYSTEM);
     diag_emit(diag_warning(engine, at(system, "body"), "hidden"));
     diag_emit(
@@ -170,11 +166,11 @@ TEST(an_expansion_survives_nothing_and_no_memory) {
 }
 
 static diag_source *include_chain(int depth) {
-    diag_source *source = file("main.c", "\n#include\n");
+    diag_source *source = file_of("main.c", "\n#include\n");
     for (int i = 1; i <= depth; i++) {
         char name[16];
         (void)snprintf(name, sizeof name, "%d.h", i);
-        diag_source *header = file(name, "#include\n");
+        diag_source *header = file_of(name, "#include\n");
         assert_true(diag_source_set_includer(header, at(source, "#include")));
         source = header;
     }
@@ -210,10 +206,10 @@ TEST(an_includer_that_cannot_be_is_refused) {
 
 TEST(a_header_gives_a_duplicate_however_it_was_included) {
     remake_engine((diag_engine_options){.deduplicate = true}, &brief);
-    diag_source *user = file("main.c", "one\ntwo\n");
+    diag_source *user = file_of("main.c", "one\ntwo\n");
     diag_loc directives[3] = {at(user, "one"), at(user, "two"), diag_nowhere()};
     for (size_t i = 0; i < COUNT_OF(directives); i++) {
-        diag_source *header = file("a.h", "x");
+        diag_source *header = file_of("a.h", "x");
         diag_source_set_includer(header, directives[i]);
         diag_fail(engine, at(header, "x"), "e");
     }
@@ -239,9 +235,9 @@ TEST(a_directive_sees_a_report_at_the_use_of_its_macro) {
 
 TEST(sorting_follows_the_text_and_its_includes) {
     remake_engine((diag_engine_options){0}, &brief);
-    diag_source *b = file("b.c", "before include after");
-    diag_source *header = file("z.h", "one two");
-    diag_source *a = file("a.c", "x");
+    diag_source *b = file_of("b.c", "before include after");
+    diag_source *header = file_of("z.h", "one two");
+    diag_source *a = file_of("a.c", "x");
     diag_source_set_includer(header, at(b, "include"));
     diag_capture *capture = diag_capture_begin(engine);
     diag_fail(engine, at(b, "after"), "8");

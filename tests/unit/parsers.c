@@ -199,6 +199,15 @@ TEST(among_forks_the_first_to_be_joined_has_the_key) {
     assert_string_equal(output->text, "error: a2\n");
 }
 
+TEST(a_key_on_a_note_costs_no_error) {
+    for (int i = 0; i < 2; i++) {
+        diag_report *r = diag_error(engine, diag_nowhere(), "error %d", i);
+        diag_once(diag_note(r, diag_nowhere(), "a note"), "k", 1);
+        diag_emit(r);
+    }
+    assert_int_equal(diag_count(engine, DIAG_ERROR), 2);
+}
+
 RUN_TESTS(CASE(what_was_wanted_at_the_furthest_place_is_merged),
           CASE(a_token_that_cannot_be_quoted_whole_is_named_or_cut),
           CASE(past_64_names_there_are_others), CASE(a_misspelt_keyword_gets_a_help_and_a_fix),
@@ -210,4 +219,5 @@ RUN_TESTS(CASE(what_was_wanted_at_the_furthest_place_is_merged),
           CASE(a_key_is_for_one_function_in_one_outermost_source),
           CASE(a_dropped_capture_gives_its_keys_back),
           CASE(of_several_tries_the_first_to_be_committed_has_the_key),
-          CASE(among_forks_the_first_to_be_joined_has_the_key))
+          CASE(among_forks_the_first_to_be_joined_has_the_key),
+          CASE(a_key_on_a_note_costs_no_error))

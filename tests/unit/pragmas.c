@@ -340,6 +340,12 @@ TEST(pragmas_hold_as_the_text_is_read) {
     }
 }
 
+TEST(another_kind_of_flag_is_quoted_as_it_was_given) {
+    register_rules();
+    assert_false(diag_configure(engine, "-pedantic"));
+    assert_contains(output->text, "unknown warning option '-pedantic'");
+}
+
 RUN_TESTS(
     CASE(flags_combine_as_in_gcc_and_clang), CASE(without_the_prefix_the_later_option_always_wins),
     CASE(a_rule_is_in_each_group_that_it_lists), CASE(each_group_is_one_sarif_tag),
@@ -351,4 +357,5 @@ RUN_TESTS(
     CASE(a_source_with_no_text_takes_pragmas_by_line_and_column),
     CASE(a_wrong_pragma_is_reported_at_its_place),
     CASE(a_fork_sees_earlier_pragmas_and_a_join_adopts_its_own),
-    CASE(the_pop_of_one_fork_keeps_the_pragma_of_another), CASE(pragmas_hold_as_the_text_is_read))
+    CASE(the_pop_of_one_fork_keeps_the_pragma_of_another), CASE(pragmas_hold_as_the_text_is_read),
+    CASE(another_kind_of_flag_is_quoted_as_it_was_given))

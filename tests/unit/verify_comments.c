@@ -245,6 +245,21 @@ TEST(it_never_passes_after_a_failed_allocation) {
     }
 }
 
+TEST(a_wrong_marker_is_explained) {
+    assert_lexed_differs(
+        "// #a.b expected-error@#a.b {{a}}", NO_REPORTS,
+        "t:1:9: malformed directive: a marker's name has only letters, digits, '_' and '-'\n");
+    assert_false(verify_source(source_of("x // #m\n"
+                                         "// see #m; expected-error@#m {{a}}\n"),
+                               NO_REPORTS, NULL));
+    assert_contains(output->text, "  1 | x // #m\n"
+                                  "    |      -- here\n"
+                                  "  2 | // see #m; expected-error@#m {{a}}\n"
+                                  "    |        --  ^^^^^^^^^^^^^^^^^\n"
+                                  "    |        |\n"
+                                  "    |        and here\n");
+}
+
 RUN_TESTS(CASE(only_the_given_comments_are_read),
           CASE(a_directive_belongs_to_the_line_where_its_comment_starts),
           CASE(a_backslash_joins_lines_anywhere_in_a_directive),
@@ -257,4 +272,4 @@ RUN_TESTS(CASE(only_the_given_comments_are_read),
           CASE(an_update_adds_nothing_to_a_comment_of_several_lines),
           CASE(an_update_keeps_the_lines_of_a_comment),
           CASE(an_update_leaves_a_directive_of_several_lines_alone), CASE(an_update_keeps_markers),
-          CASE(it_never_passes_after_a_failed_allocation))
+          CASE(it_never_passes_after_a_failed_allocation), CASE(a_wrong_marker_is_explained))
