@@ -7,10 +7,11 @@ typedef struct row_pen {
     const diag_comparison *how;
     const diag_row *row;
     diag_pass pass;
-    size_t offset;  /* the next byte of the row */
-    size_t shown;   /* how many bytes have been drawn */
-    size_t x;       /* the next cell */
-    size_t marks_x; /* the next cell of the row of marks */
+    size_t offset;   /* the next byte of the row */
+    size_t shown;    /* the bytes drawn since the start of the last change in view */
+    bool shows_code; /* not all of those are blanks */
+    size_t x;        /* the next cell */
+    size_t marks_x;  /* the next cell of the row of marks */
     diag_row_fit fit;
 } row_pen;
 
@@ -39,6 +40,7 @@ static void pen_text(row_pen *pen, diag_slice text, diag_highlight highlight, un
                     (diag_tabs){pen->how->tab_width, false}, reveal);
     pen->x = shown.x;
     pen->shown += shown.size;
+    pen->shows_code |= diag_trim((diag_slice){text.bytes, shown.size}).size > 0;
     pen->fit.is_cut = shown.size < text.size;
     if (pen->fit.is_cut)
         pen_cut_mark(pen, DIAG_HIGHLIGHT_SECONDARY);
@@ -140,12 +142,12 @@ static void pen_marks(row_pen *pen, const diag_side *side, diag_slice text, size
     diag_put_repeated(pen->how->canvas->out, mark, pen->marks_x - x);
 }
 
-/* Whether `text` goes on repeating `unit` for `size` bytes, as "0, 0, 0, " does "0, ". */
+/* Whether `text` starts with `size` bytes that repeat `unit`, as "0, 0, 0, " does "0, ". */
 static bool repeats(diag_slice text, diag_slice unit, size_t size) {
-    for (size_t at = 0; at < diag_min(text.size, size); at++)
-        if (text.bytes[at] != unit.bytes[at % unit.size])
-            return false;
-    return true;
+    size_t at = 0;
+    while (at < diag_min(text.size, size) && text.bytes[at] == unit.bytes[at % unit.size])
+        at++;
+    return at == size;
 }
 
 /* Spells out a last space and the line ending, where those are what differs. */
@@ -172,7 +174,7 @@ diag_row_fit diag_pass_over_row(const diag_comparison *how, const diag_row *row,
     row_pen pen = {.how = how, .row = row, .pass = pass};
     diag_side side = row->side;
     diag_slice added = {"", 0}; /* the last change, if the other side has nothing in its place */
-    size_t before_added = 0;    /* the bytes that were drawn before it */
+    diag_slice instead = added; /* the text that the other side has from there on */
     bool spells_end = how->shows_ending || spells_last_space(how, row);
     size_t to_come = row->changes + spells_end;
     diag_side_piece piece = {0};
@@ -181,24 +183,25 @@ diag_row_fit diag_pass_over_row(const diag_comparison *how, const diag_row *row,
         if (piece.is_changed)
             piece.text = pen_indentation(&pen, piece.text, reveal);
         size_t x = pen.x;
-        size_t shown = pen.shown;
         bool was_cut = pen.fit.is_cut;
         to_come -= piece.is_changed;
+        size_t shown = pen.shown;
         pen_piece(&pen, piece, reveal, to_come > 0);
-        if (!piece.is_changed) {
-            size_t in_view = pen.shown - before_added;
-            pen.fit.needs_marks |= pen.fit.is_cut && added.size > 0 &&
-                                   (!was_cut || piece.text.size >= in_view) &&
-                                   repeats(piece.text, added, in_view);
-        } else if (was_cut || (pen.fit.is_cut && pen.x < x + fewest_cells(how) + DIAG_CUT_WIDTH)) {
+        if (!piece.is_changed)
+            continue;
+        if (was_cut || (pen.fit.is_cut && pen.x < x + fewest_cells(how) + DIAG_CUT_WIDTH)) {
             pen.fit.hidden++;
-        } else {
-            pen_marks(&pen, &side, piece.text, x, reveal);
-            added =
-                side.removed.size == 0 || side.inserted.size == 0 ? piece.text : diag_string("");
-            before_added = shown;
+            continue;
         }
+        pen_marks(&pen, &side, piece.text, x, reveal);
+        added = side.removed.size == 0 || side.inserted.size == 0 ? piece.text : diag_string("");
+        instead = side.unread;
+        pen.shown -= shown;
+        pen.shows_code = diag_run_of(piece.text, " \t") < diag_min(piece.text.size, pen.shown);
     }
+    pen.fit.needs_marks =
+        pen.fit.is_cut &&
+        (!pen.shows_code || (added.size > 0 && repeats(instead, added, pen.shown)));
     pen_row_end(&pen);
     pen.fit.hidden = diag_max(pen.fit.hidden, spells_end && pen.fit.is_cut);
     return pen.fit;

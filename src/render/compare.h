@@ -30,7 +30,8 @@ typedef struct diag_row_fit {
     size_t hidden;    /* the changes that are past its room */
     bool is_cut;      /* its end is not shown */
     bool has_marks;   /* it has text for DIAG_PASS_MARKS to mark */
-    bool needs_marks; /* it repeats a change up to its cut, so the text alone cannot show that */
+    bool needs_marks; /* up to its cut it repeats a change, or is blank, so the text cannot show it
+                       */
 } diag_row_fit;
 
 /* Measures a row, or draws its text or the marks that go under it. */

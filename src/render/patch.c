@@ -247,11 +247,12 @@ static size_t indent_to_cut(const patch_block *block, diag_comparison *how) {
     diag_row first = {.indent = SIZE_MAX};
     bool is_cut = false;
     for (shown_row at = {0}; next_shown_row(block, how, &at);) {
-        if (at.row.width == 0)
+        if (at.row.size == 0)
             continue;
         if (first.indent == SIZE_MAX)
             first = at.row;
-        first.indent = at.row.blank == first.blank ? diag_min(first.indent, at.row.indent) : 0;
+        size_t own = diag_min(at.row.indent, at.row.size - 1); /* a row of blanks keeps one */
+        first.indent = at.row.blank == first.blank ? diag_min(first.indent, own) : 0;
         is_cut |= diag_pass_over_row(how, &at.row, DIAG_PASS_MEASURE).is_cut;
     }
     size_t cells = is_cut ? first.indent * (first.blank == '\t' ? how->tab_width : 1) : 0;

@@ -302,6 +302,10 @@ static char read_fix_row(const char *row, buffer *seen) {
     return *sign;
 }
 
+static bool is_marks_row(const char *row) {
+    return row[strspn(row, " ")] == '|' && strchr("+-~", row[strspn(row, " |")]);
+}
+
 /* No "-" row looks like the "+" row under it, unless that is a line which has moved. Where a
  * change only adds to a run that goes on past the cut, a row of marks shows it. */
 static void require_rows_differ(const char *drawn) {
@@ -311,7 +315,7 @@ static void require_rows_differ(const char *drawn) {
         const char *next = strchr(row, '\n') + 1;
         if (strtoul(row, NULL, 10) == strtoul(next, NULL, 10) && *next != '\0' &&
             read_fix_row(row, &removed) == '-' && read_fix_row(next, &added) == '+')
-            REQUIRE(strcmp(removed.text, added.text) != 0 || strstr(next, "...\n    | "));
+            REQUIRE(strcmp(removed.text, added.text) != 0 || is_marks_row(strchr(next, '\n') + 1));
     }
     free_buffer(&removed);
     free_buffer(&added);

@@ -249,6 +249,23 @@ TEST(a_tab_that_becomes_a_space_is_named_beside_another_change) {
                         "  1 + int count = 2\n");
 }
 
+TEST(cutting_indentation_hides_no_row) {
+    const diag_style narrow = {.width = 40};
+    begin_fix(diag_span(source_of(repeated("", " ", 40, "")), 0, 1), "");
+    assert_string_equal(rows_in(narrow), "  1 - ...  <SPACE>\n"
+                                         "  1 + ... <SPACE>\n");
+    begin_fix(diag_span(source_of("\xE2\x80\x8B\n"), 0, 3), repeated("", " ", 40, "x"));
+    assert_contains(rows_in(narrow), "  1 - <U+200B>\n");
+}
+
+TEST(a_change_among_blanks_that_are_cut_is_marked) {
+    diag_source *source = source_of(repeated("a\t", " ", 40, "b\n"));
+    begin_fix(at(source, "\t"), "");
+    assert_string_equal(rows_in((diag_style){.width = 30}), "  1 - a                    ...\n"
+                                                            "    |  ---\n"
+                                                            "  1 + a                    ...\n");
+}
+
 RUN_TESTS(CASE(edits_on_one_line_share_rows), CASE(new_rows_have_the_numbers_they_will_get),
           CASE(whole_lines_come_and_go_alone), CASE(lines_are_emptied_joined_and_split),
           CASE(a_deleted_line_shows_what_an_earlier_edit_joins),
@@ -259,4 +276,6 @@ RUN_TESTS(CASE(edits_on_one_line_share_rows), CASE(new_rows_have_the_numbers_the
           CASE(rows_and_edits_have_budgets), CASE(sides_have_their_colours),
           CASE(the_rows_are_the_difference_that_the_fix_makes),
           CASE(one_more_in_a_run_that_is_cut_is_marked_however_it_is_spelt),
-          CASE(a_tab_that_becomes_a_space_is_named_beside_another_change))
+          CASE(a_tab_that_becomes_a_space_is_named_beside_another_change),
+          CASE(cutting_indentation_hides_no_row),
+          CASE(a_change_among_blanks_that_are_cut_is_marked))
