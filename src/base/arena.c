@@ -75,9 +75,9 @@ diag_heap diag_arena_heap(diag_arena *arena) {
     return diag_heap_make((diag_allocator){resize_in_arena, arena});
 }
 
-void *diag_arena_push(diag_arena *arena, diag_array *array, size_t item_size) {
+void *diag_arena_push(diag_arena *arena, diag_array *array, const void *item, size_t item_size) {
     diag_heap heap = diag_arena_heap(arena);
-    return diag_array_push(&heap, array, item_size);
+    return diag_array_push(&heap, array, item, item_size);
 }
 
 bool diag_arena_enter(diag_arena *arena, diag_table *table, uint64_t hash, void *item) {

@@ -18,7 +18,7 @@ void *diag_arena_alloc(diag_arena *arena, size_t size);
 /* Zeroed. */
 void *diag_arena_array(diag_arena *arena, size_t count, size_t item_size);
 /* As diag_array_push and diag_table_add, for an array or a table that lives in the arena. */
-void *diag_arena_push(diag_arena *arena, diag_array *array, size_t item_size);
+void *diag_arena_push(diag_arena *arena, diag_array *array, const void *item, size_t item_size);
 bool diag_arena_enter(diag_arena *arena, diag_table *table, uint64_t hash, void *item);
 
 /* These store a copy that ends in a NUL. False or NULL if there is no memory. */

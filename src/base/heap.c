@@ -71,7 +71,8 @@ void diag_heap_trim(diag_heap *heap) {
             diag_release(heap, spare, size);
 }
 
-void *diag_array_insert(diag_heap *heap, diag_array *array, size_t index, size_t item_size) {
+void *diag_array_insert(diag_heap *heap, diag_array *array, size_t index, const void *item,
+                        size_t item_size) {
     if (array->count == array->capacity) {
         size_t capacity = diag_max(4, array->capacity * 2);
         void *items = diag_resize(heap, array->items, array->capacity * item_size,
@@ -81,13 +82,13 @@ void *diag_array_insert(diag_heap *heap, diag_array *array, size_t index, size_t
         array->items = items;
         array->capacity = capacity;
     }
-    char *item = (char *)array->items + index * item_size;
-    memmove(item + item_size, item, (array->count++ - index) * item_size);
-    return memset(item, 0, item_size);
+    char *place = (char *)array->items + index * item_size;
+    memmove(place + item_size, place, (array->count++ - index) * item_size);
+    return memcpy(place, item, item_size);
 }
 
-void *diag_array_push(diag_heap *heap, diag_array *array, size_t item_size) {
-    return diag_array_insert(heap, array, array->count, item_size);
+void *diag_array_push(diag_heap *heap, diag_array *array, const void *item, size_t item_size) {
+    return diag_array_insert(heap, array, array->count, item, item_size);
 }
 
 void diag_array_free(diag_heap *heap, diag_array *array, size_t item_size) {

@@ -47,10 +47,10 @@ typedef struct diag_array {
     for (type *item = (array).items, *item##_end = item ? item + (array).count : NULL; \
          item != item##_end; item++)
 
-/* A new, zeroed last item, or NULL. */
-void *diag_array_push(diag_heap *heap, diag_array *array, size_t item_size);
-/* The same, at `index`. */
-void *diag_array_insert(diag_heap *heap, diag_array *array, size_t index, size_t item_size);
+/* Both add a copy of `item` and return it, or NULL. */
+void *diag_array_push(diag_heap *heap, diag_array *array, const void *item, size_t item_size);
+void *diag_array_insert(diag_heap *heap, diag_array *array, size_t index, const void *item,
+                        size_t item_size);
 void diag_array_free(diag_heap *heap, diag_array *array, size_t item_size);
 
 #endif

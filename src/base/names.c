@@ -13,13 +13,11 @@ void *diag_intern(diag_arena *arena, diag_names *names, diag_slice name, size_t 
     if (item)
         return item;
     item = diag_arena_array(arena, 1, item_size);
-    if (!item || !diag_arena_copy(arena, name, item))
-        return NULL;
-    void **slot = diag_arena_push(arena, &names->items, sizeof item);
-    if (!slot)
+    if (!item || !diag_arena_copy(arena, name, item) ||
+        !diag_arena_push(arena, &names->items, &item, sizeof item))
         return NULL;
     if (diag_arena_enter(arena, &names->table, diag_hash_slice(0, name), item))
-        return *slot = item;
+        return item;
     names->items.count--;
     return NULL;
 }

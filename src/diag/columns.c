@@ -59,11 +59,8 @@ static size_t boundary_before(diag_slice text, size_t offset) {
 bool diag_add_milestones(diag_source *source, uint32_t line_start, uint32_t line_end) {
     diag_milestone next = {line_start, line_start, line_end, 0, 0, 0};
     for (;;) {
-        diag_milestone *added =
-            diag_array_push(source->arena.heap, &source->milestones, sizeof next);
-        if (!added)
+        if (!diag_array_push(source->arena.heap, &source->milestones, &next, sizeof next))
             return false;
-        *added = next;
         diag_slice stretch = diag_source_slice(source, next.offset, line_end);
         if (stretch.size <= DIAG_BLOCK_SIZE)
             return true;

@@ -74,16 +74,13 @@ void diag_fix_replace(diag_fix *fix, diag_loc loc, const char *text, size_t size
     diag_loc repaired = diag_loc_repair(loc);
     const diag_source *given = diag_source_of(loc);
     const diag_source *file = is_sound(loc, repaired) ? file_to_edit(arena, fix, given) : NULL;
-    diag_numbered_edit *added = NULL;
     diag_slice stored;
-    if (file && store_new_text(arena, repaired, diag_slice_of(text, size), &stored))
-        added = diag_arena_push(arena, &fix->edits, sizeof *added);
-    if (added) {
-        repaired.origin = file == given ? loc.origin : &file->origin;
-        *added =
-            (diag_numbered_edit){{repaired, stored.bytes, stored.size}, given, fix->edits.count};
-    }
-    fix->is_dropped = !added;
+    fix->is_dropped = !file || !store_new_text(arena, repaired, diag_slice_of(text, size), &stored);
+    if (fix->is_dropped)
+        return;
+    repaired.origin = file == given ? loc.origin : &file->origin;
+    diag_numbered_edit edit = {{repaired, stored.bytes, stored.size}, given, fix->edits.count};
+    fix->is_dropped = !diag_arena_push(arena, &fix->edits, &edit, sizeof edit);
     fix->is_settled = false;
 }
 

@@ -4,11 +4,9 @@
 static void add_label(diag_report *report, diag_loc loc, diag_message message) {
     diag_arena *arena = diag_arena_of(report);
     diag_slice text;
-    if (!arena || !diag_arena_print(arena, message, &text))
-        return;
-    diag_label_info *label = diag_arena_push(arena, &report->labels, sizeof *label);
-    if (label)
-        *label = (diag_label_info){loc, text.bytes, text.size};
+    if (arena && diag_arena_print(arena, message, &text))
+        diag_arena_push(arena, &report->labels, &(diag_label_info){loc, text.bytes, text.size},
+                        sizeof(diag_label_info));
 }
 
 void diag_label(diag_report *report, diag_loc loc, const char *format, ...) {

@@ -13,15 +13,13 @@ static diag_mapping *add_mapping(diag_source *source, size_t offset, const char 
     bool is_new_name = file && strcmp(file, name.bytes) != 0;
     if (is_new_name && !diag_arena_copy(&source->arena, diag_string(file), &name))
         return NULL;
+    diag_mapping mapping = {start, diag_line_at(source, start).number, line, name, {0}};
     diag_mapping *all = source->mappings.items;
     size_t index = current ? (size_t)(current - all) + 1 : 0;
-    diag_mapping *mapping =
-        current && current->offset == start
-            ? &all[index - 1]
-            : diag_array_insert(source->arena.heap, &source->mappings, index, sizeof *mapping);
-    if (mapping)
-        *mapping = (diag_mapping){start, diag_line_at(source, start).number, line, name, {0}};
-    return mapping;
+    if (current && current->offset == start)
+        return memcpy(&all[index - 1], &mapping, sizeof mapping);
+    return diag_array_insert(source->arena.heap, &source->mappings, index, &mapping,
+                             sizeof mapping);
 }
 
 bool diag_source_remap(diag_source *source, size_t offset, const char *file, uint32_t line) {

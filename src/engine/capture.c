@@ -34,11 +34,8 @@ const diag_report *diag_capture_at(const diag_capture *capture, size_t index) {
         return &trees[index]->root;
     diag_tree *tree = known->count > 0 ? trees[known->count - 1]->next_captured : capture->first;
     for (size_t at = known->count;; at++, tree = tree->next_captured) {
-        diag_tree **slot = at == known->count
-                               ? diag_array_push(&capture->engine->heap, known, sizeof(diag_tree *))
-                               : NULL;
-        if (slot)
-            *slot = tree;
+        if (at == known->count)
+            diag_array_push(&capture->engine->heap, known, &tree, sizeof(diag_tree *));
         if (at == index)
             return &tree->root;
     }

@@ -14,18 +14,18 @@ static diag_slice frame_text(const diag_engine *engine, const context_frame *fra
 static size_t enter_frame(diag_engine *engine, diag_loc loc, diag_slice action, const char *name,
                           size_t name_size) {
     size_t mark = engine->frames.count;
-    context_frame *frame = diag_array_push(&engine->heap, &engine->frames, sizeof *frame);
+    diag_text *text = &engine->frame_text;
+    context_frame *frame = diag_array_push(&engine->heap, &engine->frames,
+                                           &(context_frame){loc, text->size, 0}, sizeof *frame);
     if (!frame)
         return mark;
-    diag_text *text = &engine->frame_text;
-    size_t start = text->size;
     diag_put(text, action);
     if (name) {
         DIAG_PUT(text, " '");
         diag_text_append(text, name, name_size);
         DIAG_PUT(text, "'");
     }
-    *frame = (context_frame){loc, start, text->size - start};
+    frame->size = text->size - frame->start;
     return mark;
 }
 

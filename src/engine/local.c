@@ -116,12 +116,9 @@ static bool make_change(diag_engine *engine, local_change change) {
     if (!engine || !diag_source_of(change.loc))
         return false;
     diag_policy *policy = &engine->policy;
-    if (engine->parent) {
-        local_change *logged = diag_arena_push(&policy->arena, &policy->changes, sizeof change);
-        if (!logged)
-            return false;
-        *logged = change;
-    }
+    if (engine->parent &&
+        !diag_arena_push(&policy->arena, &policy->changes, &change, sizeof change))
+        return false;
     if (change.kind == ADD_RANGE)
         return add_range(policy, change.range_start, change.loc.end);
     const diag_pragmas *pragmas = pragmas_after(policy, &change);

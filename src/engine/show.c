@@ -12,7 +12,7 @@ typedef struct show_slot {
 
 static const char *keep_shown(diag_engine *engine, diag_slice text) {
     if (engine->next_show == engine->shows.count &&
-        !diag_array_push(&engine->heap, &engine->shows, sizeof(show_slot)))
+        !diag_array_push(&engine->heap, &engine->shows, &(show_slot){0}, sizeof(show_slot)))
         return "...";
     show_slot *slot = (show_slot *)engine->shows.items + engine->next_show;
     engine->next_show = (engine->next_show + 1) % SHOW_SLOTS;

@@ -31,11 +31,10 @@ static bool gather_fixes(diag_offers *offers, const diag_capture *capture,
             const diag_fix *fix = is_owner ? first_confident_fix(node, at_least) : NULL;
             if (!fix)
                 continue;
-            diag_offered_fix *offer = diag_arena_push(offers->arena, &fixes, sizeof *offer);
-            if (!offer)
+            diag_offered_fix offer = {.report = root, .fix = fix, .edit_count = fix->edits.count};
+            if (!diag_arena_push(offers->arena, &fixes, &offer, sizeof offer))
                 return false;
-            *offer = (diag_offered_fix){.report = root, .fix = fix, .edit_count = fix->edits.count};
-            offers->edit_count += offer->edit_count;
+            offers->edit_count += offer.edit_count;
         }
     }
     offers->fixes = fixes.items;

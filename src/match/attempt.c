@@ -35,7 +35,8 @@ static bool make_room_for_attempt(diag_tracker *tracker) {
     if (attempts->count < attempts->capacity)
         return true;
     if (tracker->run.attempts_past_limit > 0 ||
-        !diag_array_push(&tracker->count_budget.heap, attempts, sizeof(diag_attempt)))
+        !diag_array_push(&tracker->count_budget.heap, attempts, &(diag_attempt){0},
+                         sizeof(diag_attempt)))
         return false;
     attempts->count--;
     return true;

@@ -153,7 +153,7 @@ static void add_caveat(const diag_tracker *tracker, diag_report *report, bool fo
 void diag_match_explain(const diag_tracker *tracker, const void *subject, diag_report *report) {
     if (!tracker)
         return;
-    const diag_subject *found = diag_find_subject(tracker, subject);
+    const diag_subject *found = diag_directory_find(&tracker->run.subjects, subject);
     size_t budget = EXPLANATION_BUDGET;
     diag_match_explain_origin(tracker, subject, report);
     if (found)
@@ -178,7 +178,7 @@ size_t diag_match_explain_line(const diag_tracker *tracker, const char *file, ui
         return 0;
     size_t count = 0;
     size_t budget = EXPLANATION_BUDGET;
-    DIAG_EACH (const diag_subject, subject, tracker->run.subjects) {
+    DIAG_EACH (const diag_subject, subject, tracker->run.subjects.items) {
         if (!diag_touches_lines(subject->loc, file, line, line) || ++count > LISTED_SUBJECTS)
             continue;
         bool is_reports_own = count == 1 && diag_loc_equals(subject->loc, diag_report_loc(report));

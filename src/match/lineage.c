@@ -32,13 +32,9 @@ typedef struct descendant {
 /* ---- Chains ---- */
 
 /* Lineages stop at half the budget, so that they cannot crowd out the reasons. */
-static void *take_for_lineage(diag_tracker *tracker, size_t size, diag_table *table,
-                              uint64_t hash) {
+static bool has_room_for_lineage(const diag_tracker *tracker) {
     const diag_budget *budget = &tracker->text_budget;
-    bool has_room = budget->used - tracker->run.spares.bytes <= budget->limit / 2;
-    void *block = has_room ? diag_take_entry(tracker, size, table, hash) : NULL;
-    tracker->run.has_lost_lineage |= !block;
-    return block;
+    return budget->used - tracker->run.spares.bytes <= budget->limit / 2;
 }
 
 /* Points `link` at `rewrite`, and frees what nothing points to any more. */
@@ -55,7 +51,9 @@ static void set_rewrite(diag_tracker *tracker, diag_rewrite **link, diag_rewrite
 
 /* Adds to the chain that ends at `*last`. With no room the chain is given up, which frees some. */
 static void add_rewrite(diag_tracker *tracker, diag_rewrite **last, diag_rewrite model) {
-    diag_rewrite *rewrite = take_for_lineage(tracker, sizeof *rewrite, NULL, 0);
+    diag_rewrite *rewrite =
+        has_room_for_lineage(tracker) ? diag_take_block(tracker, sizeof *rewrite) : NULL;
+    tracker->run.has_lost_lineage |= !rewrite;
     if (rewrite) {
         *rewrite = model;
         if (model.previous)
@@ -103,12 +101,9 @@ static void shorten_history(diag_tracker *tracker, diag_rewrite *last) {
 
 /* ---- Recording ---- */
 
-static descendant *find_descendant(const diag_tracker *tracker, const void *address) {
-    return diag_table_at(&tracker->run.descendants_by_address, diag_hash_address(address));
-}
-
 static diag_lineage lineage_of(const diag_tracker *tracker, const void *address) {
-    const descendant *found = tracker ? find_descendant(tracker, address) : NULL;
+    const descendant *found =
+        tracker ? diag_directory_find(&tracker->run.descendants, address) : NULL;
     diag_lineage lineage = found ? found->lineage : (diag_lineage){0};
     while (lineage.history && lineage.history->is_undone)
         lineage.history = lineage.history->previous;
@@ -121,15 +116,13 @@ void diag_set_lineage(diag_tracker *tracker, diag_lineage *lineage, diag_lineage
 }
 
 static void give_lineage(diag_tracker *tracker, const void *address, diag_lineage lineage) {
-    descendant *heir = find_descendant(tracker, address);
-    if (!heir) {
-        heir = take_for_lineage(tracker, sizeof *heir, &tracker->run.descendants_by_address,
-                                diag_hash_address(address));
-        if (!heir)
-            return;
-        *heir = (descendant){.address = address};
-        diag_list_append(&tracker->run.descendants, &heir->link);
-    }
+    descendant *heir = diag_directory_find(&tracker->run.descendants, address);
+    if (!heir && has_room_for_lineage(tracker))
+        heir = diag_directory_add(tracker, &tracker->run.descendants, address, sizeof *heir);
+    tracker->run.has_lost_lineage |= !heir;
+    if (!heir)
+        return;
+    heir->address = address;
     diag_set_lineage(tracker, &heir->lineage, lineage);
 }
 
@@ -187,16 +180,14 @@ void diag_undo_rewrite(diag_attempt *attempt) {
 
 /* An attempt may erase its subject first, and make the replacement afterwards. */
 void diag_forget_lineage(diag_tracker *tracker, const void *address) {
-    descendant *found = find_descendant(tracker, address);
+    descendant *found = diag_directory_find(&tracker->run.descendants, address);
     if (!found)
         return;
     DIAG_ITEMS (diag_attempt, attempt, tracker->run.attempts)
         if (attempt->draft.subject == address)
             trace_attempt(tracker, attempt);
     diag_set_lineage(tracker, &found->lineage, (diag_lineage){0});
-    diag_table_remove(&tracker->run.descendants_by_address, diag_hash_address(address), found);
-    diag_list_remove(&tracker->run.descendants, &found->link);
-    diag_spares_put(&tracker->run.spares, found, sizeof *found);
+    diag_directory_remove(tracker, &tracker->run.descendants, address, sizeof *found);
 }
 
 /* Recurses no deeper than LONGEST_ORIGIN. */
@@ -214,7 +205,7 @@ static void copy_origin(diag_tracker *into, diag_rewrite **last, const diag_rewr
 
 void diag_merge_origins(diag_tracker *into, const diag_tracker *from) {
     into->run.has_lost_lineage |= from->run.has_lost_lineage;
-    DIAG_EACH (const descendant, other, from->run.descendants) {
+    DIAG_EACH (const descendant, other, from->run.descendants.items) {
         diag_lineage copy = {0};
         copy_origin(into, &copy.origin, other->lineage.origin);
         if (copy.origin)

@@ -84,7 +84,7 @@ void diag_replace_text(diag_tracker *tracker, diag_attempt *attempt, const char 
 static void keep_only_culprit(diag_tracker *tracker, diag_attempt *attempt, const void *culprit) {
     diag_record *draft = &attempt->draft;
     diag_unnest_subject(tracker, draft, culprit, false);
-    const diag_subject *subject = diag_find_subject(tracker, culprit);
+    const diag_subject *subject = diag_directory_find(&tracker->run.subjects, culprit);
     if (!subject || culprit == draft->subject || tracker->run.is_full)
         return;
     diag_unnest_subject(tracker, draft, culprit, true);

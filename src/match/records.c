@@ -7,7 +7,7 @@ enum { MAX_NESTED_DEPTH = 8, MAX_NESTED_RECORDS = 64 /* directly under one attem
 _Static_assert(sizeof(diag_why) + DIAG_MAX_REASON_BYTES < DIAG_LARGEST_SPARE,
                "the largest block holds the longest reason");
 
-static void *take_block(diag_tracker *tracker, size_t size) {
+void *diag_take_block(diag_tracker *tracker, size_t size) {
     void *block = diag_spares_take(&tracker->run.spares, size);
     if (!block)
         block = diag_arena_alloc(&tracker->text_budget.arena, diag_spare_size(size));
@@ -15,13 +15,30 @@ static void *take_block(diag_tracker *tracker, size_t size) {
     return block;
 }
 
-void *diag_take_entry(diag_tracker *tracker, size_t size, diag_table *table, uint64_t hash) {
-    void *block = take_block(tracker, size);
+/* The same, entered in `table` unless that is NULL. */
+static void *take_entry(diag_tracker *tracker, size_t size, diag_table *table, uint64_t hash) {
+    void *block = diag_take_block(tracker, size);
     if (!block || !table || diag_table_add(&tracker->text_budget.heap, table, hash, block))
         return block;
     diag_spares_put(&tracker->run.spares, block, size);
     tracker->run.is_full = true;
     return NULL;
+}
+
+void *diag_directory_add(diag_tracker *tracker, diag_directory *directory, const void *address,
+                         size_t size) {
+    void *item = take_entry(tracker, size, &directory->by_address, diag_hash_address(address));
+    if (item)
+        diag_list_append(&directory->items, memset(item, 0, size));
+    return item;
+}
+
+void diag_directory_remove(diag_tracker *tracker, diag_directory *directory, const void *address,
+                           size_t size) {
+    void *item = diag_directory_find(directory, address);
+    diag_table_remove(&directory->by_address, diag_hash_address(address), item);
+    diag_list_remove(&directory->items, item);
+    diag_spares_put(&tracker->run.spares, item, size);
 }
 
 /* ---- One record ---- */
@@ -35,7 +52,7 @@ static void free_why(diag_tracker *tracker, diag_record *record) {
 
 bool diag_set_why(diag_tracker *tracker, diag_record *record, const char *site, diag_slice text) {
     free_why(tracker, record);
-    diag_why *why = take_block(tracker, sizeof *why + text.size + 1);
+    diag_why *why = diag_take_block(tracker, sizeof *why + text.size + 1);
     if (!why)
         return false;
     *why = (diag_why){.site = site, .size = (uint16_t)text.size};
@@ -85,7 +102,7 @@ static bool insert_copy(diag_tracker *tracker, diag_record **link, const diag_re
         copy.why->kind = why->kind;
         copy.why->skipped = why->skipped + skipped;
     }
-    diag_record *record = !why || copy.why ? take_block(tracker, sizeof *record) : NULL;
+    diag_record *record = !why || copy.why ? diag_take_block(tracker, sizeof *record) : NULL;
     if (!record) {
         free_why(tracker, &copy);
         tracker->run.dropped++;
@@ -147,10 +164,6 @@ static bool is_of_pattern(const void *record, const void *pattern) {
     return ((const diag_record *)record)->pattern == pattern;
 }
 
-diag_subject *diag_find_subject(const diag_tracker *tracker, const void *address) {
-    return diag_table_at(&tracker->run.subjects_by_address, diag_hash_address(address));
-}
-
 /* Many subjects have one record, so the first takes no room in the table. */
 static diag_record *record_of(const diag_tracker *tracker, const diag_subject *subject,
                               const diag_pattern *pattern) {
@@ -164,21 +177,8 @@ static diag_record *record_of(const diag_tracker *tracker, const diag_subject *s
 
 diag_record *diag_find_record(const diag_tracker *tracker, const void *address,
                               const diag_pattern *pattern) {
-    const diag_subject *subject = diag_find_subject(tracker, address);
+    const diag_subject *subject = diag_directory_find(&tracker->run.subjects, address);
     return subject ? record_of(tracker, subject, pattern) : NULL;
-}
-
-static diag_subject *subject_at(diag_tracker *tracker, const void *address) {
-    diag_subject *subject = diag_find_subject(tracker, address);
-    if (subject)
-        return subject;
-    subject = diag_take_entry(tracker, sizeof *subject, &tracker->run.subjects_by_address,
-                              diag_hash_address(address));
-    if (subject) {
-        *subject = (diag_subject){.address = address};
-        diag_list_append(&tracker->run.subjects, &subject->link);
-    }
-    return subject;
 }
 
 /* The pattern's record, or else a new, empty one. NULL if there is no room. */
@@ -186,8 +186,7 @@ static diag_record *record_at(diag_tracker *tracker, diag_subject *subject, diag
     diag_record *record = record_of(tracker, subject, pattern);
     if (record)
         return record;
-    record =
-        diag_take_entry(tracker, sizeof *record, subject->last ? &tracker->run.later_records : NULL,
+    record = take_entry(tracker, sizeof *record, subject->last ? &tracker->run.later_records : NULL,
                         hash_record(subject->address, pattern));
     if (record) {
         *record = (diag_record){.pattern = pattern, .subject = subject->address};
@@ -198,9 +197,14 @@ static diag_record *record_at(diag_tracker *tracker, diag_subject *subject, diag
 }
 
 void diag_store_record(diag_tracker *tracker, diag_record *draft, diag_loc subject_loc) {
-    diag_subject *subject = subject_at(tracker, draft->subject);
-    if (subject)
+    diag_subject *subject = diag_directory_find(&tracker->run.subjects, draft->subject);
+    if (!subject)
+        subject =
+            diag_directory_add(tracker, &tracker->run.subjects, draft->subject, sizeof *subject);
+    if (subject) {
+        subject->address = draft->subject;
         subject->loc = subject_loc;
+    }
     diag_record *record = subject ? record_at(tracker, subject, draft->pattern) : NULL;
     if (!record) {
         tracker->run.dropped++;
@@ -218,7 +222,7 @@ void diag_store_record(diag_tracker *tracker, diag_record *draft, diag_loc subje
 }
 
 void diag_clear_subject(diag_tracker *tracker, const void *address) {
-    diag_subject *subject = diag_find_subject(tracker, address);
+    diag_subject *subject = diag_directory_find(&tracker->run.subjects, address);
     if (!subject)
         return;
     for (const diag_record *record = subject->first; record != subject->last; record = record->next)
@@ -226,14 +230,12 @@ void diag_clear_subject(diag_tracker *tracker, const void *address) {
                           record->next);
     while (subject->first)
         unlink_record(tracker, &subject->first);
-    diag_table_remove(&tracker->run.subjects_by_address, diag_hash_address(address), subject);
-    diag_list_remove(&tracker->run.subjects, &subject->link);
-    diag_spares_put(&tracker->run.spares, subject, sizeof *subject);
+    diag_directory_remove(tracker, &tracker->run.subjects, address, sizeof *subject);
     tracker->run.is_full = false;
 }
 
 void diag_merge_records(diag_tracker *into, const diag_tracker *from) {
-    DIAG_EACH (const diag_subject, subject, from->run.subjects) {
+    DIAG_EACH (const diag_subject, subject, from->run.subjects.items) {
         for (const diag_record *record = subject->first; record; record = record->next) {
             diag_record *copy = NULL;
             if (!insert_copy(into, &copy, record, 0))

@@ -33,9 +33,9 @@ void diag_tracker_reset(diag_tracker *tracker) {
     if (!tracker)
         return;
     diag_array_free(&tracker->count_budget.heap, &tracker->run.attempts, sizeof(diag_attempt));
-    diag_table_free(&tracker->text_budget.heap, &tracker->run.subjects_by_address);
+    diag_table_free(&tracker->text_budget.heap, &tracker->run.subjects.by_address);
     diag_table_free(&tracker->text_budget.heap, &tracker->run.later_records);
-    diag_table_free(&tracker->text_budget.heap, &tracker->run.descendants_by_address);
+    diag_table_free(&tracker->text_budget.heap, &tracker->run.descendants.by_address);
     empty_budget(&tracker->count_budget);
     empty_budget(&tracker->text_budget);
     memset(&tracker->run, 0, sizeof tracker->run);

@@ -72,6 +72,16 @@ static inline uint64_t diag_closeness(const diag_record *record) {
                                     : (uint64_t)record->checks * 2 + !diag_is_silent(record);
 }
 
+/* Items that the host knows by an address. Each starts with a diag_link. */
+typedef struct diag_directory {
+    diag_list items; /* in the order added */
+    diag_table by_address;
+} diag_directory;
+
+static inline void *diag_directory_find(const diag_directory *directory, const void *address) {
+    return diag_table_at(&directory->by_address, diag_hash_address(address));
+}
+
 /* Something that patterns have declined since it last changed. */
 typedef struct diag_subject {
     diag_link link;            /* in the tracker's subjects */
@@ -139,16 +149,14 @@ struct diag_tracker {
         diag_pattern *recent_patterns[128]; /* by the address that the name last had */
         diag_names texts; /* of diag_slice: sites and subjects' names, each stored once */
 
-        diag_list subjects;             /* in the order first declined */
-        diag_table subjects_by_address; /* the same */
-        diag_table later_records;       /* all but each subject's first, by subject and pattern */
-        diag_spares spares;             /* blocks of the text budget, to use again */
-        bool is_full;                   /* a block was refused, and no subject has gone since */
-        uint64_t dropped;               /* declines that found no room */
+        diag_directory subjects;  /* of diag_subject */
+        diag_table later_records; /* all but each subject's first, by subject and pattern */
+        diag_spares spares;       /* blocks of the text budget, to use again */
+        bool is_full;             /* a block was refused, and no subject has gone since */
+        uint64_t dropped;         /* declines that found no room */
 
-        diag_list descendants;             /* the subjects that have a lineage */
-        diag_table descendants_by_address; /* the same */
-        bool has_lost_lineage;             /* some found no room */
+        diag_directory descendants; /* the subjects that have a lineage */
+        bool has_lost_lineage;      /* some found no room */
     } run;
 };
 
@@ -191,9 +199,14 @@ void diag_merge_counts(diag_tracker *into, const diag_tracker *from);
 
 /* ---- records.c ---- */
 
-/* A block of the text budget, entered in `table` unless that is NULL. NULL if there is no room. */
-void *diag_take_entry(diag_tracker *tracker, size_t size, diag_table *table, uint64_t hash);
-diag_subject *diag_find_subject(const diag_tracker *tracker, const void *address);
+/* A block of the text budget, or NULL if there is no room. */
+void *diag_take_block(diag_tracker *tracker, size_t size);
+/* The same for a new, zeroed item of the directory. */
+void *diag_directory_add(diag_tracker *tracker, diag_directory *directory, const void *address,
+                         size_t size);
+/* Takes the item out of the directory, and frees it. */
+void diag_directory_remove(diag_tracker *tracker, diag_directory *directory, const void *address,
+                           size_t size);
 diag_record *diag_find_record(const diag_tracker *tracker, const void *address,
                               const diag_pattern *pattern);
 /* Replaces the record's reason. False, and it has none, if there is no room. */

@@ -89,15 +89,10 @@ static bool accepts_name(diag_engine *engine, const diag_option *option) {
 bool diag_register_rules(diag_engine *engine, const diag_rule *const *rules, size_t count) {
     if (!engine)
         return false;
-    for (size_t i = 0; rules && i < count; i++) {
-        if (!rules[i])
-            continue;
-        const diag_rule **slot =
-            diag_arena_push(&engine->lasting, &engine->policy.rules, sizeof(diag_rule *));
-        if (!slot)
+    for (size_t i = 0; rules && i < count; i++)
+        if (rules[i] && !diag_arena_push(&engine->lasting, &engine->policy.rules, &rules[i],
+                                         sizeof(diag_rule *)))
             return false;
-        *slot = rules[i];
-    }
     engine->policy.accepts = accepts_name;
     return true;
 }

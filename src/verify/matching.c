@@ -90,9 +90,7 @@ static void link_if_said(const diag_verifier *v, diag_actual *actual, diag_group
         return;
     group->last_linked = actual;
     actual->matched_by = actual->matched_by ? actual->matched_by : group->first;
-    diag_group **slot = diag_arena_push(v->arena, &actual->groups, sizeof(diag_group *));
-    if (slot)
-        *slot = group;
+    diag_arena_push(v->arena, &actual->groups, &group, sizeof(diag_group *));
 }
 
 /* The first few texts are tried one by one, as all expressions must be. If there are more, each

@@ -62,9 +62,7 @@ static void add_directive(diag_verifier *v, const scanned_text *p, diag_directiv
     d.spans_lines = p->offsets && d.end > diag_line_at(p->input->source, d.start).end;
     diag_plan_of(p->input, p->line.number)->has_directive = true;
     v->expects_some |= d.severity != 0;
-    diag_directive *added = diag_arena_push(v->arena, &v->directives, sizeof d);
-    if (added)
-        *added = d;
+    diag_arena_push(v->arena, &v->directives, &d, sizeof d);
 }
 
 /* False if there is no memory. Each line that it passes is marked for the update. */

@@ -21,14 +21,14 @@ static bool split_prefixes(diag_verifier *v) {
 
 static void add_actual(diag_verifier *v, const diag_report *node) {
     size_t parent = node->parent ? v->actuals.count - 1 : DIAG_NONE;
-    diag_actual *actual = diag_arena_push(v->arena, &v->actuals, sizeof *actual);
+    diag_actual *actual =
+        diag_arena_push(v->arena, &v->actuals, &(diag_actual){.node = node}, sizeof *actual);
     if (!actual)
         return;
     const diag_actual *all = v->actuals.items;
     while (parent != DIAG_NONE && all[parent].node != node->parent)
         parent = all[parent].parent;
     bool is_placed = diag_source_of(node->loc) != NULL;
-    actual->node = node;
     actual->parent = parent;
     actual->loc = is_placed || !node->parent ? node->loc : all[parent].loc;
     actual->where = diag_file_line_of(actual->loc);
