@@ -50,14 +50,15 @@ static void add_path_byte(diag_path *path, int byte) {
     path->bytes[path->normal.size++] = (char)byte;
 }
 
-/* A "%" that starts no escape stands for itself. */
+/* A "%" that starts no escape stands for itself. So does that of a "/", which no segment holds. */
 static void add_decoded(diag_path *path, diag_slice segment, bool is_uri) {
     const char *hex = DIAG_DIGITS "abcdefABCDEF";
     for (const char *c = segment.bytes; c < segment.bytes + segment.size; c++) {
         bool is_escape =
             is_uri && *c == '%' && diag_is_one_of(c[1], hex) && diag_is_one_of(c[2], hex);
-        add_path_byte(path, is_escape ? (int)strtol((char[]){c[1], c[2], '\0'}, NULL, 16) : *c);
-        c += is_escape ? 2 : 0;
+        int byte = is_escape ? (int)strtol((char[]){c[1], c[2], '\0'}, NULL, 16) : '/';
+        add_path_byte(path, byte != '/' ? byte : *c);
+        c += byte != '/' ? 2 : 0;
     }
 }
 
@@ -82,14 +83,15 @@ static void add_segment(diag_path *path, diag_slice segment, bool is_uri) {
 }
 
 /* Windows also writes a local path as \\?\C:\a, and a network path as \\?\UNC\host\a. */
-static void take_host(diag_path *path, diag_slice *rest) {
+static void take_host(diag_path *path, diag_slice *rest, bool is_uri) {
     diag_take_prefix(rest, "?\\UNC\\");
     diag_slice host = diag_take_until(rest, separators_of(path));
     if (diag_slice_equals(host, diag_string("localhost")) ||
         diag_slice_equals(host, diag_string("?")))
         return;
-    for (size_t i = 0; i < host.size; i++)
-        add_path_byte(path, host.bytes[i] | (diag_is_letter(host.bytes[i]) ? 'a' - 'A' : 0));
+    add_decoded(path, host, is_uri);
+    for (char *c = path->bytes; c < path->bytes + path->normal.size; c++)
+        *c = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
     path->top = path->normal.size;
 }
 
@@ -107,7 +109,7 @@ static void follow_name(diag_path *path, diag_slice name) {
         path->drive = '\0';
     }
     if ((slashes == 2 || (is_uri && slashes == 4)) && !starts_with_drive(name))
-        take_host(path, &name);
+        take_host(path, &name, is_uri);
     path->is_untidy = slashes > 3;
     while (name.size > 0)
         add_segment(path, diag_take_until(&name, separators_of(path)), is_uri);

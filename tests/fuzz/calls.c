@@ -57,7 +57,9 @@ static size_t slot(void) {
 }
 
 static diag_loc include_source(actor *a, diag_loc directive) {
-    diag_source *header = diag_source_add(a->engine, "h", "a\nb", 3);
+    diag_source *header = diag_source_add(a->engine, pick(&run.in, 2) ? "h" : "d/../h", "a\nb", 3);
+    if (pick(&run.in, 2))
+        diag_source_set_version(header, 1);
     diag_source_set_kind(header, (diag_source_kind)pick(&run.in, 3));
     REQUIRE(diag_source_set_includer(header, directive) == (diag_loc_source(directive) != NULL));
     return diag_span(header, pick(&run.in, 4), 3);
@@ -111,7 +113,10 @@ static void add_part(actor *a) {
     diag_report *r = a->reports[slot()];
     diag_loc loc = a->locs[slot()];
     diag_label(pick(&run.in, 2) ? r : diag_note(r, loc, "note"), loc, "label");
-    diag_fix_replace(diag_fix_add(r, DIAG_FIX_SAFE, "fix"), loc, "x\n", pick(&run.in, 3));
+    diag_fix *fix = diag_fix_add(r, DIAG_FIX_SAFE, "fix");
+    diag_fix_replace(fix, loc, "x\n", pick(&run.in, 3));
+    while (pick(&run.in, 2))
+        diag_fix_insert(fix, a->locs[slot()], "y", 1);
     diag_match_explain(a->tracker, &a->locs[slot()], r);
     diag_append(r, " and\n more", pick(&run.in, 11));
 }
@@ -251,6 +256,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     run.actors[0].engine = engine;
     diag_output_add_handler(engine, handle_report, NULL);
     diag_output_add_text(engine, buffer_writer(&text), NULL);
+    diag_output_add_text(
+        engine, buffer_writer(&text),
+        &(diag_style){.format = (diag_format)(size % 3), .layout = DIAG_LAYOUT_LATEST});
     diag_output_add_json(engine, buffer_writer(&text));
     diag_output_add_sarif(engine, buffer_writer(&text));
     diag_output_add_lsp(engine, buffer_writer(&text), DIAG_UNIT_UTF16);
@@ -258,6 +266,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bool is_fatal = pick(&run.in, 4) == 0;
     while (run.in.size > 0)
         make_one_call();
+    diag_lsp_diagnostics(engine, "h", buffer_writer(&text));
     if (is_fatal)
         end_fatally(engine);
     bool is_clean = diag_engine_finish(engine);

@@ -104,6 +104,10 @@ static void go_round(driver *d) {
     clear_subject(d, subject);
 }
 
+static void register_pattern(driver *d) {
+    REQUIRE(diag_tracker_register_pattern(d->tracker, names[pick(&d->in, PATTERNS)]));
+}
+
 static void check_model(const driver *d, const diag_tracker *tracker, size_t subject) {
     for (size_t i = 0; i < PATTERNS; i++) {
         int expected = d->stands[subject][i];
@@ -120,6 +124,7 @@ static void check_explanation(diag_engine *engine, const diag_tracker *tracker, 
     diag_report *report = diag_error(engine, diag_nowhere(), "m");
     diag_match_explain(tracker, &subjects[subject], report);
     diag_match_explain_cycle(tracker, &subjects[subject], report);
+    diag_match_explain_origin(tracker, &subjects[subject], report);
     size_t notes = 0;
     for (const diag_report *node = report; (node = diag_report_next(report, node)) != NULL;)
         notes++;
@@ -130,8 +135,9 @@ static void check_explanation(diag_engine *engine, const diag_tracker *tracker, 
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static void (*const steps[])(driver *) = {
-        begin_attempt, begin_attempt, begin_attempt, end_attempt,   end_attempt,   end_attempt,
-        give_reason,   roll_back,     erase_subject, touch_subject, touch_subject, go_round};
+        begin_attempt, begin_attempt, begin_attempt,   end_attempt,   end_attempt,
+        end_attempt,   give_reason,   roll_back,       erase_subject, touch_subject,
+        touch_subject, go_round,      register_pattern};
     driver d = {.in = {data, size}};
     size_t limit = (pick(&d.in, 2) ? 1 + pick(&d.in, 8) : 4096) * 4096;
     diag_engine *engine =

@@ -82,6 +82,11 @@ TEST(a_network_path_names_its_host) {
                 (const char *[]){"//host/share/a.c", "\\\\HOST\\share\\a.c", "//host/../share/a.c",
                                  "\\\\?\\UNC\\host\\share\\a.c", "file://host/share/a.c",
                                  "file:////host/share/a.c", NULL});
+    check_names((spelling){.lsp = "file://wsl%24/a.c",
+                           .sarif = "file://wsl%24/a.c",
+                           .github = "//wsl$/a.c",
+                           .diff = "a.c"},
+                (const char *[]){"\\\\wsl$\\a.c", "file://wsl%24/a.c", NULL});
 }
 
 TEST(relative_names_with_no_absolute_root) {
@@ -113,6 +118,12 @@ TEST(only_a_uri_is_percent_decoded) {
                               .sarif = "A%2B%254",
                               .github = "A+%254",
                               .diff = "A+%4"});
+    check_spelling((spelling){.root = "/",
+                              .name = "file:///..%2Fa",
+                              .lsp = "file:///..%2Fa",
+                              .sarif = "..%252Fa",
+                              .github = "..%252Fa",
+                              .diff = "..%2Fa"});
 }
 
 TEST(what_is_no_file_is_named_in_the_message) {
