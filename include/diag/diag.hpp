@@ -163,7 +163,7 @@ struct Site {
 };
 
 template <class T, class Owner>
-using if_owner = std::enable_if_t<std::is_same_v<std::decay_t<T>, Owner>, int>;
+using if_owner = std::enable_if_t<std::is_base_of_v<Owner, std::decay_t<T>>, int>;
 
 } // namespace detail
 

@@ -58,9 +58,8 @@ DIAG_API size_t diag_apply_fixes(const diag_capture *capture, const diag_source 
 DIAG_API size_t diag_diff_fixes(const diag_capture *capture, const diag_source *source,
                                 diag_confidence at_least, diag_writer out);
 
-/* How many fixes those two skip because they clash with an earlier one or edit an older text of a
- * file. Calls `skipped`, if it is not NULL, with each. With no memory it returns 0, and
- * diag_engine_finish will be false. */
+/* How many fixes those two skip because they clash with an earlier one. Calls `skipped`, if it is
+ * not NULL, with each. With no memory it returns 0, and diag_engine_finish will be false. */
 DIAG_API size_t diag_skipped_fixes(const diag_capture *capture, diag_confidence at_least,
                                    void (*skipped)(void *context, const diag_report *report,
                                                    const diag_fix *fix),

@@ -64,8 +64,8 @@ DIAG_API const char *diag_show(diag_engine *engine, diag_printer *print, const v
 
 /* ---- Adding --------------------------------------------------------------------------------- */
 
-/* Adds to the message of a report or note that is not yet emitted. The text is copied, or lost if
- * there is no memory. Many calls take linear time. */
+/* Adds to the message of a report or note that is not yet emitted. The text is copied. With no
+ * memory it is lost, with all that is added after it. Many calls take linear time. */
 DIAG_API void diag_append(diag_report *report, const char *text, size_t size);
 
 /* Of the reports with this key, rule and severity, only the first to be emitted is shown, held or

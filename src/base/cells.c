@@ -204,10 +204,9 @@ void diag_put_escaped(diag_text *out, diag_slice text) {
         diag_char c = diag_decode(diag_slice_from(text, safe));
         if (diag_needs_escape(c.code)) {
             diag_put(out, (diag_slice){text.bytes, safe});
-            if (c.code >= DIAG_INVALID_BYTE)
-                diag_text_printf(out, "<%02X>", (unsigned char)text.bytes[safe]);
-            else
-                diag_text_printf(out, "<U+%04X>", (unsigned)c.code);
+            bool is_byte = c.code >= DIAG_INVALID_BYTE;
+            diag_put_hex(out, is_byte ? "<" : "<U+", c.code, is_byte ? 2 : 4);
+            diag_put_char(out, '>');
             text = diag_slice_from(text, safe + c.size);
             safe = 0;
         } else {

@@ -120,13 +120,19 @@ void diag_put_number(diag_text *out, uint64_t number) {
     }
 }
 
+void diag_put_hex(diag_text *out, const char *lead, uint32_t number, unsigned digits) {
+    diag_put_string(out, lead);
+    while (digits-- > 0)
+        diag_put_char(out, "0123456789ABCDEF"[number >> 4 * digits & 15]);
+}
+
 void diag_put_percent_encoded(diag_text *out, diag_slice text, const char *kept) {
     for (size_t i = 0; i < text.size; i++) {
         char c = text.bytes[i];
         if (diag_is_letter(c) || diag_is_digit(c) || diag_is_one_of(c, kept))
             diag_put_char(out, c);
         else
-            diag_text_printf(out, "%%%02X", (unsigned char)c);
+            diag_put_hex(out, "%", (unsigned char)c, 2);
     }
 }
 

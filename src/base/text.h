@@ -70,6 +70,9 @@ static inline size_t diag_digits(uint64_t number) {
 
 void diag_put_number(diag_text *out, uint64_t number);
 
+/* Upper case, with leading zeroes. A text may be all escapes, and printf takes five times as long.
+ */
+void diag_put_hex(diag_text *out, const char *lead, uint32_t number, unsigned digits);
 /* Encodes all but letters, digits and the characters in `kept`. */
 void diag_put_percent_encoded(diag_text *out, diag_slice text, const char *kept);
 /* Something that is a URI already: encodes only the bytes that none may hold. */

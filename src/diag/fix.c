@@ -125,11 +125,12 @@ static bool is_made_in_other_source(const diag_numbered_edit *edits, size_t coun
 /* Drops repeats and merges deletions. False if other edits overlap. */
 static bool merge_edits(diag_fix *fix) {
     diag_numbered_edit *edits = fix->edits.items;
+    bool may_repeat = fix->files && fix->files->sources.count > fix->files->texts.count;
     size_t kept = 1;
     for (size_t i = 1; i < fix->edits.count; i++) {
         diag_edit *last = &edits[kept - 1].edit;
         diag_edit next = edits[i].edit;
-        if (fix->files && is_made_in_other_source(edits, kept, &edits[i]))
+        if (may_repeat && is_made_in_other_source(edits, kept, &edits[i]))
             continue;
         if (diag_source_of(next.loc) != diag_source_of(last->loc) ||
             next.loc.start >= last->loc.end) {

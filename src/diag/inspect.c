@@ -61,11 +61,11 @@ size_t diag_report_message_size(const diag_report *report) {
 }
 
 size_t diag_report_omitted(const diag_report *report) {
-    size_t count = 0;
-    for (const diag_report *child = readable(report)->first_child; child;
-         child = child->next_sibling)
-        count += child->omitted_before;
-    return count;
+    const diag_origin *origin = readable(report)->loc.origin;
+    size_t steps = origin ? origin->step_count : 0;
+    size_t macros = origin && origin->expansion ? origin->expansion->depth : 0;
+    return readable(report)->omitted_frames + (steps - diag_min(steps, DIAG_MAX_STEPS)) +
+           (macros - diag_min(macros, DIAG_MAX_STEPS));
 }
 
 const diag_report *diag_report_parent(const diag_report *node) {

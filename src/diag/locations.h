@@ -101,7 +101,7 @@ diag_source *diag_source_make(diag_heap *heap, const char *name, diag_slice text
                               diag_keeping keeping);
 diag_source *diag_source_from_file(diag_heap *heap, const char *name, FILE *file);
 void diag_source_destroy(diag_source *source);
-/* By name, and then in the order that they were added. */
+/* By name, then by number. The address decides only between sources that two forks added. */
 int diag_source_compare(const diag_source *a, const diag_source *b);
 
 /* ---- loc.c ---- */

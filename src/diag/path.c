@@ -50,15 +50,26 @@ static void add_path_byte(diag_path *path, int byte) {
     path->bytes[path->normal.size++] = (char)byte;
 }
 
-/* A "%" that starts no escape stands for itself. So does that of a "/", which no segment holds. */
+/* Takes a segment and the separator after it off `rest`. As in editors, "%2F" is a separator. */
+static diag_slice take_segment(const diag_path *path, diag_slice *rest, bool is_uri) {
+    diag_slice whole = *rest;
+    diag_slice segment = diag_take_until(rest, separators_of(path));
+    size_t slash = diag_min(diag_slice_find(segment, diag_string("%2F")),
+                            diag_slice_find(segment, diag_string("%2f")));
+    if (!is_uri || slash == DIAG_NONE)
+        return segment;
+    *rest = diag_slice_from(whole, slash + strlen("%2F"));
+    return (diag_slice){segment.bytes, slash};
+}
+
+/* A "%" that starts no escape stands for itself. */
 static void add_decoded(diag_path *path, diag_slice segment, bool is_uri) {
     const char *hex = DIAG_DIGITS "abcdefABCDEF";
     for (const char *c = segment.bytes; c < segment.bytes + segment.size; c++) {
         bool is_escape =
             is_uri && *c == '%' && diag_is_one_of(c[1], hex) && diag_is_one_of(c[2], hex);
-        int byte = is_escape ? (int)strtol((char[]){c[1], c[2], '\0'}, NULL, 16) : '/';
-        add_path_byte(path, byte != '/' ? byte : *c);
-        c += byte != '/' ? 2 : 0;
+        add_path_byte(path, is_escape ? (int)strtol((char[]){c[1], c[2], '\0'}, NULL, 16) : *c);
+        c += is_escape ? 2 : 0;
     }
 }
 
@@ -85,7 +96,7 @@ static void add_segment(diag_path *path, diag_slice segment, bool is_uri) {
 /* Windows also writes a local path as \\?\C:\a, and a network path as \\?\UNC\host\a. */
 static void take_host(diag_path *path, diag_slice *rest, bool is_uri) {
     diag_take_prefix(rest, "?\\UNC\\");
-    diag_slice host = diag_take_until(rest, separators_of(path));
+    diag_slice host = take_segment(path, rest, is_uri);
     if (diag_slice_equals(host, diag_string("localhost")) ||
         diag_slice_equals(host, diag_string("?")))
         return;
@@ -112,7 +123,7 @@ static void follow_name(diag_path *path, diag_slice name) {
         take_host(path, &name, is_uri);
     path->is_untidy = slashes > 3;
     while (name.size > 0)
-        add_segment(path, diag_take_until(&name, separators_of(path)), is_uri);
+        add_segment(path, take_segment(path, &name, is_uri), is_uri);
 }
 
 static void start_path(diag_path *path, diag_slice root) {

@@ -69,13 +69,14 @@ static void link_child(diag_report *parent, diag_report *child) {
 /* The message moves when it outgrows its room, and then gets as much room again. */
 void diag_append(diag_report *report, const char *text, size_t size) {
     diag_arena *arena = text ? diag_arena_of(report) : NULL;
-    if (!arena)
+    if (!arena || report->is_cut)
         return;
     diag_slice old = report->message;
     char *bytes = (char *)old.bytes;
     if (size > report->message_room) {
         bytes =
             diag_arena_alloc(arena, size > PTRDIFF_MAX / 2 ? SIZE_MAX : 2 * old.size + size + 1);
+        report->is_cut = !bytes;
         if (!bytes)
             return;
         memcpy(bytes, old.bytes, old.size);
@@ -91,7 +92,8 @@ void diag_append_format(diag_report *node, const char *format, ...) {
     diag_arena *arena = diag_arena_of(node);
     diag_slice text = {"", 0};
     if (arena)
-        DIAG_WITH_ARGS(format, diag_arena_print(arena, diag_formatted(format, &args), &text));
+        DIAG_WITH_ARGS(format, node->is_cut |=
+                               !diag_arena_print(arena, diag_formatted(format, &args), &text));
     diag_append(node, text.bytes, text.size);
 }
 

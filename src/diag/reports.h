@@ -34,11 +34,13 @@ struct diag_report {
     diag_array labels;              /* of diag_label_info */
     diag_fix *first_fix, *last_fix; /* a list, in the order added */
     diag_value *values;             /* a short list, in the order added */
+    size_t omitted_frames; /* context frames past DIAG_MAX_STEPS, even if a cause shares them */
     size_t omitted_before; /* of a macro, step or frame: how many just before it have no node */
     size_t value_offset;   /* in a mismatch: where the value starts, after "name: " */
     const struct diag_mismatch_drawing *drawing; /* of a mismatch: see render/format.h */
     diag_role role;
     diag_severity severity;
+    bool is_cut; /* its message lost a part for want of memory, so it takes no more */
 };
 
 /* engine/engine.h has the table of who owns a report in each state, and what moves it on. */

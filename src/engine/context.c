@@ -48,9 +48,9 @@ void diag_context_leave(diag_engine *engine, size_t mark) {
 /* Of too many it keeps the outermost half and the innermost half. Each is put in front. */
 void diag_add_frames(const diag_engine *engine, diag_report *root) {
     const context_frame *frames = engine->frames.items;
-    size_t omitted = engine->frames.count - diag_min(engine->frames.count, DIAG_MAX_STEPS);
+    root->omitted_frames = engine->frames.count - diag_min(engine->frames.count, DIAG_MAX_STEPS);
     for (size_t i = 0; i < engine->frames.count; i++) {
-        size_t gap = i + 1 == DIAG_MAX_STEPS / 2 ? omitted : 0;
+        size_t gap = i + 1 == DIAG_MAX_STEPS / 2 ? root->omitted_frames : 0;
         diag_add_context(root, frames[i].loc, frame_text(engine, &frames[i]), gap);
         i += gap;
     }

@@ -10,7 +10,7 @@ void diag_put_json_part(diag_text *out, diag_slice text) {
         if (code == '"' || code == '\\' || code == '\n')
             diag_put_string(out, code == '"' ? "\\\"" : code == '\n' ? "\\n" : "\\\\");
         else if (diag_needs_escape(code) || diag_starts_with(from, diag_string("##[")))
-            diag_text_printf(out, "\\u%04X", code >= DIAG_INVALID_BYTE ? 0xFFFD : (unsigned)code);
+            diag_put_hex(out, "\\u", code >= DIAG_INVALID_BYTE ? 0xFFFD : code, 4);
         else
             diag_put(out, (diag_slice){from.bytes, from.size - text.size});
     }

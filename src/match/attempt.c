@@ -230,7 +230,7 @@ bool diag_match_roll_back(diag_tracker *tracker, const void *culprit, const char
     diag_attempt *attempt = diag_current_attempt(tracker);
     if (!attempt)
         return false;
-    diag_undo_rewrite(attempt);
+    diag_undo_rewrite(tracker, attempt);
     bool is_own = culprit == attempt->draft.subject && !attempt->is_erased;
     /* It is formatted even if it is only counted, since the summary should name the culprit. */
     char text[300] = "rolled back";

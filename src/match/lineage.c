@@ -14,12 +14,11 @@ typedef struct repetition {
 
 struct diag_rewrite {
     diag_rewrite *previous;      /* NULL for the first, and where the chain was cut */
-    const diag_pattern *pattern; /* what applied */
+    const diag_pattern *pattern; /* what applied; in a history, NULL if it was rolled back */
     const char *from;            /* in an origin: the name of what it applied to */
     diag_loc loc;                /* of what it applied to */
     uint32_t number;             /* in its chain, from 1, counting the links that are gone */
     uint32_t users;              /* the lineages and later rewrites that point to it */
-    bool is_undone;              /* in a history: its attempt was rolled back */
     repetition before_cut;       /* where a history was cut: the cycle that ended here */
 };
 
@@ -104,10 +103,7 @@ static void shorten_history(diag_tracker *tracker, diag_rewrite *last) {
 static diag_lineage lineage_of(const diag_tracker *tracker, const void *address) {
     const descendant *found =
         tracker ? diag_directory_find(&tracker->run.descendants, address) : NULL;
-    diag_lineage lineage = found ? found->lineage : (diag_lineage){0};
-    while (lineage.history && lineage.history->is_undone)
-        lineage.history = lineage.history->previous;
-    return lineage;
+    return found ? found->lineage : (diag_lineage){0};
 }
 
 void diag_set_lineage(diag_tracker *tracker, diag_lineage *lineage, diag_lineage value) {
@@ -173,9 +169,12 @@ void diag_match_changed(diag_tracker *tracker, const void *subject) {
         give_lineage(tracker, subject, (diag_lineage){old.origin, history});
 }
 
-void diag_undo_rewrite(diag_attempt *attempt) {
-    if (attempt->lineage.history)
-        attempt->lineage.history->is_undone = true;
+void diag_undo_rewrite(diag_tracker *tracker, diag_attempt *attempt) {
+    diag_rewrite *undone = attempt->lineage.history;
+    if (undone) {
+        undone->pattern = NULL;
+        set_rewrite(tracker, &undone->previous, NULL);
+    }
 }
 
 /* An attempt may erase its subject first, and make the replacement afterwards. */

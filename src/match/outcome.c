@@ -66,7 +66,9 @@ void diag_record_outcome(diag_tracker *tracker, diag_attempt *attempt, bool appl
 void diag_replace_text(diag_tracker *tracker, diag_attempt *attempt, const char *site,
                        diag_slice text) {
     diag_record *draft = &attempt->draft;
-    const diag_attempt *outer = attempt != tracker->run.attempts.items ? attempt - 1 : NULL;
+    const diag_attempt *open = tracker->run.attempts.items;
+    size_t depth = tracker->run.attempts.count;
+    const diag_attempt *outer = depth > 1 ? &open[depth - 2] : NULL;
     diag_record *earlier = is_listed_at_subject(attempt, outer)
                                ? diag_find_record(tracker, draft->subject, draft->pattern)
                                : NULL;

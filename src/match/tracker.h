@@ -226,8 +226,8 @@ void diag_merge_records(diag_tracker *into, const diag_tracker *from);
 /* ---- lineage.c ---- */
 
 void diag_set_lineage(diag_tracker *tracker, diag_lineage *lineage, diag_lineage value);
-/* What the attempt made and changed is then no part of a cycle. */
-void diag_undo_rewrite(diag_attempt *attempt);
+/* What the attempt made and changed starts its history again, so no cycle passes through it. */
+void diag_undo_rewrite(diag_tracker *tracker, diag_attempt *attempt);
 void diag_forget_lineage(diag_tracker *tracker, const void *address);
 void diag_merge_origins(diag_tracker *into, const diag_tracker *from);
 
@@ -240,8 +240,8 @@ diag_report *diag_begin_remark(const diag_tracker *tracker, const diag_attempt *
 
 /* ---- outcome.c ---- */
 
-/* As diag_set_why for the attempt's draft, when memory is full. If there is still no room, the
- * attempt no longer keeps text. */
+/* As diag_set_why for the current attempt's draft, when memory is full. If there is still no room,
+ * the attempt no longer keeps text. */
 void diag_replace_text(diag_tracker *tracker, diag_attempt *attempt, const char *site,
                        diag_slice text);
 /* Makes the draft's reason a rollback. With a `name`, it says so if nothing was tried on the

@@ -77,15 +77,19 @@ static diag_slice skip_start(row_pen *pen, diag_side_piece piece) {
     return diag_slice_from(text, skipped);
 }
 
-static bool is_blanks(diag_slice text) {
-    return text.size > 0 && diag_trim(text).size == 0;
+/* Whether the change swaps blanks for others that take the same cells, as a tab and spaces may. */
+static bool swaps_equal_blanks(const row_pen *pen, const diag_side *side) {
+    diag_tabs tabs = {pen->how->tab_width, false};
+    return diag_trim(side->removed).size == 0 && diag_trim(side->inserted).size == 0 &&
+           diag_fit(side->removed, pen->x, SIZE_MAX, tabs).x ==
+               diag_fit(side->inserted, pen->x, SIZE_MAX, tabs).x;
 }
 
 static unsigned reveal_for(const row_pen *pen, const diag_side *side, diag_side_piece piece) {
     unsigned reveal = pen->how->is_alike ? DIAG_REVEAL_TABS | DIAG_REVEAL_INVISIBLE : 0;
     if (!piece.is_changed)
         return reveal;
-    if (is_blanks(side->removed) && is_blanks(side->inserted))
+    if (swaps_equal_blanks(pen, side))
         return reveal | DIAG_REVEAL_TABS;
     if (diag_look_the_same(side->removed, side->inserted))
         return reveal | DIAG_REVEAL_NON_ASCII;

@@ -247,7 +247,9 @@ TEST(nothing_is_formatted_for_a_reason_that_is_not_wanted) {
 
 TEST(an_owner_may_be_moved_into_the_call_that_consumes_it) {
     diag_source *source = source_of("x");
-    libdiag::Capture dropped(engine);
+    struct Derived : libdiag::Capture {
+        using Capture::Capture;
+    } dropped(engine);
     check_rank(diag_nowhere(), 5);
     diag_capture_drop(std::move(dropped));
     diag_capture_commit(libdiag::Capture(engine));

@@ -459,14 +459,18 @@ TEST(each_allocation_may_jump_and_nothing_leaks) {
 
 TEST(rewrites_that_are_rolled_back_make_no_cycle) {
     diag_tracker *t = diag_tracker_new(engine, NULL);
-    change(t, "A", ops);
+    change(t, "PQPQPQ", ops);
+    change(t, "R", ops + 1);
     for (int round = 0; round < 200; round++) {
-        begin(t, "A", ops);
+        begin(t, "Outer", ops);
         diag_match_changed(t, ops);
+        diag_match_changed(t, ops + 1);
+        change(t, round % 4 > 0 ? "I" : "", ops);
         diag_match_end(t, diag_match_roll_back(t, ops, "br"));
+        assert_string_equal(cycle(t, ops), "");
+        assert_string_equal(cycle(t, ops + 1), "");
     }
-    assert_string_equal(cycle(t, ops), "");
-    change(t, "A", ops);
+    change(t, "AA", ops);
     assert_string_equal(cycle(t, ops), "    = note: A keeps applying: 2 times on this operation\n");
 }
 

@@ -208,6 +208,16 @@ TEST(a_key_on_a_note_costs_no_error) {
     assert_int_equal(diag_count(engine, DIAG_ERROR), 2);
 }
 
+TEST(a_message_that_lost_a_part_has_no_later_one) {
+    const char *middle = repeated("", "x", 20000, "");
+    diag_report *r = diag_error(engine, diag_nowhere(), "start");
+    memory.fail_from = memory.fail_until = memory.calls + 1;
+    diag_append(r, middle, strlen(middle));
+    diag_append(r, " end", 4);
+    assert_string_equal(diag_report_message(r), "start");
+    diag_discard(r);
+}
+
 RUN_TESTS(CASE(what_was_wanted_at_the_furthest_place_is_merged),
           CASE(a_token_that_cannot_be_quoted_whole_is_named_or_cut),
           CASE(past_64_names_there_are_others), CASE(a_misspelt_keyword_gets_a_help_and_a_fix),
@@ -220,4 +230,4 @@ RUN_TESTS(CASE(what_was_wanted_at_the_furthest_place_is_merged),
           CASE(a_dropped_capture_gives_its_keys_back),
           CASE(of_several_tries_the_first_to_be_committed_has_the_key),
           CASE(among_forks_the_first_to_be_joined_has_the_key),
-          CASE(a_key_on_a_note_costs_no_error))
+          CASE(a_key_on_a_note_costs_no_error), CASE(a_message_that_lost_a_part_has_no_later_one))

@@ -119,11 +119,11 @@ TEST(only_a_uri_is_percent_decoded) {
                               .github = "A+%254",
                               .diff = "A+%4"});
     check_spelling((spelling){.root = "/",
-                              .name = "file:///..%2Fa",
-                              .lsp = "file:///..%2Fa",
-                              .sarif = "..%252Fa",
-                              .github = "..%252Fa",
-                              .diff = "..%2Fa"});
+                              .name = "file:///x%2f..%2Fa",
+                              .lsp = "file:///a",
+                              .sarif = "a",
+                              .github = "a",
+                              .diff = "a"});
 }
 
 TEST(what_is_no_file_is_named_in_the_message) {
