@@ -96,14 +96,18 @@ static void add_segment(diag_path *path, diag_slice segment, bool is_uri) {
 /* Windows also writes a local path as \\?\C:\a, and a network path as \\?\UNC\host\a. */
 static void take_host(diag_path *path, diag_slice *rest, bool is_uri) {
     diag_take_prefix(rest, "?\\UNC\\");
-    diag_slice host = take_segment(path, rest, is_uri);
-    if (diag_slice_equals(host, diag_string("localhost")) ||
-        diag_slice_equals(host, diag_string("?")))
-        return;
-    add_decoded(path, host, is_uri);
+    diag_slice written = take_segment(path, rest, is_uri);
+    add_decoded(path, written, is_uri);
     for (char *c = path->bytes; c < path->bytes + path->normal.size; c++)
         *c = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
+    diag_slice host = diag_slice_from(path->normal, strlen("//"));
+    bool is_drive = starts_with_drive(host);
+    if (is_drive || diag_slice_equals(host, diag_string("localhost")) ||
+        diag_slice_equals(host, diag_string("?")))
+        path->normal.size = strlen("//");
     path->top = path->normal.size;
+    if (is_drive)
+        add_segment(path, written, is_uri);
 }
 
 /* Goes on from where the path stands, or starts again if `name` is absolute. */
@@ -119,7 +123,7 @@ static void follow_name(diag_path *path, diag_slice name) {
         path->is_absolute = true;
         path->drive = '\0';
     }
-    if ((slashes == 2 || (is_uri && slashes == 4)) && !starts_with_drive(name))
+    if (slashes == 2 || (is_uri && slashes == 4))
         take_host(path, &name, is_uri);
     path->is_untidy = slashes > 3;
     while (name.size > 0)

@@ -2,10 +2,10 @@
 #include "fuzz.h"
 
 static buffer read_name(input *in) {
-    static const char *const parts[] = {"/",         "/",        "/",  "a",   "b",   "..",  ".",
-                                        "file:",     "\\",       "c:", "C:",  "%2E", "%2f", "%",
-                                        " ",         "?",        "#",  "\n",  "##[", "<>",  "\xFF",
-                                        "localhost", "\xC3\xA9", "x:", "UNC", "ssh:"};
+    static const char *const parts[] = {"/",         "/",   "/",        "a",  "b",   "..",  ".",
+                                        "file:",     "\\",  "c:",       "C:", "%2E", "%2f", "%",
+                                        " ",         "?",   "#",        "\n", "##[", "<>",  "\xFF",
+                                        "LocalHost", "%3A", "\xC3\xA9", "x:", "UNC", "ssh:"};
     buffer name = {0};
     append_string(&name, "");
     for (size_t count = pick(in, 12); count > 0; count--)

@@ -45,8 +45,8 @@ TEST(spellings_of_a_file_below_the_root) {
                 (const char *[]){"src/a.c", "./src/a.c", ".//src/./a.c", "build/../src//a.c",
                                  "../repo/src/a.c", "/repo/src/a.c", "///repo/src/a.c",
                                  "/../repo/src/a.c", "file:///repo/./%73rc/a.c",
-                                 "file:/repo//src/a.c", "file://localhost/repo/x/%2E%2E/src/a.c",
-                                 NULL});
+                                 "file:/repo//src/a.c", "file://LocalHost/repo//src/a.c",
+                                 "file://localhost/repo/x/%2E%2E/src/a.c", NULL});
 }
 
 TEST(spellings_of_a_file_outside_the_root) {
@@ -65,7 +65,7 @@ TEST(spellings_of_a_file_on_a_drive) {
                            .diff = "src/a.c"},
                 (const char *[]){"c:\\src\\a.c", "c:/../src/a.c", "\\\\?\\c:\\src\\a.c",
                                  "/c:/src/a.c", "file:///c%3A/./src/a.c", "file://c:/src//a.c",
-                                 NULL});
+                                 "file://c%3A/src//a.c", NULL});
     check_names((spelling){.root = "c:\\repo",
                            .lsp = "file:///C:/repo/src/a.c",
                            .sarif = "src/a.c",
