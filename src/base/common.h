@@ -97,9 +97,11 @@ static inline bool diag_is_line_break(char c) {
     return c == '\n' || c == '\r';
 }
 
-/* Unlike strchr, it finds a NUL in no set. */
+/* Unlike strchr, it finds a NUL in no set. Sets are so small that a call would cost more. */
 static inline bool diag_is_one_of(char c, const char *set) {
-    return c != '\0' && strchr(set, c);
+    while (*set != '\0' && *set != c)
+        set++;
+    return *set != '\0';
 }
 
 /* The ending of a regular noun. */
