@@ -72,6 +72,10 @@ static inline bool diag_slice_equals(diag_slice a, diag_slice b) {
     return a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
 }
 
+static inline bool diag_slice_is(diag_slice text, const char *string) {
+    return diag_slice_equals(text, diag_string(string));
+}
+
 static inline bool diag_starts_with(diag_slice text, diag_slice start) {
     return text.size >= start.size && memcmp(text.bytes, start.bytes, start.size) == 0;
 }

@@ -16,7 +16,7 @@ static diag_slice line_ending_near(const diag_source *source, uint32_t offset) {
     diag_line line = diag_line_at(source, offset);
     if (line.end == source->text.size)
         line = diag_line_numbered(source, line.number - 1);
-    if (diag_slice_equals(diag_line_ending(source, line), diag_string("\r")))
+    if (diag_slice_is(diag_line_ending(source, line), "\r"))
         line = diag_line_numbered(source, 1);
     return diag_line_ending(source, line);
 }

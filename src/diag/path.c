@@ -78,10 +78,10 @@ static void add_segment(diag_path *path, diag_slice segment, bool is_uri) {
     add_path_byte(path, '/');
     add_decoded(path, segment, is_uri);
     segment = diag_slice_from(path->normal, start + 1);
-    bool is_up = diag_slice_equals(segment, diag_string(".."));
+    bool is_up = diag_slice_is(segment, "..");
     if (is_up && start == path->top && !path->is_absolute) {
         path->top = path->normal.size;
-    } else if (is_up || segment.size == 0 || diag_slice_equals(segment, diag_string("."))) {
+    } else if (is_up || segment.size == 0 || diag_slice_is(segment, ".")) {
         while (is_up && start > path->top && path->bytes[--start] != '/') {
         }
         path->normal.size = start;
@@ -102,8 +102,7 @@ static void take_host(diag_path *path, diag_slice *rest, bool is_uri) {
         *c = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
     diag_slice host = diag_slice_from(path->normal, strlen("//"));
     bool is_drive = starts_with_drive(host);
-    if (is_drive || diag_slice_equals(host, diag_string("localhost")) ||
-        diag_slice_equals(host, diag_string("?")))
+    if (is_drive || diag_slice_is(host, "localhost") || diag_slice_is(host, "?"))
         path->normal.size = strlen("//");
     path->top = path->normal.size;
     if (is_drive)

@@ -93,31 +93,26 @@ const diag_rule *diag_rule_at(const diag_engine *engine, size_t index) {
     return ((const diag_rule *const *)engine->policy.rules.items)[index];
 }
 
-static bool means_every_warning(const diag_engine *engine, const char *name) {
-    if (strcmp(name, "all") != 0)
-        return strcmp(name, "everything") == 0;
+static bool means_every_warning(const diag_engine *engine, diag_slice name) {
+    if (!diag_slice_is(name, "all"))
+        return diag_slice_is(name, "everything");
     const diag_rule *rule;
     for (size_t i = 0; (rule = diag_rule_at(engine, i)) != NULL; i++)
-        if (diag_lists_group(diag_string(rule->group), diag_string(name)))
+        if (diag_lists_group(diag_string(rule->group), name))
             return false;
     return true;
 }
 
-/* The name of the switches that the option sets, or NULL if it is refused. */
-static const char *switch_name(diag_engine *engine, const diag_option *option) {
+/* The name of the switches that the option sets; empty if it is refused. */
+static diag_slice switch_name(diag_engine *engine, const diag_option *option) {
     if (means_every_warning(engine, option->name))
-        return option->is_flag && option->is_on ? EVERY_WARNING_WEAKLY : EVERY_WARNING;
-    bool is_for_other_tool = option->is_flag && strcspn(option->text, ",") == 1; /* -Wl,-rpath */
-    if (*option->name == '\0' || is_for_other_tool ||
+        return diag_string(option->is_flag && option->is_on ? EVERY_WARNING_WEAKLY : EVERY_WARNING);
+    bool is_for_other_tool =
+        option->is_flag && diag_run_without(option->text, ",") == 1; /* -Wl,x */
+    if (option->name.size == 0 || is_for_other_tool ||
         (engine->policy.accepts && !engine->policy.accepts(engine, option)))
-        return NULL;
+        return diag_string("");
     return option->name;
-}
-
-static bool skip_prefix(const char **text, const char *prefix) {
-    bool is_there = strncmp(*text, prefix, strlen(prefix)) == 0;
-    *text += is_there ? strlen(prefix) : 0;
-    return is_there;
 }
 
 static bool apply_change(diag_engine *engine, diag_loc loc, diag_switch_change change) {
@@ -135,30 +130,30 @@ static bool set_switch(diag_engine *engine, diag_loc loc, const char *name, diag
 }
 
 bool diag_take_named_option(diag_engine *engine, const diag_option *option) {
-    const char *name = switch_name(engine, option);
+    diag_slice name = switch_name(engine, option);
     bool is_warning_pragma = diag_source_of(option->loc) && option->is_flag && option->is_on;
-    diag_switch_change change = {.name = diag_switch_name(diag_string(name))};
+    diag_switch_change change = {.name = diag_switch_name(name)};
     change.sets[DIAG_SHOWN] = option->is_on || !option->is_about_errors;
     change.to[DIAG_SHOWN] = option->is_on;
     change.sets[DIAG_PROMOTED] = option->is_about_errors || is_warning_pragma;
     change.to[DIAG_PROMOTED] = option->is_about_errors && option->is_on;
-    return name && apply_change(engine, option->loc, change);
+    return name.size > 0 && apply_change(engine, option->loc, change);
 }
 
 /* `loc` is nowhere unless it is a pragma. */
 static bool take_option(diag_engine *engine, diag_loc loc, const char *text) {
     if (strcmp(text, NO_WARNING) == 0)
         return set_switch(engine, loc, NO_WARNING, DIAG_SHOWN, true);
-    diag_option option = {.text = text, .loc = loc};
-    option.is_flag = skip_prefix(&option.text, "-W");
-    if (option.is_flag && *option.text == '\0') /* the old spelling of -Wextra */
-        option.text = "extra";
+    diag_option option = {.text = diag_string(text), .loc = loc};
+    option.is_flag = diag_take_prefix(&option.text, "-W");
+    if (option.is_flag && option.text.size == 0) /* the old spelling of -Wextra */
+        option.text = diag_string("extra");
     option.name = option.text;
-    option.is_on = !skip_prefix(&option.name, "no-");
-    if (strcmp(option.name, "error") == 0)
+    option.is_on = !diag_take_prefix(&option.name, "no-");
+    if (diag_slice_is(option.name, "error"))
         return set_switch(engine, loc, option.is_flag ? EVERY_WARNING_WEAKLY : EVERY_WARNING,
                           DIAG_PROMOTED, option.is_on);
-    option.is_about_errors = skip_prefix(&option.name, "error=");
+    option.is_about_errors = diag_take_prefix(&option.name, "error=");
     return diag_take_named_option(engine, &option);
 }
 

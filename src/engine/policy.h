@@ -36,8 +36,8 @@ typedef struct diag_pragmas {
 
 /* An option, taken apart: "-Wno-error=shadow". */
 typedef struct diag_option {
-    const char *text;     /* without the "-W" */
-    const char *name;     /* the end of `text`: "shadow" */
+    diag_slice text;      /* without the "-W" */
+    diag_slice name;      /* the end of `text`: "shadow" */
     diag_loc loc;         /* of a pragma; else nowhere */
     bool is_flag;         /* it had the "-W" */
     bool is_on;           /* it had no "no-" */

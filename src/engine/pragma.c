@@ -9,11 +9,10 @@ static const diag_rule bad_pragma = {
 
 static bool take_word(diag_slice *text, const char *word) {
     diag_slice rest = diag_trim(*text);
-    size_t size = strlen(word);
-    if (!diag_starts_with(rest, diag_string(word)) ||
-        (rest.size > size && (diag_is_letter(rest.bytes[size]) || rest.bytes[size] == '_')))
+    if (!diag_take_prefix(&rest, word) ||
+        (rest.size > 0 && (diag_is_letter(*rest.bytes) || *rest.bytes == '_')))
         return false;
-    *text = diag_slice_from(rest, size);
+    *text = rest;
     return true;
 }
 
@@ -35,16 +34,13 @@ static void warn_at(diag_engine *engine, diag_loc loc, const char *message) {
 
 /* `text` is what follows the verb. False if that is not "-WNAME" in quotes. */
 static bool take_quoted_flag(diag_engine *engine, diag_slice text, diag_option option) {
-    char name[256];
     text = diag_trim(text);
-    if (!diag_starts_with(text, diag_string("\"-W")))
+    if (!diag_take_prefix(&text, "\"-W"))
         return false;
-    text = diag_slice_from(text, 3);
     text.size = diag_slice_find(text, diag_string("\""));
-    if (text.size == 0 || text.size >= sizeof name)
+    if (text.size == 0 || text.size == DIAG_NONE)
         return false;
-    diag_copy_what_fits(text, name, sizeof name);
-    option.text = option.name = name;
+    option.text = option.name = text;
     diag_take_named_option(engine, &option); /* it warns of a name that it does not know */
     return true;
 }

@@ -66,9 +66,8 @@ void diag_sample_reason(diag_tracker *tracker, diag_reason *reason, diag_slice t
         reason->varies |= strncmp(reason->stats.text, text.bytes, MAX_SAMPLE_BYTES - 8) != 0;
         return;
     }
-    const char *sample = diag_slice_equals(text, diag_string(reason->stats.text))
-                             ? reason->stats.text
-                             : store_sample(tracker, text);
+    const char *sample =
+        diag_slice_is(text, reason->stats.text) ? reason->stats.text : store_sample(tracker, text);
     if (sample) {
         reason->stats.text = sample;
         reason->has_sample = true;

@@ -76,7 +76,7 @@ static uint32_t end_of_hunk(const diag_canvas *canvas, const patch_hunk *hunk, u
 
 static diag_breaks breaks_of(const diag_source *source) {
     diag_slice ending = diag_line_ending(source, diag_line_at(source, source->bom_size));
-    return diag_slice_equals(ending, diag_string("\r")) ? DIAG_BREAK_AT_CR : DIAG_BREAK_AT_LF;
+    return diag_slice_is(ending, "\r") ? DIAG_BREAK_AT_CR : DIAG_BREAK_AT_LF;
 }
 
 /* `shift` is how many lines the hunks before it have added to its file. */

@@ -14,15 +14,14 @@ static const char *const own_names[] = {
     "unknown-warning-option", "patterns",        "pattern-applied", "pattern-missed",
     "system-headers",         "unknown-pragmas", "extra",           "pedantic"};
 
-static bool rule_has_name(const diag_rule *rule, const char *name) {
-    return (rule->id && strcmp(rule->id, name) == 0) ||
-           diag_lists_group(diag_string(rule->group), diag_string(name));
+static bool rule_has_name(const diag_rule *rule, diag_slice name) {
+    return diag_slice_is(name, rule->id) || diag_lists_group(diag_string(rule->group), name);
 }
 
 /* A build passes "-Wno-NAME" to compilers that may not know the name, so that must never fail it.
  */
 static bool is_harmless(const diag_option *option) {
-    return option->is_flag && strncmp(option->text, "no-", 3) == 0;
+    return option->is_flag && diag_starts_with(option->text, diag_string("no-"));
 }
 
 DIAG_PRINTF(3, 4)
@@ -45,7 +44,7 @@ static diag_report *warn_about(diag_engine *engine, const diag_option *option, c
 static void report_unknown(diag_engine *engine, const diag_option *option) {
     static const char *const built_in[] = {"error", "all", "everything"};
     diag_suggester suggester;
-    diag_suggester_begin(&suggester, option->name, strlen(option->name));
+    diag_suggester_begin(&suggester, option->name.bytes, option->name.size);
     for (size_t i = 0; i < DIAG_COUNT_OF(built_in); i++)
         diag_suggester_offer(&suggester, built_in[i], strlen(built_in[i]));
     const diag_rule *rule;
@@ -54,14 +53,15 @@ static void report_unknown(diag_engine *engine, const diag_option *option) {
         for (diag_slice groups = diag_string(rule->group), group; diag_take_group(&groups, &group);)
             diag_suggester_offer(&suggester, group.bytes, group.size);
     }
-    bool is_other_flag = !option->is_flag && *option->text == '-'; /* as "-pedantic" */
-    diag_report *report = warn_about(engine, option, "unknown warning option '%s%s'",
-                                     is_other_flag ? "" : "-W", option->text);
+    bool is_other_flag = !option->is_flag && *option->text.bytes == '-'; /* as "-pedantic" */
+    diag_report *report = warn_about(engine, option, "unknown warning option '%s%.*s'",
+                                     is_other_flag ? "" : "-W", DIAG_SLICE_ARGS(option->text));
     size_t size;
     const char *best = diag_suggester_best(&suggester, &size);
     if (best)
-        diag_help(report, "did you mean '-W%.*s%.*s'?", (int)(option->name - option->text),
-                  option->text, (int)size, best);
+        diag_help(report, "did you mean '-W%.*s%.*s'?",
+                  (int)(option->text.size - option->name.size), option->text.bytes, (int)size,
+                  best);
     diag_emit(report);
 }
 
@@ -76,11 +76,11 @@ static bool accepts_name(diag_engine *engine, const diag_option *option) {
         names_an_error = true;
     }
     for (size_t i = 0; i < DIAG_COUNT_OF(own_names); i++)
-        if (strcmp(option->name, own_names[i]) == 0)
+        if (diag_slice_is(option->name, own_names[i]))
             return true;
     if (names_an_error)
-        diag_emit(warn_about(engine, option, "'-W%s' has no effect: '%s' is always an error",
-                             option->text, option->name));
+        diag_emit(warn_about(engine, option, "'-W%.*s' has no effect: '%.*s' is always an error",
+                             DIAG_SLICE_ARGS(option->text), DIAG_SLICE_ARGS(option->name)));
     else
         report_unknown(engine, option);
     return is_harmless(option) && !names_an_error;

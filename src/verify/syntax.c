@@ -46,7 +46,7 @@ static bool take_named_place(diag_slice *text, diag_file_line *where) {
     where->file = (diag_slice){text->bytes, colon};
     *text = diag_slice_from(*text, colon + 1);
     where->kind = diag_take_prefix(text, "*") ? DIAG_IN_FILE : DIAG_ON_LINE;
-    return colon > 0 && !diag_slice_equals(where->file, diag_string("*")) &&
+    return colon > 0 && !diag_slice_is(where->file, "*") &&
            (where->kind == DIAG_IN_FILE || (take_number(text, &where->line) && where->line > 0));
 }
 

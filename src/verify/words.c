@@ -24,7 +24,7 @@ void diag_list_keywords(diag_verifier *v) {
 /* The index of the word, or else of the name that it is a slip for, or else DIAG_NONE. */
 static size_t nearest_name(diag_slice word, const char *const *names, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (diag_slice_equals(word, diag_string(names[i])))
+        if (diag_slice_is(word, names[i]))
             return i;
     return diag_closest(word.bytes, word.size, names, count);
 }
@@ -51,8 +51,8 @@ static bool is_other_run(diag_slice written, const char *prefix) {
            (written.bytes[same] | ' ') == (prefix[same] | ' '))
         same++;
     diag_slice added = diag_slice_from(written, same);
-    if (same == ours.size && (added.size == 0 || diag_slice_equals(added, diag_string("-re")) ||
-                              diag_slice_equals(added, diag_string("-fatal"))))
+    if (same == ours.size &&
+        (added.size == 0 || diag_slice_is(added, "-re") || diag_slice_is(added, "-fatal")))
         return false;
     if (strcmp(prefix, "expected") == 0)
         return written.size >= ours.size + 2 && diag_slice_find(written, ours) != DIAG_NONE;
@@ -80,7 +80,7 @@ bool diag_recognise(const diag_verifier *v, diag_slice word, bool has_braces, di
     if (!prefix && !has_braces && !may_expect_none)
         return false;
     size_t index = nearest_name(word, v->keywords, v->prefix_count * ENDINGS);
-    bool is_exact = index != DIAG_NONE && diag_slice_equals(word, diag_string(v->keywords[index]));
+    bool is_exact = index != DIAG_NONE && diag_slice_is(word, v->keywords[index]);
     bool is_slip = index != DIAG_NONE && !has_other_prefix(word, v->prefixes[index / ENDINGS]) &&
                    has_braces == (severities[index % ENDINGS / 2] != 0);
     if (!is_exact && !is_slip) {
