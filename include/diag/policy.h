@@ -50,10 +50,11 @@ DIAG_API bool diag_configure_pragma(diag_engine *engine, diag_loc loc, const cha
                                     size_t size);
 
 /* Makes rules known; the array and the rules are static in the host. Call it before any option,
- * since it decides what -Wall means. From then on diag_configure
- * refuses, with a warning, a name that is unknown ("did you mean") or an attempt to switch off an
- * error. An unknown "-Wno-NAME" gets the warning too, but is accepted, and -Werror leaves that
- * warning alone. Each call adds to the list. False if there is no memory. */
+ * since it decides what -Wall means. Each call adds to the list. False if there is no memory.
+ *
+ * From then on diag_configure refuses, with a warning, a name that is unknown ("did you mean") or
+ * an attempt to switch off an error. An unknown "-Wno-NAME" gets the warning too, but is accepted,
+ * and -Werror leaves that warning alone. */
 DIAG_API bool diag_register_rules(diag_engine *engine, const diag_rule *const *rules, size_t count);
 
 /* The registered rules in order, to list them; NULL past the last. */

@@ -54,14 +54,19 @@ void diag_text_append(diag_text *out, const char *bytes, size_t size) {
     out->size += size;
 }
 
-/* If it does not fit and the text cannot grow, it gets all of the buffer, and no more. */
+/* A text that cannot grow gives all of its buffer, and no more. False if it gains no room. */
+static bool make_room(diag_text *out, size_t size) {
+    if (grow_text(out, size))
+        return true;
+    if (out->drain.write)
+        empty_into_drain(out);
+    return out->drain.write != NULL;
+}
+
 static void put_message(diag_text *out, diag_message message) {
     size_t size = diag_message_print(message, out->bytes + out->size, out->capacity - out->size);
-    if (size >= out->capacity - out->size) {
-        if (!grow_text(out, size) && out->drain.write)
-            empty_into_drain(out);
+    if (size >= out->capacity - out->size && make_room(out, size))
         diag_message_print(message, out->bytes + out->size, out->capacity - out->size);
-    }
     size_t kept = diag_min(size, out->capacity - out->size - 1);
     out->failed |= kept < size;
     out->size += kept;

@@ -59,12 +59,14 @@ static bool store_new_text(diag_arena *arena, diag_loc loc, diag_slice text, dia
 /* The source that has all of the fix's edits in this one's file. NULL if there is no memory. */
 static const diag_source *file_to_edit(diag_arena *arena, diag_fix *fix, const diag_source *given) {
     const diag_numbered_edit *first = fix->edits.items;
-    if (!fix->files && (!first || first->given == given))
-        return given;
-    if (!fix->files)
+    if (!fix->files) {
+        if (!first || first->given == given)
+            return given;
         fix->files = diag_arena_array(arena, 1, sizeof *fix->files);
-    bool has_memory = fix->files && diag_file_of(arena, fix->files, first->given);
-    return has_memory ? diag_file_of(arena, fix->files, given) : NULL;
+        if (!fix->files || !diag_file_of(arena, fix->files, first->given))
+            return NULL;
+    }
+    return diag_file_of(arena, fix->files, given);
 }
 
 void diag_fix_replace(diag_fix *fix, diag_loc loc, const char *text, size_t size) {
@@ -125,7 +127,7 @@ static bool is_made_in_other_source(const diag_numbered_edit *edits, size_t coun
 /* Drops repeats and merges deletions. False if other edits overlap. */
 static bool merge_edits(diag_fix *fix) {
     diag_numbered_edit *edits = fix->edits.items;
-    bool may_repeat = fix->files && fix->files->sources.count > fix->files->texts.count;
+    bool may_repeat = fix->files && diag_has_repeated_file(fix->files);
     size_t kept = 1;
     for (size_t i = 1; i < fix->edits.count; i++) {
         diag_edit *last = &edits[kept - 1].edit;

@@ -54,9 +54,11 @@ static void add_path_byte(diag_path *path, int byte) {
 static diag_slice take_segment(const diag_path *path, diag_slice *rest, bool is_uri) {
     diag_slice whole = *rest;
     diag_slice segment = diag_take_until(rest, separators_of(path));
+    if (!is_uri)
+        return segment;
     size_t slash = diag_min(diag_slice_find(segment, diag_string("%2F")),
                             diag_slice_find(segment, diag_string("%2f")));
-    if (!is_uri || slash == DIAG_NONE)
+    if (slash == DIAG_NONE)
         return segment;
     *rest = diag_slice_from(whole, slash + strlen("%2F"));
     return (diag_slice){segment.bytes, slash};
@@ -173,9 +175,8 @@ static const diag_source *find_file(diag_arena *arena, diag_files *files,
     const diag_source *file = diag_table_find(&files->texts, by_text, has_same_text, source);
     if (file)
         return file;
-    if (diag_table_at(&files->paths, by_path))
-        files->has_two_texts = true;
-    else if (!diag_arena_enter(arena, &files->paths, by_path, files))
+    if (!diag_table_at(&files->paths, by_path) &&
+        !diag_arena_enter(arena, &files->paths, by_path, files))
         return NULL;
     return diag_arena_enter(arena, &files->texts, by_text, (void *)source) ? source : NULL;
 }

@@ -40,8 +40,15 @@ typedef struct diag_files {
     diag_table sources; /* for each source, the one that stands for its file */
     diag_table paths;   /* a set */
     diag_table texts;   /* for each path and text, the source that stands for it */
-    bool has_two_texts; /* of one path */
 } diag_files;
+
+static inline bool diag_has_repeated_file(const diag_files *files) {
+    return files->sources.count > files->texts.count;
+}
+
+static inline bool diag_has_path_with_two_texts(const diag_files *files) {
+    return files->texts.count > files->paths.count;
+}
 
 /* The first source that was looked up with this one's path and text. NULL if there is no memory. */
 const diag_source *diag_file_of(diag_arena *arena, diag_files *files, const diag_source *source);

@@ -92,7 +92,7 @@ static bool is_portable(const diag_fix *fix) {
         if (diag_mapping_at(diag_source_of(edit->loc), edit->loc.start) ||
             !diag_is_in_file(edit->loc) || !is_valid_utf8(diag_edit_text(edit)))
             return false;
-    return !fix->files || !fix->files->has_two_texts;
+    return !fix->files || !diag_has_path_with_two_texts(fix->files);
 }
 
 const diag_fix *diag_next_portable_fix(const diag_report *report, const diag_fix *fix) {

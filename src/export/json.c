@@ -9,7 +9,8 @@ void diag_put_json_part(diag_text *out, diag_slice text) {
         uint32_t code = diag_take_char(&text);
         if (code == '"' || code == '\\' || code == '\n')
             diag_put_string(out, code == '"' ? "\\\"" : code == '\n' ? "\\n" : "\\\\");
-        else if (diag_needs_escape(code) || diag_starts_with(from, diag_string("##[")))
+        else if (diag_needs_escape(code) ||
+                 (code == '#' && diag_starts_with(from, diag_string("##["))))
             diag_put_hex(out, "\\u", code >= DIAG_INVALID_BYTE ? 0xFFFD : code, 4);
         else
             diag_put(out, (diag_slice){from.bytes, from.size - text.size});

@@ -39,9 +39,10 @@ static const char *level_of(diag_severity severity) {
 static void put_sarif_escaped(diag_text *out, diag_slice text, const char *special) {
     for (size_t at; (at = diag_run_without(text, special)) < text.size;) {
         diag_slice c = {text.bytes + at, 1};
-        diag_put_json_part(out, diag_take_until(&text, special));
+        diag_put_json_part(out, (diag_slice){text.bytes, at});
         diag_put_json_part(out, diag_is_one_of(*c.bytes, "{}") ? c : diag_string("\\"));
         diag_put_json_part(out, c);
+        text = diag_slice_from(text, at + 1);
     }
     diag_put_json_part(out, text);
 }

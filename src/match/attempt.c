@@ -97,11 +97,15 @@ bool diag_match_end(diag_tracker *tracker, bool applied) {
     if (!attempt)
         return applied;
     diag_pattern_stats *stats = &attempt->draft.pattern->stats;
-    ++*(applied ? &stats->applied : &stats->declined);
-    if (!applied && attempt->reason)
-        attempt->reason->stats.count++;
-    else if (!applied && !attempt->has_declined)
-        stats->unexplained++;
+    if (applied) {
+        stats->applied++;
+    } else {
+        stats->declined++;
+        if (attempt->reason)
+            attempt->reason->stats.count++;
+        else if (!attempt->has_declined)
+            stats->unexplained++;
+    }
     if (applied || attempt->is_traced || attempt->is_chosen)
         diag_record_outcome(tracker, attempt, applied);
     return applied;

@@ -35,13 +35,7 @@ static void drop_decline(diag_tracker *tracker, diag_attempt *outer) {
 }
 
 /* The remark is emitted last, since a handler may use the tracker. */
-void diag_record_outcome(diag_tracker *tracker, diag_attempt *attempt, bool applied) {
-    if (applied && !attempt->is_erased)
-        diag_clear_subject(tracker, attempt->draft.subject);
-    if (attempt->is_traced)
-        diag_set_lineage(tracker, &attempt->lineage, (diag_lineage){0});
-    if (!attempt->is_chosen)
-        return;
+static void record_chosen(diag_tracker *tracker, diag_attempt *attempt, bool applied) {
     diag_attempt *outer = diag_current_attempt(tracker);
     if (outer && !outer->keeps_text)
         outer = NULL;
@@ -59,6 +53,15 @@ void diag_record_outcome(diag_tracker *tracker, diag_attempt *attempt, bool appl
         diag_empty_record(tracker, &attempt->draft);
     if (remark)
         diag_emit(remark);
+}
+
+void diag_record_outcome(diag_tracker *tracker, diag_attempt *attempt, bool applied) {
+    if (applied && !attempt->is_erased)
+        diag_clear_subject(tracker, attempt->draft.subject);
+    if (attempt->is_traced)
+        diag_set_lineage(tracker, &attempt->lineage, (diag_lineage){0});
+    if (attempt->is_chosen)
+        record_chosen(tracker, attempt, applied);
 }
 
 /* The decline that this one will replace gives up its room. If that is not enough, the subject's

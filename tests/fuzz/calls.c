@@ -20,20 +20,11 @@ static struct {
     actor actors[2];
     int balance[MAX_ERRORS]; /* for each error: begun, less written or dropped */
     size_t error_count, written;
-    size_t live_bytes;
+    memory_use memory;
     jmp_buf escape;
 } run;
 
 static const diag_rule rule = {.id = "r", .severity = DIAG_REMARK, .group = "g,h"};
-
-static void *resize_counted(void *context, void *block, size_t old_size, size_t new_size) {
-    (void)context;
-    run.live_bytes += new_size - old_size;
-    if (new_size > 0)
-        return realloc(block, new_size);
-    free(block);
-    return NULL;
-}
 
 static void settle_errors_in(const diag_report *root) {
     for (const diag_report *node = root; node; node = diag_report_next(root, node))
@@ -252,7 +243,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     memset(&run, 0, sizeof run);
     run.in = (input){data, size};
     diag_engine *engine = diag_engine_new(
-        &(diag_engine_options){.allocator = {resize_counted, NULL}, .on_fatal = leave});
+        &(diag_engine_options){.allocator = measured_allocator(&run.memory), .on_fatal = leave});
     run.actors[0].engine = engine;
     diag_output_add_handler(engine, handle_report, NULL);
     diag_output_add_text(engine, buffer_writer(&text), NULL);
@@ -276,7 +267,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         REQUIRE(run.balance[i] == 0);
     check_tallies(run.actors[0].tracker);
     diag_engine_free(engine);
-    REQUIRE(run.live_bytes == 0);
+    REQUIRE(run.memory.held == 0);
     REQUIRE(is_safe_text(text.text, text.size));
     free_buffer(&text);
     return 0;

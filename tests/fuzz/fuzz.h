@@ -32,6 +32,12 @@ void append_string(buffer *to, const char *text);
 diag_writer buffer_writer(buffer *to);
 void free_buffer(buffer *b);
 
+typedef struct memory_use {
+    size_t held, most_held; /* bytes */
+} memory_use;
+
+diag_allocator measured_allocator(memory_use *use);
+
 /* Valid UTF-8, with no control or bidi character but LF. */
 bool is_safe_text(const char *text, size_t size);
 

@@ -20,18 +20,6 @@ typedef struct driver {
     int stands[SUBJECTS][PATTERNS]; /* as `reason` */
 } driver;
 
-static size_t held, most_held;
-
-static void *measured_resize(void *context, void *block, size_t old_size, size_t new_size) {
-    (void)context;
-    held += new_size - old_size;
-    most_held = held > most_held ? held : most_held;
-    if (new_size > 0)
-        return realloc(block, new_size);
-    free(block);
-    return NULL;
-}
-
 static void clear_subject(driver *d, size_t subject) {
     for (size_t i = 0; i < PATTERNS; i++)
         d->stands[subject][i] = NO_DECLINE;
@@ -140,16 +128,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         touch_subject, go_round,      register_pattern};
     driver d = {.in = {data, size}};
     size_t limit = (pick(&d.in, 2) ? 1 + pick(&d.in, 8) : 4096) * 4096;
+    memory_use memory = {0};
     diag_engine *engine =
-        diag_engine_new(&(diag_engine_options){.allocator = {measured_resize, NULL}});
+        diag_engine_new(&(diag_engine_options){.allocator = measured_allocator(&memory)});
     diag_tracker *merged = diag_tracker_new(engine, NULL);
     d.tracker = diag_tracker_new(engine, &(diag_tracker_options){.memory_limit = limit});
     for (size_t i = 0; i < SUBJECTS; i++)
         clear_subject(&d, i);
-    size_t before = most_held = held;
+    size_t before = memory.most_held = memory.held;
     while (d.in.size > 0)
         steps[pick(&d.in, COUNT_OF(steps))](&d);
-    REQUIRE(most_held - before <= limit + 65536);
+    REQUIRE(memory.most_held - before <= limit + 65536);
     REQUIRE(diag_match_depth(d.tracker) == d.depth);
     while (d.depth > 0)
         end_attempt(&d);
@@ -162,6 +151,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         }
     }
     diag_engine_free(engine);
-    REQUIRE(held == 0);
+    REQUIRE(memory.held == 0);
     return 0;
 }

@@ -49,6 +49,20 @@ void free_buffer(buffer *b) {
     *b = (buffer){0};
 }
 
+static void *resize_measured(void *context, void *block, size_t old_size, size_t new_size) {
+    memory_use *use = context;
+    use->held += new_size - old_size;
+    use->most_held = use->held > use->most_held ? use->held : use->most_held;
+    if (new_size > 0)
+        return realloc(block, new_size);
+    free(block);
+    return NULL;
+}
+
+diag_allocator measured_allocator(memory_use *use) {
+    return (diag_allocator){resize_measured, use};
+}
+
 static bool is_safe_code(uint32_t code) {
     return code == '\n' || (code >= ' ' && code < 0x7F) ||
            (code > 0x9F && code <= 0x10FFFF && !(code >= 0xD800 && code <= 0xDFFF) &&
