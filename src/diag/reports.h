@@ -2,7 +2,7 @@
 #ifndef DIAG_DIAG_REPORTS_H
 #define DIAG_DIAG_REPORTS_H
 
-#include "diag/path.h"
+#include "source/path.h"
 
 #include <diag/inspect.h>
 

@@ -1,5 +1,5 @@
 /* Finds repeats by a 64-bit fingerprint: of the whole report, or of the key given to diag_once. */
-#include "diag/lines.h"
+#include "source/lines.h"
 #include "engine/engine.h"
 
 /* 1 MiB of table. When it is full it starts again, so a late repeat may be shown twice. */

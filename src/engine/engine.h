@@ -25,7 +25,7 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "diag/reports.h"
-#include "engine/policy.h"
+#include "policy/policy.h"
 
 #include <diag/capture.h>
 #include <diag/engine.h>

@@ -1,7 +1,7 @@
 #include "export/flatten.h"
 
-#include "base/utf8.h"
-#include "diag/lines.h"
+#include "unicode/utf8.h"
+#include "source/lines.h"
 
 static const char *lead_of(const diag_report *node) {
     if (node->role == DIAG_ROLE_CAUSE)

@@ -1,5 +1,5 @@
 /* GitHub Actions: "::error file=F,line=L::message", always on one line. */
-#include "base/cells.h"
+#include "unicode/cells.h"
 #include "export/flatten.h"
 
 /* The characters in `special` are percent-encoded. The runner also takes "##[" anywhere in a line

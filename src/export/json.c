@@ -1,6 +1,6 @@
 #include "export/json.h"
 
-#include "base/cells.h"
+#include "unicode/cells.h"
 
 /* JSON ends up in logs, so what a terminal or GitHub's runner would obey is escaped too. */
 void diag_put_json_part(diag_text *out, diag_slice text) {

@@ -1,5 +1,5 @@
 /* JSON Lines, version 1: see docs/formats.md. Members may be added, but none may change. */
-#include "diag/lines.h"
+#include "source/lines.h"
 #include "export/flatten.h"
 #include "export/json.h"
 

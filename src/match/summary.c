@@ -4,7 +4,7 @@
  *     WriteToStore     12        9         3
  *         2 x dimension 0 may be out of bounds (lower.c:88)
  */
-#include "base/cells.h"
+#include "unicode/cells.h"
 #include "match/tracker.h"
 
 #include <inttypes.h>

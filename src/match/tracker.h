@@ -3,7 +3,7 @@
 #define DIAG_MATCH_TRACKER_H
 
 #include "base/names.h"
-#include "base/utf8.h"
+#include "unicode/utf8.h"
 #include "engine/engine.h"
 
 #include <diag/match.h>

@@ -2,7 +2,7 @@
 #ifndef DIAG_RENDER_CANVAS_H
 #define DIAG_RENDER_CANVAS_H
 
-#include "base/cells.h"
+#include "unicode/cells.h"
 #include "render/guard.h"
 #include "render/window.h"
 

@@ -1,6 +1,6 @@
 #include "render/compare.h"
 
-#include "base/lookalike.h"
+#include "unicode/lookalike.h"
 
 /* One pass over a row. All passes take the same steps, so they agree on every cell. */
 typedef struct row_pen {

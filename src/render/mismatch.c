@@ -4,7 +4,7 @@
  *     =    found: fn(i64, Vec<String>, bool) -> u16
  *                     ^^                         ^^
  */
-#include "base/lookalike.h"
+#include "unicode/lookalike.h"
 #include "render/compare.h"
 #include "render/format.h"
 #include "render/rows.h"

@@ -1,6 +1,6 @@
 #include "render/plan.h"
 
-#include "base/cells.h"
+#include "unicode/cells.h"
 
 /* A span of more lines than this shows only its first and last few. */
 enum { WHOLE_SPAN_LINES = 8, HEAD_LINES = 3, TAIL_LINES = 2 };

@@ -11,7 +11,7 @@
 #ifndef DIAG_RENDER_PLAN_H
 #define DIAG_RENDER_PLAN_H
 
-#include "diag/lines.h"
+#include "source/lines.h"
 #include "diag/reports.h"
 #include "render/theme.h"
 

@@ -3,7 +3,7 @@
 #ifndef DIAG_RENDER_REVEAL_H
 #define DIAG_RENDER_REVEAL_H
 
-#include "base/cells.h"
+#include "unicode/cells.h"
 
 /* What to spell out. These combine. */
 enum {

@@ -1,6 +1,6 @@
 #include "render/rows.h"
 
-#include "base/cells.h"
+#include "unicode/cells.h"
 
 enum { LONGEST_SCHEME = 16 };
 

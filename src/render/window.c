@@ -1,6 +1,6 @@
 #include "render/window.h"
 
-#include "base/cells.h"
+#include "unicode/cells.h"
 
 /* A further segment is shown only if each cut still has this many cells for context. */
 enum { CUT_CONTEXT = 6 };

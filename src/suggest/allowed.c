@@ -1,7 +1,7 @@
 /* Puts a search's result in a report, and the streaming form of the search. */
-#include "base/lookalike.h"
+#include "unicode/lookalike.h"
 #include "base/text.h"
-#include "base/utf8.h"
+#include "unicode/utf8.h"
 #include "diag/reports.h"
 #include "suggest/search.h"
 

@@ -1,6 +1,6 @@
 #include "suggest/distance.h"
 
-#include "base/utf8.h"
+#include "unicode/utf8.h"
 
 /* People drop, double and swap letters more often than they confuse vowels or hit the key next
  * door, and those more often than any other edit. */

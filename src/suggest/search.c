@@ -1,7 +1,7 @@
 /* Each name gets a cost, and the cheapest wins. docs/suggestions.md has the table. */
 #include "suggest/search.h"
 
-#include "base/lookalike.h"
+#include "unicode/lookalike.h"
 #include "suggest/words.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* "expected ',' or ')', found 'x'", merged at the furthest place that a parser reached. */
-#include "base/lookalike.h"
-#include "base/utf8.h"
+#include "unicode/lookalike.h"
+#include "unicode/utf8.h"
 #include "diag/reports.h"
 
 #include <diag/suggest.h>

@@ -1,5 +1,5 @@
 /* Cuts a test file into the sections that are verified one by one. */
-#include "diag/lines.h"
+#include "source/lines.h"
 
 #include <diag/verify.h>
 

@@ -1,5 +1,5 @@
 /* Reads the parts of one directive, and writes its braces. */
-#include "base/cells.h"
+#include "unicode/cells.h"
 #include "verify/verifier.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef DIAG_VERIFY_VERIFIER_H
 #define DIAG_VERIFY_VERIFIER_H
 
-#include "diag/lines.h"
+#include "source/lines.h"
 #include "engine/engine.h"
 
 #include <diag/verify.h>

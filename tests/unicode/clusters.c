@@ -1,6 +1,6 @@
 /* Cluster boundaries and widths. */
-#include "base/cells.h"
-#include "base/unicode_table.h"
+#include "unicode/cells.h"
+#include "unicode/unicode_table.h"
 #include "support.h"
 
 static size_t encode(char *to, unsigned long code) {

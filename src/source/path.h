@@ -4,7 +4,7 @@
 #define DIAG_DIAG_PATH_H
 
 #include "base/text.h"
-#include "diag/locations.h"
+#include "source/locations.h"
 
 /* A longer name is no file. With this limit a path needs no memory. */
 enum { DIAG_MAX_PATH = 4096 };

@@ -1,6 +1,6 @@
-#include "base/lookalike.h"
+#include "unicode/lookalike.h"
 
-#include "base/cells.h"
+#include "unicode/cells.h"
 
 /* What the typed word has at one place, and what the name has. One is empty if the other is
  * invisible. */

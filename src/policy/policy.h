@@ -3,7 +3,7 @@
 #define DIAG_ENGINE_POLICY_H
 
 #include "base/map.h"
-#include "diag/locations.h"
+#include "source/locations.h"
 
 #include <diag/policy.h>
 

@@ -3,7 +3,7 @@
 #define DIAG_DIAG_LINES_H
 
 #include "base/search.h"
-#include "diag/locations.h"
+#include "source/locations.h"
 
 typedef struct diag_line {
     uint32_t number;

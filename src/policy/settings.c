@@ -1,7 +1,7 @@
 /* The switches that options have set. The map has an entry for each name, whose position is the
  * name's hash. It holds a number for each switch: twice the time it was set, plus one if it is on.
  */
-#include "engine/policy.h"
+#include "policy/policy.h"
 
 /* Never 0 or the highest position, so that one step either way is a position too. */
 uint64_t diag_switch_name(diag_slice name) {

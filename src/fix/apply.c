@@ -1,7 +1,7 @@
 /* Takes each fix in turn, unless it clashes with one that is taken. docs/fixes.md has the rules. */
-#include "export/apply.h"
+#include "fix/apply.h"
 
-#include "export/offers.h"
+#include "fix/offers.h"
 
 /* What has been taken in one slot of insertions, or beside it. */
 typedef struct slot_use {

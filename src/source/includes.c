@@ -1,5 +1,5 @@
 /* How sources stand to each other: who included whom, and whose they are. */
-#include "diag/locations.h"
+#include "source/locations.h"
 
 enum { MAX_INCLUDE_DEPTH = 1000 };
 

@@ -1,6 +1,6 @@
 /* Locations that are reached through others. A chain is flattened as it is made, so reading one
  * needs no recursion, and a location that is fused with itself again and again stays small. */
-#include "diag/locations.h"
+#include "source/locations.h"
 
 typedef struct chain_builder {
     diag_arena *arena;

@@ -1,5 +1,5 @@
-#include "base/utf8.h"
-#include "diag/lines.h"
+#include "unicode/utf8.h"
+#include "source/lines.h"
 
 diag_loc diag_nowhere(void) {
     return (diag_loc){0};

@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "diag/lines.h"
+#include "source/lines.h"
 
 static bool is_too_large(uint64_t size) {
     return size > UINT32_MAX;

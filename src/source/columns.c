@@ -1,8 +1,8 @@
 /* Turns offsets into columns and back, in each unit. A long line has a milestone about every 256
  * bytes, which holds its column in each unit, so no look-up counts from the start of such a line.
  */
-#include "base/cells.h"
-#include "diag/lines.h"
+#include "unicode/cells.h"
+#include "source/lines.h"
 
 /* Steps over one character, or one cluster if the unit is cells. Returns its size and the column
  * after it. */

@@ -1,6 +1,6 @@
 /* Edits as a unified diff. For patch and git a line ends at LF alone, and CR or a BOM is text. */
-#include "base/cells.h"
-#include "export/apply.h"
+#include "unicode/cells.h"
+#include "fix/apply.h"
 
 enum { CONTEXT_LINES = 3 };
 

@@ -1,4 +1,4 @@
-#include "diag/lines.h"
+#include "source/lines.h"
 
 static bool can_remap(const diag_source *source, size_t offset) {
     return source && source->has_text && offset <= source->text.size;

@@ -1,6 +1,6 @@
 /* Adds a fix to a report, and draws it. A small one is told in words; patch.c draws the rows of
  * the others. */
-#include "base/lookalike.h"
+#include "unicode/lookalike.h"
 #include "render/format.h"
 
 enum { LONGEST_SHORT_FIX = 32 };

@@ -6,9 +6,9 @@
  * The scans read 64 or 128 bytes, with no branch and with counters of one byte. Compilers turn such
  * a loop into a few vector instructions, which beats a loop that stops at the byte it looks for:
  * the processor cannot predict where that one ends. */
-#include "diag/lines.h"
+#include "source/lines.h"
 
-#include "base/utf8.h"
+#include "unicode/utf8.h"
 
 /* Counts each LF, and each CR that no LF follows, so it reads one byte more than 128. Sets
  * `*has_lone_cr` if there is such a CR. */

@@ -1,7 +1,7 @@
-#include "base/cells.h"
+#include "unicode/cells.h"
 
 #include "base/search.h"
-#include "base/unicode_table.h"
+#include "unicode/unicode_table.h"
 
 enum { NON_JOINER = 0x200C, TEXT_STYLE = 0xFE0E, EMOJI_STYLE = 0xFE0F, FIRST_SYLLABLE = 0xAC00 };
 

@@ -1,4 +1,4 @@
-#include "export/offers.h"
+#include "fix/offers.h"
 
 #include "base/search.h"
 #include "engine/engine.h"

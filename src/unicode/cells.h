@@ -4,7 +4,7 @@
 #define DIAG_BASE_CELLS_H
 
 #include "base/text.h"
-#include "base/utf8.h"
+#include "unicode/utf8.h"
 
 /* A longer cluster is split, so that no step over text is unbounded. */
 enum { DIAG_MAX_CLUSTER_BYTES = 128, DIAG_MAX_BYTES_PER_CELL = 32 };

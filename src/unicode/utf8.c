@@ -1,4 +1,4 @@
-#include "base/utf8.h"
+#include "unicode/utf8.h"
 
 static bool is_continuation(char c) {
     return ((unsigned char)c & 0xC0) == 0x80;

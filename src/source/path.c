@@ -1,4 +1,4 @@
-#include "diag/path.h"
+#include "source/path.h"
 
 #include <stdlib.h>
 

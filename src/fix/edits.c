@@ -1,4 +1,4 @@
-#include "diag/lines.h"
+#include "source/lines.h"
 #include "diag/reports.h"
 
 #include <stdlib.h>
