@@ -26,6 +26,10 @@ endif()
 add_subdirectory(src)
 
 if(NOT is_top_level)
+  # This defines diag::mlir and diag::mlir_static. They are built only if the parent links them.
+  if(MLIR_FOUND OR DIAG_MLIR_PREFIX)
+    add_subdirectory(examples/mlir EXCLUDE_FROM_ALL)
+  endif()
   return()
 endif()
 

@@ -1,8 +1,19 @@
 # The programs land in one folder, build/examples.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_executable(first first.c)
-target_link_libraries(first PRIVATE diag::diag)
+foreach(name first config library linter)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} PRIVATE diag::diag)
+endforeach()
+
+# This example needs cmocka, and is left out where that is missing.
+find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+find_library(CMOCKA_LIBRARY cmocka)
+if(CMOCKA_INCLUDE_DIR AND CMOCKA_LIBRARY)
+  add_executable(unit_test unit_test.c)
+  target_include_directories(unit_test SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
+  target_link_libraries(unit_test PRIVATE diag::diag ${CMOCKA_LIBRARY})
+endif()
 
 add_library(hlo_passes STATIC
   checker/compile.c checker/lexer.c checker/lower.c checker/module.c checker/parser.c

@@ -6,5 +6,8 @@ int main(void) {
     diag_report *report = diag_error(engine, diag_span(source, 9, 13), "unknown colour 'gren'");
     diag_allowed(report, "colours", "gren", 4, (const char *[]){"red", "green", "blue"}, 3);
     diag_emit(report);
+
+    bool is_clean = diag_engine_finish(engine);
     diag_engine_free(engine);
+    return is_clean ? 0 : 1;
 }

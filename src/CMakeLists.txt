@@ -1,26 +1,127 @@
 # One folder for each layer, lowest first.
 set(sources
-  base/arena.c unicode/cells.c base/common.c base/fixed.c base/heap.c unicode/lookalike.c base/map.c
-  base/message.c base/names.c base/spares.c base/table.c base/text.c unicode/unicode_table.c
+  base/arena.c
+  base/common.c
+  base/fixed.c
+  base/heap.c
+  base/map.c
+  base/message.c
+  base/names.c
+  base/spares.c
+  base/table.c
+  base/text.c
+  unicode/cells.c
+  unicode/composition_table.c
+  unicode/decompose.c
+  unicode/lookalike.c
+  unicode/unicode_table.c
   unicode/utf8.c
-  source/chain.c source/columns.c fix/edits.c source/includes.c diag/inspect.c source/lines.c source/loc.c
-  diag/parts.c source/path.c source/remap.c diag/report.c source/source.c
-  render/canvas.c render/chains.c render/changes.c render/classic.c render/compare.c
-  render/excerpt.c fix/draw.c render/guard.c render/mismatch.c fix/patch.c render/plan.c
-  render/render.c render/reveal.c render/rich.c render/rows.c render/theme.c render/window.c
-  engine/abi.c engine/begin.c engine/capture.c engine/context.c engine/drain.c engine/duplicates.c
-  engine/emit.c engine/engine.c engine/fatal.c engine/finish.c engine/fork.c policy/local.c
-  policy/options.c engine/outputs.c engine/pragma.c policy/settings.c engine/show.c
-  engine/sources.c engine/to_text.c
-  suggest/allowed.c suggest/distance.c suggest/rules.c suggest/search.c suggest/wanted.c
+  source/chain.c
+  source/columns.c
+  source/copy.c
+  source/hidden.c
+  source/identity.c
+  source/includes.c
+  source/lines.c
+  source/loc.c
+  source/path.c
+  source/remap.c
+  source/source.c
+  diag/copy.c
+  diag/inspect.c
+  diag/parts.c
+  diag/report.c
+  render/canvas.c
+  render/chains.c
+  render/changes.c
+  render/classic.c
+  render/compare.c
+  render/excerpt.c
+  render/line_diff.c
+  render/mismatch.c
+  render/plan.c
+  render/render.c
+  render/reveal.c
+  render/rich.c
+  render/rows.c
+  render/theme.c
+  render/window.c
+  policy/local.c
+  policy/options.c
+  policy/pragmas.c
+  policy/ranges.c
+  policy/settings.c
+  policy/token_path.c
+  policy/verdict.c
+  engine/abi.c
+  engine/begin.c
+  engine/capture.c
+  engine/configure.c
+  engine/context.c
+  engine/detach.c
+  engine/drain.c
+  engine/duplicates.c
+  engine/emit.c
+  engine/engine.c
+  engine/fatal.c
+  engine/finish.c
+  engine/fork.c
+  engine/import.c
+  engine/outputs.c
+  engine/pragma.c
+  engine/show.c
+  engine/sort_filter.c
+  engine/sources.c
+  engine/to_text.c
+  fix/apply.c
+  fix/choose.c
+  fix/diff.c
+  fix/draw.c
+  fix/edits.c
+  fix/offers.c
+  fix/patch.c
+  fix/swap.c
+  export/flatten.c
+  export/github.c
+  export/json.c
+  export/jsonl.c
+  export/lsp.c
+  export/lsp_json.c
+  export/sarif.c
+  export/sarif_result.c
+  suggest/allowed.c
+  suggest/distance.c
+  suggest/rules.c
+  suggest/search.c
+  suggest/wanted.c
   suggest/words.c
-  match/attempt.c match/explain.c match/lineage.c match/outcome.c match/records.c match/summary.c
-  match/tally.c match/tracker.c
-  fix/apply.c fix/diff.c export/flatten.c export/github.c export/json.c export/jsonl.c
-  export/lsp.c fix/offers.c export/sarif.c
-  verify/comments.c verify/differences.c verify/expect.c verify/inputs.c verify/likeness.c
-  verify/matching.c verify/near_miss.c verify/places.c verify/rewrite.c verify/scan.c
-  verify/sections.c verify/syntax.c verify/update.c verify/verify.c verify/words.c)
+  match/attempt.c
+  match/explain.c
+  match/lineage.c
+  match/outcome.c
+  match/records.c
+  match/summary.c
+  match/tally.c
+  match/tracker.c
+  verify/check.c
+  verify/comments.c
+  verify/differences.c
+  verify/expect.c
+  verify/expectation.c
+  verify/groups.c
+  verify/inputs.c
+  verify/likeness.c
+  verify/matching.c
+  verify/near_miss.c
+  verify/places.c
+  verify/rewrite.c
+  verify/scan.c
+  verify/sections.c
+  verify/syntax.c
+  verify/update.c
+  verify/verify.c
+  verify/words.c
+)
 
 function(diag_add_library target kind)
   add_library(${target} ${kind} ${sources})

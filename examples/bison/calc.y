@@ -15,7 +15,9 @@
 #define YYLLOC_DEFAULT(loc, rhs, count)                                       \
     ((loc) = (count) ? diag_loc_cover(YYRHSLOC(rhs, 1), YYRHSLOC(rhs, count)) \
                      : diag_loc_after(YYRHSLOC(rhs, 0)))
+}
 
+%code requires {
 typedef struct calculator {
     diag_engine *engine;
     const diag_source *source;
@@ -74,7 +76,7 @@ static int yyreport_syntax_error(const yypcontext_t *context, calculator *calc) 
     const char *names[YYNTOKENS];
     int count = yypcontext_expected_tokens(context, expected, YYNTOKENS);
     if (count < 0)
-        return count; /* bison has no memory */
+        return count; /* allocation failed */
     for (int i = 0; i < count; i++)
         names[i] = yysymbol_name(expected[i]);
     diag_report *report = diag_error(calc->engine, *yypcontext_location(context), "unexpected %s",

@@ -1,3 +1,4 @@
+/* A small reader of JSON for the example server. See json.h. */
 #include "json.h"
 
 #include <stdlib.h>
@@ -5,6 +6,7 @@
 
 #define SPACE " \t\r\n"
 
+/* Returns the position after the string that starts at `quote`. */
 static const char *after_string(const char *quote) {
     const char *c = quote + 1;
     while (*c != '\0' && *c != '"')
@@ -24,6 +26,7 @@ size_t json_size(const char *value) {
     return (size_t)(c - value);
 }
 
+/* Skips separators and white space. Returns the item there, or NULL at the end of its container. */
 static const char *item_from(const char *c) {
     c += strspn(c, ",:" SPACE);
     return strchr("]}", *c) ? NULL : c;
@@ -60,6 +63,7 @@ static long take_utf16(const char **c) {
     return strtol(digits, NULL, 16);
 }
 
+/* Writes a code point as UTF-8, and returns the position after it. */
 static char *put_utf8(char *out, long code) {
     static const long leads[] = {0x00, 0xC0, 0xE0, 0xF0};
     int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
@@ -69,7 +73,8 @@ static char *put_utf8(char *out, long code) {
     return out;
 }
 
-/* Half a surrogate pair becomes U+FFFD, which is as wide to the client. */
+/* Decodes the escape at `*c` into `out`, moves `*c` past it, and returns the next output position.
+ * Half a surrogate pair becomes U+FFFD, which takes the same one UTF-16 unit in the client. */
 static char *put_escaped(char *out, const char **c) {
     static const char letters[] = "bfnrt";
     long code = take_utf16(c);

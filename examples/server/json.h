@@ -6,17 +6,19 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* How many bytes the value takes. */
+/* Returns how many bytes the value takes. */
 size_t json_size(const char *value);
-/* The first item of an array, and the one after an item. An object's keys and values take turns. */
+/* Returns the first item of an array, or NULL. In an object, keys and values count as items in
+ * turn. */
 const char *json_first(const char *container);
+/* Returns the item after `item`, or NULL. */
 const char *json_next(const char *item);
-/* A member of a member: "params.textDocument.uri". */
+/* Follows a path of keys, such as "params.textDocument.uri", and returns that value or NULL. */
 const char *json_at(const char *object, const char *path);
-/* Whether it is a string with this text, or a number or word that is written so. */
+/* Returns whether the value is a string with this text, or a number or word that is written so. */
 bool json_is(const char *value, const char *text);
-/* A string's bytes and a NUL, for the caller to free; NULL if it is no string, or with no memory.
- */
+/* Decodes a string into a block with a NUL after it, which the caller frees. Returns NULL if the
+ * value is not a string, or allocation fails. */
 char *json_string(const char *value, size_t *size);
 
 #endif

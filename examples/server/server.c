@@ -1,5 +1,9 @@
 /* hlolsp: a language server for hlocheck's language, on stdin and stdout. It checks a document as
- * it is typed, and offers the fixes. libdiag writes the diagnostics and the code actions. */
+ * it is typed, and offers the fixes.
+ *
+ * libdiag writes the JSON of the diagnostics and their code actions. The server keeps the open
+ * documents, runs the checker, and wraps that JSON in JSON-RPC messages. Start reading at
+ * check(). */
 #include "checker.h"
 #include "json.h"
 
@@ -10,21 +14,27 @@
 #include <io.h>
 #endif
 
-/* The last message that gave an open document's text. */
+/* An open document. */
 typedef struct Document {
     struct Document *next;
-    char *message;
+    char *message; /* the last didOpen or didChange, which has its URI, version and whole text */
 } Document;
 
 static struct {
-    diag_engine *engine; /* NULL until the client has said what it can do */
+    diag_engine *engine; /* NULL until the "initialize" request */
     Document *documents;
-    bool client_pulls, client_takes_versions, client_is_neovim, is_shut_down;
-    bool is_publish_wanted; /* the next that the engine writes */
-    char *body;             /* the result or the params of the message to be sent */
+    bool client_pulls;          /* it asks for diagnostics, so the server does not publish them */
+    bool client_refreshes;      /* it can be told to ask for all of them again */
+    bool client_takes_versions; /* it accepts an edit that names a document's version */
+    bool client_is_neovim;
+    bool is_shut_down;
+    unsigned long requests_sent;
+    const char *to_publish; /* the message of the document whose list the engine writes next */
+    char *body;             /* the result or params of the outgoing message, with a NUL after it */
     size_t body_size;
 } server;
 
+/* Returns `block`, or ends the process if it is NULL. */
 static void *or_exit(void *block) {
     if (!block) {
         (void)fputs("hlolsp: out of memory\n", stderr);
@@ -35,12 +45,16 @@ static void *or_exit(void *block) {
 
 /* ---- Messages ---- */
 
-/* NULL at the end of the input, or if what comes is no message. */
+/* Returns the body of the next message, for the caller to free. Returns NULL at the end of the
+ * input, or if the input is not a message. As in HTTP, a header's name may be in any case. */
 static char *read_message(void) {
     size_t size = 0;
-    for (char header[256]; fgets(header, sizeof header, stdin) && *header != '\r';)
-        if (strncmp(header, "Content-Length:", 15) == 0)
+    for (char header[256]; fgets(header, sizeof header, stdin) && *header != '\r';) {
+        for (char *c = header; *c != '\0'; c++)
+            *c = (char)tolower((unsigned char)*c);
+        if (strncmp(header, "content-length:", 15) == 0)
             size = strtoul(header + 15, NULL, 10);
+    }
     if (size == 0 || size > INT32_MAX)
         return NULL;
     char *message = or_exit(calloc(size + 1, 1));
@@ -50,11 +64,13 @@ static char *read_message(void) {
     return NULL;
 }
 
+/* Appends to the body of the outgoing message. This is also the writer that libdiag calls. */
 static bool add_bytes(void *context, const char *bytes, size_t size) {
     (void)context;
     server.body = or_exit(realloc(server.body, server.body_size + size + 1));
     memcpy(server.body + server.body_size, bytes, size);
     server.body_size += size;
+    server.body[server.body_size] = '\0';
     return true;
 }
 
@@ -62,37 +78,56 @@ static void add(const char *text) {
     add_bytes(NULL, text, strlen(text));
 }
 
-/* Sends the body as `member`. With no `id` it is a notification. */
-static void send_body(const char *member, const char *id) {
+/* Sends `opening`, such as {"result":, then the body, and then the rest of the JSON-RPC object.
+ * `id` is a JSON value, or NULL for a notification. */
+static void send_body(const char *opening, const char *id) {
     add(id ? ",\"id\":" : "");
     add_bytes(NULL, id ? id : "", json_size(id));
     add(",\"jsonrpc\":\"2.0\"}");
-    printf("Content-Length: %zu\r\n\r\n%s", strlen(member) + server.body_size, member);
+    printf("Content-Length: %zu\r\n\r\n%s", strlen(opening) + server.body_size, opening);
     (void)fwrite(server.body, 1, server.body_size, stdout);
     (void)fflush(stdout);
     server.body_size = 0;
 }
 
-/* The engine flushes after each file's list, and the document's comes first. The others are of
- * included files as they are on disk, and would replace the lists of those that are open. */
-static bool publish(void *context) {
-    (void)context;
-    if (server.is_publish_wanted && server.body_size > 0)
-        send_body("{\"method\":\"textDocument/publishDiagnostics\",\"params\":", NULL);
-    server.is_publish_wanted = false;
+/* ---- Versions ---- */
+
+/* Returns the version of the document in a didOpen or didChange message, or 0 if it has none. */
+static long version_in(const char *message) {
+    const char *version = json_at(message, "params.textDocument.version");
+    return version ? strtol(version, NULL, 10) : 0;
+}
+
+/* Adds "version" to the `data` of each diagnostic in the body that has fixes. The client sends
+ * `data` back when it asks for the fixes, so list_actions can tell if they are for an older text.
+ * The search cannot match inside a string, where a quote would have a backslash before it. */
+static void stamp_version(const char *message) {
+    static const char data[] = "\"data\":{";
+    char stamp[40];
+    (void)snprintf(stamp, sizeof stamp, "\"version\":%ld,", version_in(message));
+    char *unstamped = server.body;
+    const char *rest = unstamped;
+    server.body = NULL;
     server.body_size = 0;
-    return true;
+    for (const char *found; (found = strstr(rest, data)) != NULL; rest = found + strlen(data)) {
+        add_bytes(NULL, rest, (size_t)(found - rest));
+        add(data);
+        add(stamp);
+    }
+    add(rest);
+    free(unstamped);
 }
 
 /* ---- Documents ---- */
 
-/* As a JSON string. */
+/* Returns the URI of the document that a message is about, as a JSON string. */
 static const char *uri_in(const char *message) {
     const char *uri = json_at(message, "params.textDocument.uri");
     return uri && *uri == '"' ? uri : "\"untitled:\"";
 }
 
-/* The link to the document that the message is about; it holds NULL if that is not open. */
+/* Returns the link in the list that points to the message's document. The link holds NULL if that
+ * document is not open. */
 static Document **find_document(const char *message) {
     const char *uri = uri_in(message);
     Document **link = &server.documents;
@@ -101,7 +136,8 @@ static Document **find_document(const char *message) {
     return link;
 }
 
-/* The checker finds includes by a source's name, so a local file is named by its path. */
+/* Turns a file: URI into a path, in place. The checker finds includes from a source's name, so a
+ * local file must be named by its path. */
 static void turn_into_path(char *uri) {
     if (strncmp(uri, "file:///", 8) != 0)
         return;
@@ -119,7 +155,8 @@ static void turn_into_path(char *uri) {
         memmove(uri, uri + 1, strlen(uri));
 }
 
-/* Starts a run, and checks the text in the message. One with no text gives an empty list. */
+/* Starts a new run of the engine, and checks the text in the message. A message with no text, such
+ * as didClose, gives an empty list of diagnostics. */
 static const diag_source *check(const char *message) {
     static Module module;
     static const Options options = {.mode = CHECK};
@@ -137,8 +174,8 @@ static const diag_source *check(const char *message) {
     free(name);
     free(text);
 
-    /* Neovim opens a document as version 0, and never refuses an edit for that one. Its next
-     * version is above 1. */
+    /* Neovim opens a document as version 0, and never refuses an edit for version 0. Its next
+     * version is above 1, so calling the first one 1 makes it check. */
     const char *version = json_at(message, "params.textDocument.version");
     if (server.client_is_neovim && json_is(version, "0"))
         version = "1";
@@ -151,7 +188,29 @@ static const diag_source *check(const char *message) {
     return source;
 }
 
-/* Opens, changes or closes a document. */
+/* The engine calls this after writing each file's list, and the checked document's comes first. The
+ * other lists are of included files as they are on disk. They are not sent, because they would
+ * replace the lists of any of those files that are open. */
+static bool send_first_list(void *context) {
+    (void)context;
+    if (server.to_publish && server.body_size > 0) {
+        stamp_version(server.to_publish);
+        send_body("{\"method\":\"textDocument/publishDiagnostics\",\"params\":", NULL);
+    }
+    server.to_publish = NULL;
+    server.body_size = 0;
+    return true;
+}
+
+/* Checks the document in the message, and publishes its diagnostics. */
+static void publish(const char *message) {
+    server.to_publish = message;
+    check(message);
+    diag_engine_finish(server.engine);
+    server.to_publish = NULL;
+}
+
+/* Handles didOpen, didChange and didClose. */
 static void update_document(const char *message, bool is_open) {
     Document **link = find_document(message);
     if (*link) {
@@ -165,19 +224,33 @@ static void update_document(const char *message, bool is_open) {
         *document = (Document){server.documents, or_exit(strdup(message))};
         server.documents = document;
     }
+    if (!server.client_pulls)
+        publish(message);
+}
+
+/* Handles didSave. Includes are read from the disk, so saving one file can change the diagnostics
+ * of any open document. */
+static void refresh_documents(void) {
     if (!server.client_pulls) {
-        server.is_publish_wanted = true;
-        check(message);
-        diag_engine_finish(server.engine);
+        for (const Document *document = server.documents; document; document = document->next)
+            publish(document->message);
+    } else if (server.client_refreshes) {
+        char id[24];
+        (void)snprintf(id, sizeof id, "%lu", ++server.requests_sent);
+        send_body("{\"method\":\"workspace/diagnostic/refresh\"", id);
     }
 }
 
 /* ---- Requests ---- */
 
+/* Reads what the client can do, makes the engine, and puts the server's capabilities in the
+ * body. */
 static void initialize(const char *message) {
     const char *client = json_at(message, "params.capabilities");
     server.client_is_neovim = json_is(json_at(message, "params.clientInfo.name"), "Neovim");
     server.client_pulls = json_at(client, "textDocument.diagnostic") != NULL;
+    server.client_refreshes =
+        json_is(json_at(client, "workspace.diagnostics.refreshSupport"), "true");
     server.client_takes_versions =
         json_is(json_at(client, "workspace.workspaceEdit.documentChanges"), "true") ||
         json_at(client, "workspace.workspaceEdit.resourceOperations");
@@ -188,21 +261,25 @@ static void initialize(const char *message) {
                                    .lsp_notes_in_message = !json_is(related, "true")};
     server.engine = or_exit(diag_engine_new(&options));
     register_rules(server.engine);
-    diag_output_add_lsp(server.engine, (diag_writer){add_bytes, publish, NULL}, DIAG_UNIT_UTF16);
-    add("{\"capabilities\":{\"textDocumentSync\":1,\"codeActionProvider\":true");
+    diag_output_add_lsp(server.engine, (diag_writer){add_bytes, send_first_list, NULL},
+                        DIAG_UNIT_UTF16);
+    add("{\"capabilities\":{\"textDocumentSync\":{\"openClose\":true,\"change\":1,\"save\":true},"
+        "\"codeActionProvider\":true");
     add(server.client_pulls ? ",\"diagnosticProvider\":{\"interFileDependencies\":true,"
                               "\"workspaceDiagnostics\":false}}}"
                             : "}}");
 }
 
-/* False if the body is an error. */
+/* Answers textDocument/diagnostic. Returns false if the body is an error instead of a result. */
 static bool pull_diagnostics(const char *message) {
     const Document *document = *find_document(message);
-    const diag_source *source = check(document ? document->message : message);
+    const char *checked = document ? document->message : message;
+    const diag_source *source = check(checked);
     add("{\"kind\":\"full\",\"items\":");
     if (diag_lsp_diagnostics(server.engine, diag_source_name(source),
                              (diag_writer){.write = add_bytes})) {
         add("}");
+        stamp_version(checked);
         return true;
     }
     server.body_size = 0;
@@ -210,12 +287,18 @@ static bool pull_diagnostics(const char *message) {
     return false;
 }
 
-/* The client sends the diagnostics back with their actions inside, so nothing is checked again. */
+/* Answers textDocument/codeAction. The client sends the diagnostics back with their actions inside,
+ * so nothing is checked again. Actions for an older version of the document are left out: their
+ * edits would land in the wrong place, and VS Code applies them without checking the version. */
 static void list_actions(const char *message) {
+    const Document *document = *find_document(message);
     const char *comma = "";
     add("[");
     for (const char *diagnostic = json_first(json_at(message, "params.context.diagnostics"));
          diagnostic; diagnostic = json_next(diagnostic)) {
+        const char *version = json_at(diagnostic, "data.version");
+        if (document && (!version || strtol(version, NULL, 10) != version_in(document->message)))
+            continue;
         for (const char *action = json_first(json_at(diagnostic, "data.codeActions")); action;
              action = json_next(action), comma = ",") {
             add(comma);
@@ -225,35 +308,43 @@ static void list_actions(const char *message) {
     add("]");
 }
 
+/* Sends the response to a request. */
 static void answer(const char *message, const char *method, const char *id) {
-    const char *member = "{\"result\":";
-    if (!server.engine && json_is(method, "initialize")) {
+    const char *opening = "{\"result\":";
+    if (server.is_shut_down) {
+        opening = "{\"error\":";
+        add("{\"code\":-32600,\"message\":\"the server is shut down\"}");
+    } else if (!server.engine && json_is(method, "initialize")) {
         initialize(message);
     } else if (server.engine && json_is(method, "textDocument/diagnostic")) {
-        member = pull_diagnostics(message) ? member : "{\"error\":";
+        opening = pull_diagnostics(message) ? opening : "{\"error\":";
     } else if (server.engine && json_is(method, "textDocument/codeAction")) {
         list_actions(message);
     } else if (server.engine && json_is(method, "shutdown")) {
         server.is_shut_down = true;
         add("null");
     } else {
-        member = "{\"error\":";
+        opening = "{\"error\":";
         add(server.engine ? "{\"code\":-32601,\"message\":\"unknown method\"}"
                           : "{\"code\":-32002,\"message\":\"not initialized\"}");
     }
-    send_body(member, id);
+    send_body(opening, id);
 }
 
-/* False for "exit". */
+/* Handles one message, and returns false if it is "exit". Notifications count only between
+ * "initialize" and "shutdown". The client's responses have no method, and are ignored. */
 static bool handle(const char *message) {
     const char *method = json_at(message, "method");
     const char *id = json_at(message, "id");
+    bool is_running = server.engine && !server.is_shut_down;
     bool has_text =
         json_is(method, "textDocument/didOpen") || json_is(method, "textDocument/didChange");
     if (method && id)
         answer(message, method, id);
-    else if (server.engine && (has_text || json_is(method, "textDocument/didClose")))
+    else if (is_running && (has_text || json_is(method, "textDocument/didClose")))
         update_document(message, has_text);
+    else if (is_running && json_is(method, "textDocument/didSave"))
+        refresh_documents();
     return !json_is(method, "exit");
 }
 

@@ -1,4 +1,9 @@
-/* "Did you mean", and lists of what is allowed. */
+/* "Did you mean" suggestions, lists of allowed names, and "expected X, found Y" errors for parsers.
+ *
+ *     diag_report *report = diag_error(engine, loc, "unknown key '%s'", key);
+ *     diag_allowed(report, "keys", key, strlen(key), known_keys, key_count);
+ *
+ * The choice of guesses may improve between releases. */
 #ifndef DIAG_SUGGEST_H
 #define DIAG_SUGGEST_H
 
@@ -8,37 +13,54 @@
 extern "C" {
 #endif
 
-/* The index of the name that was probably meant, or DIAG_NONE. It sees through slips, case,
- * separators and word order, never offers `typed` itself, and picks the same name for any order
- * of the candidates. If `count` is at most 32, a word of three or more characters that starts
- * exactly one name picks that one. NULL names are skipped, as are names of over 128 code points.
- * It allocates nothing and cannot fail. */
+/* Returns the index of the name that was probably meant by `typed`, or DIAG_NONE if no name is
+ * close. It allows for typos and for differences in case, separators and word order. It never picks
+ * `typed` itself, and the order of `names` does not affect which name it picks. It allocates
+ * nothing and cannot fail.
+ *
+ * If `count` is at most 32, a word of three or more characters that is the start of exactly one
+ * name picks that name, as "ver" picks "verbose". NULL names are skipped, as are names of more than
+ * 128 code points. */
 DIAG_API size_t diag_closest(const char *typed, size_t typed_size, const char *const *names,
                              size_t count);
 
-/* The same for an array of structs: `first` is the address of the first one's name, and `stride`
- * the size of a struct, as in `&ops[0].name, op_count, sizeof ops[0]`. */
+/* Finds the closest name as diag_closest does, in an array of structs. `first` is the address of
+ * the first struct's name, and `stride` is the size of one struct:
+ *
+ *     diag_closest_in(typed, typed_size, &ops[0].name, op_count, sizeof ops[0])
+ */
 DIAG_API size_t diag_closest_in(const char *typed, size_t typed_size, const char *const *first,
                                 size_t count, size_t stride);
 
-/* Adds "did you mean" (not if `typed` is NULL) and "allowed <what>: ...", and copies what it needs.
+/* Adds a "did you mean" help and an "allowed <what>: ..." note to `report`. Pass a NULL `typed` for
+ * no help, or a NULL `what` for no list. It copies the text that it needs.
  *
- * The help has the closest name and at most two close rivals. Failing those it has related names,
- * as "n1" for "n". A note says how a name differs if it looks like `typed`. Where the primary span
- * holds `typed`, each guess is also a fix: DIAG_FIX_LIKELY, or DIAG_FIX_SKETCH if it has a rival,
- * is only related, or may well be another thing, as "max_size" for "min_size".
+ * The help shows the closest name, and at most two other names that are almost as close. If no name
+ * is close, it shows related names, such as "n1" for "n". If a suggested name looks the same as
+ * `typed`, for example because `typed` has a Cyrillic letter for a Latin one, a note says how they
+ * differ. If there are more than 12 names, the list shows the 12 nearest and counts the rest.
  *
- * Of more than 12 names it lists the 12 nearest and a count. With a NULL `what` there is no list.
- */
+ * If the text at the report's location is exactly `typed`, each guess is also added as a fix, which
+ * is normally DIAG_FIX_LIKELY. The fix is DIAG_FIX_SKETCH if there are several guesses, or if the
+ * guess is only related, is far off, or may well mean something else, as "max_size" does for
+ * "min_size".
+ *
+ * If the report is at a hidden location (see diag_source_hide), there is no guess, `typed` is not
+ * recorded, and a long list shows its first 12 names. If `report` is a note with no location, the
+ * location of its parent is checked instead. */
 DIAG_API void diag_allowed(diag_report *report, const char *what, const char *typed,
                            size_t typed_size, const char *const *names, size_t count);
+
+/* Adds the help and the note as diag_allowed does, for an array of structs. `first` and `stride`
+ * are as for diag_closest_in. */
 DIAG_API void diag_allowed_in(diag_report *report, const char *what, const char *typed,
                               size_t typed_size, const char *const *first, size_t count,
                               size_t stride);
 
-/* The streaming form of both, for a host that walks its scopes. It lives on the host's stack,
- * allocates nothing, and needs no clean-up. It cannot know how many names will come, so it takes
- * them for a long array, and completes no word. */
+/* Finds the closest name among names that are offered one at a time, for a program that walks its
+ * scopes. Declare one on the stack; it allocates nothing and needs no clean-up. It cannot know how
+ * many names will come, so it behaves as diag_closest does with more than 32 names: it never
+ * completes a word from its first letters. */
 typedef struct diag_suggester {
     union {
         void *pointer;
@@ -47,22 +69,28 @@ typedef struct diag_suggester {
     } opaque;
 } diag_suggester;
 
-/* Borrows `typed` and the names offered: they must stay valid and unchanged while the suggester
- * is used. */
+/* Starts a search for `typed`. The suggester borrows `typed` and the names that are offered, so
+ * they must stay valid and unchanged while it is used. */
 DIAG_API void diag_suggester_begin(diag_suggester *suggester, const char *typed, size_t typed_size);
 
-/* True if this name is the best so far, so that the host can remember its symbol. */
+/* Offers one name, which need not end in a NUL. Returns true if it is the best so far, so that the
+ * caller can remember the symbol that it belongs to. */
 DIAG_API bool diag_suggester_offer(diag_suggester *suggester, const char *name, size_t size);
 
-/* The best name as it was offered, or NULL. Sets `*size` if that is not NULL. */
+/* Returns the pointer that was offered for the best name, or NULL if no name is close. Sets `*size`
+ * unless `size` is NULL. */
 DIAG_API const char *diag_suggester_best(const diag_suggester *suggester, size_t *size);
 
-/* Adds what diag_allowed would for the names offered, in a long array. */
+/* Adds the help, the fixes and the list for the names offered, as diag_allowed does.
+ *
+ * At a hidden location (see diag_source_hide), a list of more than 12 names is replaced by their
+ * number. The suggester kept only the names nearest to `typed`, and listing those would hint at the
+ * secret. */
 DIAG_API void diag_suggester_report(const diag_suggester *suggester, diag_report *report,
                                     const char *what);
 
-/* What a parser would have accepted at the furthest place that it reached. The host zeroes it, and
- * may read `position`. It allocates nothing and needs no clean-up. */
+/* The tokens that a parser would have accepted at the furthest position that it reached. Zero it
+ * before use. You may read `position`. It allocates nothing and needs no clean-up. */
 typedef struct diag_wanted {
     size_t position; /* the furthest so far */
     size_t count;    /* of `names`; one more if others did not fit */
@@ -70,14 +98,18 @@ typedef struct diag_wanted {
     void *reserved[4];
 } diag_wanted;
 
-/* Call it where a token does not match. `position` is any number that grows as the parser goes on,
- * such as the token's index. `name` is borrowed, and shown as given: "','", "'while'", "an
- * expression". Always false, so that a parser can return it. */
+/* Records that the parser would have accepted `name` at `position`. Call it wherever a token does
+ * not match. `position` is any number that grows as the parser advances, such as the token's index.
+ * `name` is borrowed, and is shown as given, such as "','", "'while'" or "an expression". Always
+ * returns false, so that a parser can write `return diag_want(...);`. */
 DIAG_API bool diag_want(diag_wanted *wanted, size_t position, const char *name);
 
-/* Begins the error "expected ',', ')' or an operator, found 'x'", with "did you mean" for a quoted
- * word; or "unexpected 'x'" if nothing was wanted. `loc` and `found` are the token at the furthest
- * position; a NULL or empty `found` is the end of the input. The result is as diag_error's. */
+/* Begins an error such as "expected ',', ')' or an operator, found 'x'", or "unexpected 'x'" if
+ * nothing was wanted. It adds "did you mean" if `found` is close to a wanted name in quotes, such
+ * as "'while'". `loc` and `found` are the token at the furthest position, and a NULL or empty
+ * `found` means the end of the input. Use the result as you would that of diag_error.
+ *
+ * If `loc` is hidden (see diag_source_hide), `found` is shown as stars. */
 DIAG_API diag_report *diag_wanted_error(diag_engine *engine, const diag_wanted *wanted,
                                         diag_loc loc, const char *found, size_t size);
 

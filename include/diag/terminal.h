@@ -1,5 +1,7 @@
-/* Asks whether a stream is a terminal, and how wide. ISO C cannot, so this is not in the library:
- * it is inline code for POSIX and Windows that a host may choose to include. */
+/* Chooses a style that suits a terminal. ISO C cannot ask whether a stream is a terminal or how
+ * wide it is, so this header is not part of the library. It is inline code for POSIX and
+ * Windows, which your program includes if it wants to. Names that start with diag_detail_ are
+ * private. */
 #ifndef DIAG_TERMINAL_H
 #define DIAG_TERMINAL_H
 
@@ -8,8 +10,8 @@
 #include <string.h>
 
 #ifdef _WIN32
-/* Declared as <windows.h> declares them, so a host may include that too. It would define ERROR,
- * min, max and thousands more. */
+/* These declarations match those of <windows.h>, so your program may include that header too. It is
+ * not included here because it defines ERROR, min, max and thousands of other names. */
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -27,9 +29,12 @@ __declspec(dllimport) int __stdcall GetConsoleScreenBufferInfo(
 #include <unistd.h>
 #endif
 
+/* The user's choice of colour, as from an option such as --color=auto. */
 typedef enum diag_color { DIAG_COLOR_AUTO, DIAG_COLOR_ALWAYS, DIAG_COLOR_NEVER } diag_color;
 
-/* True if `stream` is stdout or stderr and a terminal that takes colours; then sets `*width`. */
+/* Returns true if `stream` is stdout or stderr on a terminal, and stores the terminal's width if
+ * that is known. On Windows it also turns on the console's escape sequences, and returns false
+ * if it cannot. */
 static inline bool diag_detail_probe(const FILE *stream, uint32_t *width) {
     if (stream != stdout && stream != stderr)
         return false;
@@ -54,20 +59,37 @@ static inline bool diag_detail_probe(const FILE *stream, uint32_t *width) {
 #endif
 }
 
+/* Returns the value of an environment variable, or "" if it is unset. */
 static inline const char *diag_detail_env(const char *name) {
     const char *value = getenv(name);
     return value ? value : "";
 }
 
+/* Returns true if the environment variable `name` has a value that means "on". */
 static inline bool diag_detail_forces_color(const char *name) {
     const char *value = diag_detail_env(name);
-    return *value != '\0' && strcmp(value, "0") != 0;
+    return *value != '\0' && strcmp(value, "0") != 0 && strcmp(value, "false") != 0;
 }
 
-/* The default style, with the colour, width and layout that suit `stream`. The layout is the latest
- * if `stream` is stdout or stderr on a terminal, and else the stable one. Colour is decided by the
- * first of: `choice`; a non-empty NO_COLOR (off); CLICOLOR_FORCE or FORCE_COLOR, unless empty or
- * "0" (on); TERM=dumb (off); whether it is on such a terminal. It cannot fail. */
+/* Returns true if TERM allows colour. A Windows console normally has no TERM. */
+static inline bool diag_detail_term_has_color(void) {
+    const char *term = diag_detail_env("TERM");
+#ifndef _WIN32
+    if (*term == '\0')
+        return false;
+#endif
+    return strcmp(term, "dumb") != 0;
+}
+
+/* Returns the default style, with the colour, width and layout that suit `stream`. The layout is
+ * the latest if `stream` is stdout or stderr on a terminal, and the stable one otherwise. This
+ * function cannot fail. The first of these rules that applies decides on colour:
+ *
+ *   1. `choice` is DIAG_COLOR_ALWAYS or DIAG_COLOR_NEVER.
+ *   2. NO_COLOR is not empty: colour is off.
+ *   3. CLICOLOR_FORCE or FORCE_COLOR is set, and is not empty, "0" or "false": colour is on.
+ *   4. TERM is "dumb", or (except on Windows) is unset or empty: colour is off.
+ *   5. Colour is on if `stream` is stdout or stderr on a terminal. */
 static inline diag_style diag_terminal_style(FILE *stream, diag_color choice) {
     diag_style style;
     memset(&style, 0, sizeof style);
@@ -80,7 +102,7 @@ static inline diag_style diag_terminal_style(FILE *stream, diag_color choice) {
     else if (diag_detail_forces_color("CLICOLOR_FORCE") || diag_detail_forces_color("FORCE_COLOR"))
         style.color = true;
     else
-        style.color = is_terminal && strcmp(diag_detail_env("TERM"), "dumb") != 0;
+        style.color = is_terminal && diag_detail_term_has_color();
     return style;
 }
 

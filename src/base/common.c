@@ -1,3 +1,4 @@
+/* The library's version, and the slice functions of common.h that are not inline. */
 #include "base/common.h"
 
 const char *diag_version(void) {
@@ -37,14 +38,14 @@ diag_slice diag_without_dot_slash(diag_slice path) {
     return path;
 }
 
-size_t diag_run_of(diag_slice text, const char *set) {
+size_t diag_count_leading(diag_slice text, const char *set) {
     size_t size = 0;
     while (size < text.size && diag_is_one_of(text.bytes[size], set))
         size++;
     return size;
 }
 
-size_t diag_run_without(diag_slice text, const char *set) {
+size_t diag_count_until(diag_slice text, const char *set) {
     size_t size = 0;
     while (size < text.size && !diag_is_one_of(text.bytes[size], set))
         size++;
@@ -58,7 +59,7 @@ bool diag_take_prefix(diag_slice *text, const char *prefix) {
 }
 
 diag_slice diag_take_until(diag_slice *text, const char *separators) {
-    diag_slice taken = {text->bytes, diag_run_without(*text, separators)};
+    diag_slice taken = {text->bytes, diag_count_until(*text, separators)};
     *text = diag_slice_from(*text, diag_min(taken.size + 1, text->size));
     return taken;
 }
@@ -70,5 +71,5 @@ diag_slice diag_trim_end(diag_slice text, const char *set) {
 }
 
 diag_slice diag_trim(diag_slice text) {
-    return diag_trim_end(diag_slice_from(text, diag_run_of(text, " \t")), " \t");
+    return diag_trim_end(diag_slice_from(text, diag_count_leading(text, " \t")), " \t");
 }

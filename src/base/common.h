@@ -1,4 +1,5 @@
-/* Small things that every layer uses. */
+/* Small helpers that every layer uses: arithmetic, ASCII character classes, and diag_slice, which
+ * is a string with a size. */
 #ifndef DIAG_BASE_COMMON_H
 #define DIAG_BASE_COMMON_H
 
@@ -9,15 +10,19 @@
 
 #define DIAG_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Keeps a function's large locals out of its caller's frame, where that caller recurses or is on
- * the way to the deepest calls. */
+/* Prevents inlining, to keep a function's large local variables out of its caller's stack frame.
+ * Use it where that caller is recursive, or goes on to make the library's deepest calls. */
 #ifdef __GNUC__
 #define DIAG_NOINLINE __attribute__((noinline))
 #else
 #define DIAG_NOINLINE
 #endif
 
-/* The body of a variadic function that hands `args` to its va_list form. */
+/* Runs `statement` with the variable arguments of the enclosing function in a va_list called
+ * `args`. `last` is that function's last named parameter:
+ *
+ *     DIAG_WITH_ARGS(format, diag_help_v(report, format, args));
+ */
 #define DIAG_WITH_ARGS(last, statement) \
     do {                                \
         va_list args;                   \
@@ -34,7 +39,7 @@ static inline size_t diag_max(size_t a, size_t b) {
     return a > b ? a : b;
 }
 
-/* For sorting: -1, 0 or 1. */
+/* Compares two numbers for sorting: returns -1 if `a` is less, 0 if they are equal, and else 1. */
 static inline int diag_order(uint64_t a, uint64_t b) {
     return (a > b) - (a < b);
 }
@@ -43,7 +48,7 @@ static inline uint32_t diag_clamp32(uint64_t value) {
     return value > UINT32_MAX ? UINT32_MAX : (uint32_t)value;
 }
 
-/* Bytes that someone else owns. `bytes` is never NULL. */
+/* A view of bytes that someone else owns. `bytes` is never NULL, and need not end in a NUL. */
 typedef struct diag_slice {
     const char *bytes;
     size_t size;
@@ -53,17 +58,20 @@ typedef struct diag_slice {
 #define DIAG_LITERAL(literal) \
     { "" literal, sizeof(literal) - 1 }
 
-/* For "%.*s". */
+/* Expands to the two printf arguments for "%.*s". At most 1 MiB of the slice is printed. */
 #define DIAG_SLICE_ARGS(slice) (int)diag_min((slice).size, 1 << 20), (slice).bytes
 
+/* Makes a slice. A NULL pointer gives an empty one. */
 static inline diag_slice diag_slice_of(const char *bytes, size_t size) {
     return bytes ? (diag_slice){bytes, size} : (diag_slice){"", 0};
 }
 
+/* Makes a slice of a C string. A NULL pointer gives an empty one. */
 static inline diag_slice diag_string(const char *string) {
     return diag_slice_of(string, string ? strlen(string) : 0);
 }
 
+/* Returns the slice without its first `offset` bytes. It must have at least that many. */
 static inline diag_slice diag_slice_from(diag_slice slice, size_t offset) {
     return (diag_slice){slice.bytes + offset, slice.size - offset};
 }
@@ -101,39 +109,55 @@ static inline bool diag_is_line_break(char c) {
     return c == '\n' || c == '\r';
 }
 
-/* Unlike strchr, it finds a NUL in no set. Sets are so small that a call would cost more. */
+/* Returns whether `c` is one of the characters of `set`. Unlike strchr, it never finds a NUL. The
+ * sets are so short that this loop is faster than a call. */
 static inline bool diag_is_one_of(char c, const char *set) {
     while (*set != '\0' && *set != c)
         set++;
     return *set != '\0';
 }
 
-/* The ending of a regular noun. */
+/* Returns the ending of a regular noun, as in: "%zu error%s", count, diag_plural(count). */
 static inline const char *diag_plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }
 
-/* What goes before an item of a list such as "a, b or c", where `last` is " or ". */
+/* Returns the text that goes before item `index` in a list of `count` items. If `last` is " or ",
+ * the list reads "a, b or c". */
 static inline const char *diag_list_separator(size_t index, size_t count, const char *last) {
     return index == 0 ? "" : index + 1 < count ? ", " : last;
 }
 
+/* Compares two slices byte by byte, as strcmp compares strings. */
 int diag_slice_compare(diag_slice a, diag_slice b);
-/* As strspn and strcspn: how many bytes at the start are in the set, or are not. */
-size_t diag_run_of(diag_slice text, const char *set);
-size_t diag_run_without(diag_slice text, const char *set);
-/* Takes `prefix` off `*text`, if that starts with it. */
+
+/* Returns how many bytes at the start of `text` are in `set`, as strspn does. */
+size_t diag_count_leading(diag_slice text, const char *set);
+
+/* Returns how many bytes come before the first one that is in `set`, as strcspn does. */
+size_t diag_count_until(diag_slice text, const char *set);
+
+/* If `*text` starts with `prefix`, removes the prefix from it and returns true. */
 bool diag_take_prefix(diag_slice *text, const char *prefix);
-/* Takes the text up to the first of `separators`, or to its end, and drops that separator. */
+
+/* Removes and returns the part of `*text` before the first of the `separators`, or all of it if
+ * there is no separator. The separator is removed too: "a,b" returns "a" and leaves "b". */
 diag_slice diag_take_until(diag_slice *text, const char *separators);
-/* Without the bytes at its end that are in the set. */
+
+/* Returns `text` without the bytes at its end that are in `set`. */
 diag_slice diag_trim_end(diag_slice text, const char *set);
-/* Without blanks at either end. */
+
+/* Returns `text` without the spaces and tabs at either end. */
 diag_slice diag_trim(diag_slice text);
-/* The offset of the first `part` in `text`, or DIAG_NONE. */
+
+/* Returns the offset of the first `part` in `text`, or DIAG_NONE. An empty part is found at 0. */
 size_t diag_slice_find(diag_slice text, diag_slice part);
-/* Whether `tail` is `path` or its last components. */
+
+/* Returns whether `tail` is the whole of `path` or its last components. For example, "src/a.c" ends
+ * with "a.c" and with "./a.c", but not with "c/a.c". */
 bool diag_path_ends_with(diag_slice path, diag_slice tail);
+
+/* Returns `path` without any leading "./". A "./" is kept if nothing or a "/" follows it. */
 diag_slice diag_without_dot_slash(diag_slice path);
 
 #endif

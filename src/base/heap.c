@@ -1,9 +1,11 @@
+/* The only file that calls an allocator. It also implements the growing array. */
 #include "base/heap.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
-/* Enough for steady work, and too little to starve a fixed buffer. */
+/* The most that a heap keeps in spare chunks. It is enough to build and emit typical reports
+ * without allocating, and too little to use up the buffer of a fixed allocator. */
 enum { MAX_SPARE_BYTES = 16 * 1024 };
 
 static void *resize_with_libc(void *context, void *block, size_t old_size, size_t new_size) {
@@ -21,7 +23,8 @@ diag_heap diag_heap_make(diag_allocator allocator) {
     return (diag_heap){.allocator = allocator};
 }
 
-/* Keeps errno, which a host may be about to give as the cause of the report it is building. */
+/* Calls the allocator and restores errno, because the caller may be about to pass errno to
+ * diag_cause_errno for the report that it is building. */
 static void *call_allocator(const diag_heap *heap, void *block, size_t old_size, size_t new_size) {
     int error = errno;
     void *resized = heap->allocator.resize(heap->allocator.context, block, old_size, new_size);
@@ -29,12 +32,13 @@ static void *call_allocator(const diag_heap *heap, void *block, size_t old_size,
     return resized;
 }
 
-/* The spares go before a large block is asked for: in a fixed buffer they may be in its way. */
+/* Before it asks for a large block, this frees the spare chunks. In a fixed buffer, they may be
+ * what splits the free space into parts that are too small. */
 void *diag_resize(diag_heap *heap, void *block, size_t old_size, size_t new_size) {
     if (new_size > DIAG_LARGEST_SPARE)
         diag_heap_trim(heap);
     bool had_failed = heap->failed;
-    heap->failed = true; /* and it stays so if the allocator throws */
+    heap->failed = true; /* set beforehand, in case the allocator throws an exception */
     void *resized =
         new_size <= PTRDIFF_MAX ? call_allocator(heap, block, old_size, new_size) : NULL;
     heap->failed = had_failed || !resized;

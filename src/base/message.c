@@ -1,3 +1,4 @@
+/* Formats a diag_message into a buffer. */
 #include "base/message.h"
 
 #include <errno.h>
@@ -16,9 +17,10 @@ size_t diag_message_print(diag_message message, char *buffer, size_t capacity) {
                         : diag_copy_what_fits(message.text, buffer, capacity);
 }
 
-/* Works on a copy of the arguments, since a message that does not fit is printed twice. The
- * format was checked at the public call; the attribute tells clang so, and comes after the call
- * above so that clang does not ask for a literal there. */
+/* Calls vsnprintf with a copy of the arguments, because a message that does not fit is formatted
+ * twice. The attribute tells clang that the format was already checked at the public call. It is
+ * only on this definition, after diag_message_print, or clang would demand a literal format
+ * there. */
 DIAG_PRINTF(1, 0)
 static size_t print_format(const char *format, va_list *args, char *buffer, size_t capacity) {
     int error = errno;

@@ -1,3 +1,4 @@
+/* Each item of a set of names is in both a hash table, for look-up, and an array, for the order. */
 #include "base/names.h"
 
 static bool has_name(const void *item, const void *name) {
@@ -16,7 +17,7 @@ void *diag_intern(diag_arena *arena, diag_names *names, diag_slice name, size_t 
     if (!item || !diag_arena_copy(arena, name, item) ||
         !diag_arena_push(arena, &names->items, &item, sizeof item))
         return NULL;
-    if (diag_arena_enter(arena, &names->table, diag_hash_slice(0, name), item))
+    if (diag_arena_table_add(arena, &names->table, diag_hash_slice(0, name), item))
         return item;
     names->items.count--;
     return NULL;

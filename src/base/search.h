@@ -1,10 +1,11 @@
-/* Binary search. It is inline so that the compiler can inline the predicate too. */
+/* Binary search. The functions are inline so that the compiler can inline the predicate too. */
 #ifndef DIAG_BASE_SEARCH_H
 #define DIAG_BASE_SEARCH_H
 
 #include "base/common.h"
 
-/* How many items `is_before` holds for. Those must all come before the others. */
+/* Returns the number of items for which `is_before(item, key)` is true. The array must be sorted so
+ * that all of those items come first. The result is thus also the index of the first other item. */
 static inline size_t diag_partition_point(const void *items, size_t count, size_t item_size,
                                           bool (*is_before)(const void *item, const void *key),
                                           const void *key) {
@@ -22,7 +23,8 @@ static inline bool diag_is_at_most(const void *item, const void *key) {
     return *(const uint32_t *)item <= *(const uint32_t *)key;
 }
 
-/* For items in the order of their first member, a uint32_t: how many are at most `key`. */
+/* Returns how many items have a first member that is at most `key`. That member must be a uint32_t,
+ * and the array must be sorted by it. For {2, 5, 5, 9} and the key 5, the result is 3. */
 static inline size_t diag_count_up_to(const void *items, size_t count, size_t item_size,
                                       uint32_t key) {
     return diag_partition_point(items, count, item_size, diag_is_at_most, &key);

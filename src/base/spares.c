@@ -1,3 +1,5 @@
+/* The lists of spare blocks. Under AddressSanitizer a spare is poisoned, so that reusing memory
+ * does not hide a use after free. */
 #include "base/spares.h"
 
 /* gcc defines this macro under AddressSanitizer, and clang has a feature to ask for. */
@@ -19,8 +21,9 @@
 _Static_assert(DIAG_SMALLEST_SPARE << (DIAG_SPARE_SIZES - 1) == DIAG_LARGEST_SPARE,
                "each size has a list");
 
-/* A size up to 64 has index 0, and each doubling adds one. That is the number of bits in `units`,
- * which the table gives for four bits at a time. */
+/* Returns the list for blocks of `size` bytes: 0 for up to 64 bytes, 1 for up to 128, and so on.
+ * That index is the number of significant bits in (size - 1) / 64. The table has that number for
+ * the values below 16. */
 static size_t spare_index(size_t size) {
     static const uint8_t bits[16] = {0, 1, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 4};
     size_t units = (size - (size > 0)) / DIAG_SMALLEST_SPARE;
@@ -49,7 +52,8 @@ void *diag_spares_take(diag_spares *spares, size_t size) {
     return block;
 }
 
-/* The link stays readable, or LeakSanitizer would not find the blocks behind it. */
+/* The pointer to the next spare is not poisoned, or LeakSanitizer could not follow it and would
+ * report the rest of the list as leaked. */
 void diag_spares_put(diag_spares *spares, void *block, size_t size) {
     void **first = &spares->first[spare_index(size)];
     size = diag_spare_size(size);

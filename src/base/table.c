@@ -1,3 +1,5 @@
+/* The table uses linear probing: an item is in the first empty slot at or after the one that its
+ * hash selects. The capacity is a power of two, and the table is at most half full. */
 #include "base/table.h"
 
 uint64_t diag_hash_slice(uint64_t hash, diag_slice text) {
@@ -10,9 +12,11 @@ uint64_t diag_hash_slice(uint64_t hash, diag_slice text) {
     word = 0;
     for (size_t i = 0; i < text.size; i++)
         word = word << 8 | (unsigned char)text.bytes[i];
+    /* The extra round spreads the last word over the whole hash. */
     return diag_hash_number(diag_hash_number(hash, word), 0);
 }
 
+/* Stores an item in a table that has room for it. */
 static void place_slot(diag_table *table, diag_slot slot) {
     size_t mask = table->capacity - 1;
     size_t at = (size_t)slot.hash & mask;
@@ -22,6 +26,7 @@ static void place_slot(diag_table *table, diag_slot slot) {
     table->count++;
 }
 
+/* Moves the items to a table of twice the capacity. Returns false if allocation fails. */
 static bool grow_table(diag_heap *heap, diag_table *table) {
     diag_table grown = {.capacity = diag_max(8, table->capacity * 2)};
     grown.slots = diag_alloc(heap, diag_array_bytes(grown.capacity, sizeof(diag_slot)));
@@ -42,7 +47,8 @@ bool diag_table_add(diag_heap *heap, diag_table *table, uint64_t hash, void *ite
     return true;
 }
 
-/* The rest of the run is placed again, so no tombstones build up. */
+/* A look-up stops at an empty slot, so emptying one could hide the items after it. This takes out
+ * every item from the removed one up to the next empty slot, and inserts the others again. */
 void diag_table_remove(diag_table *table, uint64_t hash, const void *item) {
     size_t mask = table->capacity - 1;
     size_t at = (size_t)hash & mask;

@@ -1,7 +1,12 @@
+/* Appending to a diag_text, and the writer for a FILE. A text always keeps one byte of its buffer
+ * free, so that diag_text_string can add a NUL. */
 #include "base/text.h"
 
 #include "base/message.h"
 
+/* Moves the text to a larger buffer with room for `more` bytes. The first buffer may be the
+ * caller's array, which is copied and not freed. Returns false if there is no heap or allocation
+ * fails. */
 static bool grow_text(diag_text *text, size_t more) {
     if (!text->heap)
         return false;
@@ -35,7 +40,6 @@ static void empty_into_drain(diag_text *text) {
     text->size = 0;
 }
 
-/* One byte always stays free, for the NUL. */
 void diag_text_append(diag_text *out, const char *bytes, size_t size) {
     if (!out || !bytes || size == 0)
         return;
@@ -54,7 +58,8 @@ void diag_text_append(diag_text *out, const char *bytes, size_t size) {
     out->size += size;
 }
 
-/* A text that cannot grow gives all of its buffer, and no more. False if it gains no room. */
+/* Tries to make room for `size` bytes by growing the text, or else by emptying it into its drain,
+ * which may still leave too little. Returns false if neither is possible. */
 static bool make_room(diag_text *out, size_t size) {
     if (grow_text(out, size))
         return true;
@@ -63,6 +68,8 @@ static bool make_room(diag_text *out, size_t size) {
     return out->drain.write != NULL;
 }
 
+/* Formats a message at the end of the text. If the message does not fit, this makes room and
+ * formats it again. What still does not fit is cut off. */
 static void put_message(diag_text *out, diag_message message) {
     size_t size = diag_message_print(message, out->bytes + out->size, out->capacity - out->size);
     if (size >= out->capacity - out->size && make_room(out, size))
@@ -99,7 +106,8 @@ void diag_put_many(diag_text *out, char c, size_t count) {
         diag_text_append(out, &c, 1);
 }
 
-/* Writes the digits that end at `end`. Two at a time take half as many divisions. */
+/* Writes `number` in decimal, backwards, so that its last digit is just before `end`. Taking two
+ * digits at a time from a table halves the number of divisions. */
 static inline void write_digits(char *end, uint64_t number) {
     static const char pairs[] = "00010203040506070809101112131415161718192021222324"
                                 "25262728293031323334353637383940414243444546474849"

@@ -1,3 +1,5 @@
+/* Reads reports: the functions of <diag/inspect.h>, and the helpers that outputs use to walk a
+ * tree. */
 #include "diag/reports.h"
 
 diag_slice diag_severity_word(diag_severity severity) {
@@ -28,16 +30,17 @@ bool diag_lists_group(diag_slice groups, diag_slice name) {
     return false;
 }
 
-static const diag_report *readable(const diag_report *report) {
+/* Replaces NULL by an inert report, so that every accessor has empty values to return. */
+static const diag_report *or_inert(const diag_report *report) {
     return report ? report : diag_inert_report(false);
 }
 
 diag_role diag_report_role(const diag_report *report) {
-    return readable(report)->role;
+    return or_inert(report)->role;
 }
 
 diag_severity diag_report_severity(const diag_report *report) {
-    return readable(report)->severity;
+    return or_inert(report)->severity;
 }
 
 bool diag_report_is_promoted(const diag_report *report) {
@@ -45,31 +48,31 @@ bool diag_report_is_promoted(const diag_report *report) {
 }
 
 const diag_rule *diag_report_rule(const diag_report *report) {
-    return readable(report)->rule;
+    return or_inert(report)->rule;
 }
 
 diag_loc diag_report_loc(const diag_report *report) {
-    return readable(report)->loc;
+    return or_inert(report)->loc;
 }
 
 const char *diag_report_message(const diag_report *report) {
-    return readable(report)->message.bytes;
+    return or_inert(report)->message.bytes;
 }
 
 size_t diag_report_message_size(const diag_report *report) {
-    return readable(report)->message.size;
+    return or_inert(report)->message.size;
 }
 
 size_t diag_report_omitted(const diag_report *report) {
-    const diag_origin *origin = readable(report)->loc.origin;
+    const diag_origin *origin = or_inert(report)->loc.origin;
     size_t steps = origin ? origin->step_count : 0;
     size_t macros = origin && origin->expansion ? origin->expansion->depth : 0;
-    return readable(report)->omitted_frames + (steps - diag_min(steps, DIAG_MAX_STEPS)) +
+    return or_inert(report)->omitted_frames + (steps - diag_min(steps, DIAG_MAX_STEPS)) +
            (macros - diag_min(macros, DIAG_MAX_STEPS));
 }
 
 const diag_report *diag_report_parent(const diag_report *node) {
-    return readable(node)->parent;
+    return or_inert(node)->parent;
 }
 
 const diag_report *diag_report_after(const diag_report *root, const diag_report *node) {
@@ -83,6 +86,8 @@ const diag_report *diag_report_next(const diag_report *root, const diag_report *
     return node && node->first_child ? node->first_child : diag_report_after(root, node);
 }
 
+/* The next node is a child of `node` or of one of its ancestors. So the depth goes up by one, and
+ * down by one for each step from `node` up to the parent of the next node. */
 const diag_report *diag_next_with_depth(const diag_report *root, const diag_report *node,
                                         size_t *depth) {
     const diag_report *next = diag_report_next(root, node);
@@ -94,12 +99,13 @@ const diag_report *diag_next_with_depth(const diag_report *root, const diag_repo
 }
 
 const diag_label_info *diag_report_label(const diag_report *report, size_t index) {
-    const diag_array *labels = &readable(report)->labels;
+    const diag_array *labels = &or_inert(report)->labels;
     return index < labels->count ? (const diag_label_info *)labels->items + index : NULL;
 }
 
+/* A fix's edits are sorted and checked when it is first read, which may drop the fix. */
 const diag_fix *diag_report_next_fix(const diag_report *report, const diag_fix *fix) {
-    diag_fix *next = fix ? fix->next : readable(report)->first_fix;
+    diag_fix *next = fix ? fix->next : or_inert(report)->first_fix;
     while (next && !next->settle(next))
         next = next->next;
     return next;
@@ -115,7 +121,8 @@ const diag_fix *diag_next_fix_in_tree(const diag_report *root, const diag_fix *f
     return NULL;
 }
 
-/* It looks at the first children only, or many notes with many fixes would take quadratic time. */
+/* Only the first children are searched, or a node with many notes and many fixes would take
+ * quadratic time. The limit leaves room for the notes of the longest chains of macros and steps. */
 bool diag_has_own_title(const diag_fix *fix) {
     const diag_report *child = fix->report->first_child;
     for (size_t i = 0; child && i < 4 * (size_t)DIAG_MAX_STEPS; i++, child = child->next_sibling)

@@ -1,11 +1,13 @@
-/* The public ways to add labels, notes, help and the like to a report. */
+/* The public functions that add a label, a note, a help message or an errno value to a report. */
 #include "diag/reports.h"
 
+/* Does the work of the three forms of diag_label. If allocation fails, the label is left out. */
 static void add_label(diag_report *report, diag_loc loc, diag_message message) {
-    diag_arena *arena = diag_arena_of(report);
+    diag_arena *arena = diag_arena_if_open(report);
     diag_slice text;
     if (arena && diag_arena_print(arena, message, &text))
-        diag_arena_push(arena, &report->labels, &(diag_label_info){loc, text.bytes, text.size},
+        diag_arena_push(arena, &report->labels,
+                        &(diag_label_info){diag_loc_to_store(report, loc), text.bytes, text.size},
                         sizeof(diag_label_info));
 }
 

@@ -1,7 +1,11 @@
+/* Builds the tree of a report: makes its root, adds nodes and text, and merges other reports into
+ * it as causes. */
 #include "diag/reports.h"
 
 #include <inttypes.h>
 
+/* The two constant inert reports, indexed by began_as_error. The first also supplies the initial
+ * value of each new tree and node. */
 static const diag_tree inert_trees[2] = {
     {.root = {.tree = (diag_tree *)&inert_trees[0], .message = {"", 0}}},
     {.began_as_error = true, .root = {.tree = (diag_tree *)&inert_trees[1], .message = {"", 0}}},
@@ -11,7 +15,8 @@ diag_report *diag_inert_report(bool is_error) {
     return (diag_report *)&inert_trees[is_error].root; /* nothing writes to an inert report */
 }
 
-/* Union-find: a node in a deep chain of causes still finds its tree in about one step. */
+/* Follows `merged_into` to its end. On the way, it points each tree at the one two steps further,
+ * as union-find does, so a node in a deep chain of causes soon finds its tree in about one step. */
 diag_tree *diag_tree_of(const diag_report *node) {
     diag_tree *tree = node ? node->tree : NULL;
     while (tree && tree->merged_into) {
@@ -22,18 +27,25 @@ diag_tree *diag_tree_of(const diag_report *node) {
     return tree;
 }
 
-diag_arena *diag_arena_of(const diag_report *node) {
+diag_arena *diag_arena_if_open(const diag_report *node) {
     diag_tree *tree = diag_tree_of(node);
     return tree && tree->state == DIAG_TREE_OPEN ? &tree->arena : NULL;
+}
+
+diag_loc diag_loc_to_store(const diag_report *node, diag_loc loc) {
+    diag_tree *tree = diag_tree_of(node);
+    return tree->detached ? tree->detached->import_loc(tree, loc) : loc;
 }
 
 bool diag_is_live(const diag_report *report) {
     return report && report->tree->state != DIAG_TREE_INERT;
 }
 
+/* Returns a new node in the tree of `parent`, which the caller must still link into the list of
+ * children. Returns NULL if the parent is not open or allocation fails. */
 static diag_report *make_node(diag_report *parent, diag_role role, diag_loc loc,
                               diag_message message) {
-    diag_arena *arena = diag_arena_of(parent);
+    diag_arena *arena = diag_arena_if_open(parent);
     diag_slice text;
     if (!arena || !diag_arena_print(arena, message, &text))
         return NULL;
@@ -43,32 +55,36 @@ static diag_report *make_node(diag_report *parent, diag_role role, diag_loc loc,
     *node = inert_trees[0].root;
     node->tree = parent->tree;
     node->parent = parent;
-    node->loc = loc;
+    node->loc = diag_loc_to_store(parent, loc);
     node->message = text;
     node->role = role;
     node->severity = role == DIAG_ROLE_HELP ? DIAG_HELP : DIAG_NOTE;
     return node;
 }
 
-/* The link to the node's context frames, which follow its other children. */
-static diag_report **context_link(diag_report *node) {
+/* Returns the address of the pointer to the node's first context frame. The frames are its last
+ * children, so this is also where any other new child is inserted. */
+static diag_report **link_to_frames(diag_report *node) {
     return node->last_added ? &node->last_added->next_sibling : &node->first_child;
 }
 
 const diag_report *diag_first_frame(const diag_report *root) {
-    return *context_link((diag_report *)root);
+    return *link_to_frames((diag_report *)root);
 }
 
+/* Inserts `child` just before the context frames. A frame thus becomes the first of the frames, and
+ * any other node becomes the last of the other children. */
 static void link_child(diag_report *parent, diag_report *child) {
-    child->next_sibling = *context_link(parent);
-    *context_link(parent) = child;
+    child->next_sibling = *link_to_frames(parent);
+    *link_to_frames(parent) = child;
     if (child->role != DIAG_ROLE_CONTEXT)
         parent->last_added = child;
 }
 
-/* The message moves when it outgrows its room, and then gets as much room again. */
+/* A message that outgrows its block moves to a new one, with as many free bytes as the message then
+ * has. Many calls therefore take linear time in total. */
 void diag_append(diag_report *report, const char *text, size_t size) {
-    diag_arena *arena = text ? diag_arena_of(report) : NULL;
+    diag_arena *arena = text ? diag_arena_if_open(report) : NULL;
     if (!arena || report->is_cut)
         return;
     diag_slice old = report->message;
@@ -88,17 +104,17 @@ void diag_append(diag_report *report, const char *text, size_t size) {
     report->message_room -= size;
 }
 
-void diag_append_format(diag_report *node, const char *format, ...) {
-    diag_arena *arena = diag_arena_of(node);
+void diag_append_printf(diag_report *report, const char *format, ...) {
+    diag_arena *arena = diag_arena_if_open(report);
     diag_slice text = {"", 0};
     if (arena)
-        DIAG_WITH_ARGS(format, node->is_cut |=
+        DIAG_WITH_ARGS(format, report->is_cut |=
                                !diag_arena_print(arena, diag_formatted(format, &args), &text));
-    diag_append(node, text.bytes, text.size);
+    diag_append(report, text.bytes, text.size);
 }
 
 void diag_add_value(diag_report *node, const char *name, diag_value_kind kind, diag_slice text) {
-    diag_arena *arena = diag_arena_of(node);
+    diag_arena *arena = diag_arena_if_open(node);
     diag_value *value = arena ? diag_arena_alloc(arena, sizeof *value) : NULL;
     if (!value || !diag_arena_copy(arena, text, &text))
         return;
@@ -111,12 +127,12 @@ void diag_add_value(diag_report *node, const char *name, diag_value_kind kind, d
 
 /* ---- The notes that say how a location was reached ---- */
 
-/* The chain is linked from the innermost macro outwards, so each note is put in front. */
+/* Adds "expanded from macro 'NAME'" for each macro that the node's location came from. The notes
+ * must go from the outermost macro to the innermost, but the chain is linked the other way, so each
+ * note is inserted in front of those made before it. */
 static void add_macro_notes(diag_report *node, const diag_expansion *innermost) {
     for (const diag_expansion *macro = innermost, *next; macro; macro = next) {
-        bool is_at_gap =
-            macro->outer_half && innermost->depth - macro->depth + 1 == DIAG_MAX_STEPS / 2;
-        next = is_at_gap ? macro->outer_half : macro->outer;
+        next = diag_next_shown(innermost, macro);
         diag_report *note = make_node(node, DIAG_ROLE_VIA, macro->spelling,
                                       diag_plain_message(diag_string("expanded from macro '")));
         if (!note)
@@ -131,6 +147,8 @@ static void add_macro_notes(diag_report *node, const diag_expansion *innermost) 
     }
 }
 
+/* Adds a note, such as "called from", for each step of the node's location. If there are more than
+ * DIAG_MAX_STEPS steps, the last note is for the last step, and counts those that are skipped. */
 static void add_step_notes(diag_report *node, const diag_origin *origin) {
     size_t kept = diag_min(origin->step_count, DIAG_MAX_STEPS);
     const diag_step *step = origin->steps;
@@ -145,7 +163,7 @@ static void add_step_notes(diag_report *node, const diag_origin *origin) {
     }
 }
 
-/* `node` has no children yet. */
+/* Adds the notes for the macros and steps of the node's location. The node has no children yet. */
 static inline void add_origin_notes(diag_report *node) {
     const diag_origin *origin = node->loc.origin;
     if (origin && origin->expansion)
@@ -154,7 +172,9 @@ static inline void add_origin_notes(diag_report *node) {
         add_step_notes(node, origin);
 }
 
-/* "included from a.h:1, from main.c:2". Of a long chain it names the two ends. */
+/* Adds the note "included from a.h:1, from main.c:2" if the report is in an included source. A
+ * chain of more than nine includes is shortened to four at each end and ", through N more
+ * includes". */
 static void add_include_note(diag_report *root) {
     enum { NAMED_AT_EACH_END = 4 };
     const diag_source *source = diag_source_of(root->loc);
@@ -167,11 +187,11 @@ static void add_include_note(diag_report *root) {
     for (size_t i = 0; i < depth; i++, source = diag_source_of(source->includer)) {
         if (i < NAMED_AT_EACH_END || i >= NAMED_AT_EACH_END + left_out) {
             diag_position at = diag_loc_start(source->includer, DIAG_UNIT_BYTE);
-            diag_append_format(note, "%s%s", i > 0 ? ", from " : "", at.file);
+            diag_append_printf(note, "%s%s", i > 0 ? ", from " : "", at.file);
             if (at.line > 0)
-                diag_append_format(note, ":%" PRIu32, at.line);
+                diag_append_printf(note, ":%" PRIu32, at.line);
         } else if (i == NAMED_AT_EACH_END) {
-            diag_append_format(note, ", through %zu more includes", left_out);
+            diag_append_printf(note, ", through %zu more includes", left_out);
         }
     }
 }
@@ -230,16 +250,20 @@ static size_t count_siblings(const diag_report *node) {
     return count;
 }
 
-/* A cause need not repeat the outer frames that its report shows anyway. */
+/* Removes the outer context frames of `cause` that `root` has too, so that they are not shown
+ * twice. Both lists go from the innermost frame outwards, so this removes their longest common
+ * tail. */
 static void drop_shared_context(diag_report *cause, diag_report *root) {
-    diag_report **link = context_link(cause);
-    const diag_report *other = *context_link(root);
+    diag_report **link = link_to_frames(cause);
+    const diag_report *other = *link_to_frames(root);
     size_t count = count_siblings(*link);
     size_t other_count = count_siblings(other);
+    /* Skip the extra inner frames of the longer list, so that the two lists end together. */
     for (; count > other_count; count--)
         link = &(*link)->next_sibling;
     for (; other_count > count; other_count--)
         other = other->next_sibling;
+    /* Cut the list after the last frame that differs. */
     for (diag_report *frame = *link; frame;
          frame = frame->next_sibling, other = other->next_sibling)
         if (!diag_slice_equals(frame->message, other->message) ||
@@ -248,8 +272,12 @@ static void drop_shared_context(diag_report *cause, diag_report *root) {
     *link = NULL;
 }
 
-void diag_attach_cause(diag_report *parent, diag_tree *cause) {
+void diag_merge_cause(diag_report *parent, diag_tree *cause) {
     diag_tree *tree = diag_tree_of(parent);
+    if (tree->detached)
+        cause = tree->detached->import_cause(tree, cause);
+    if (!cause)
+        return;
     drop_shared_context(&cause->root, &tree->root);
     diag_arena_adopt(&tree->arena, &cause->arena);
     cause->merged_into = tree;

@@ -1,10 +1,12 @@
-/* Hosts allocate these structs, so their sizes never change: a new field takes its room from
- * `reserved`. */
+/* Checks at compile time that the public structs keep their sizes. Programs allocate these structs
+ * themselves, so a change of size would break a program that was built against an older header. A
+ * new field must take its room from the struct's `reserved` array. */
 #include <diag/diag.h>
 
-/* The sums below do not describe machines with short enums or unusual pointers. */
+/* The sizes below do not describe machines with short enums or unusual pointers. */
 #define USUAL_DATA_MODEL \
     (sizeof(diag_unit) == 4 && sizeof(void *) >= 4 && sizeof(size_t) == sizeof(void *))
+/* Asserts that `type` is as large as this many pointers and this many more bytes. */
 #define PIN_SIZE(type, pointers, bytes)                                                        \
     _Static_assert(!USUAL_DATA_MODEL || sizeof(type) == (pointers) * sizeof(void *) + (bytes), \
                    "the size of " #type " has changed")

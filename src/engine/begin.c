@@ -1,4 +1,6 @@
-/* Beginning a report: the policy decides before anything is formatted. */
+/* Begins reports: diag_error, diag_warning and their relatives. The policy is asked first, so a
+ * warning that is switched off formats and allocates nothing. The caller then gets an inert report,
+ * which accepts every call and ignores it. */
 #include "engine/engine.h"
 
 diag_tree *diag_open_tree(diag_engine *engine, diag_severity severity, const diag_rule *rule,
@@ -14,19 +16,20 @@ diag_tree *diag_open_tree(diag_engine *engine, diag_severity severity, const dia
     return tree;
 }
 
-/* With no memory the error is written at once, and the result is NULL. */
+/* Opens an error. An error must never be lost, so if allocation fails, a short form of it is
+ * counted and written at once, and the result is NULL. */
 static inline diag_tree *open_error(diag_engine *engine, const diag_rule *rule, diag_loc loc,
                                     diag_message message) {
     diag_tree *tree = diag_open_tree(engine, DIAG_ERROR, rule, loc, message);
     if (tree)
         return tree;
-    if (!message.args && message.text.size == 0) /* its text was to be appended */
+    if (!message.args && message.text.size == 0) /* the caller meant to append the text */
         message.text = diag_string("out of memory: this error's text is lost");
     diag_write_now(diag_open_emergency(engine, DIAG_ERROR, rule, loc, message));
     return NULL;
 }
 
-static void note_promotion(diag_tree *tree, diag_severity from, const diag_verdict *verdict) {
+void diag_note_promotion(diag_tree *tree, diag_severity from, const diag_verdict *verdict) {
     diag_slice name = verdict->promoted_as;
     tree->is_promoted = true;
     diag_note(&tree->root, diag_nowhere(), "-Werror%s%.*s%s makes this %s an error",
@@ -34,7 +37,8 @@ static void note_promotion(diag_tree *tree, diag_severity from, const diag_verdi
               verdict->is_by_pragma ? ", from a pragma," : "", diag_severity_name(from));
 }
 
-/* No option changes an error, so a host that reports only errors links none of the policy. */
+/* Begins an error, or returns an inert one. This is separate from begin_report because no option
+ * affects an error, so a program that reports only errors need not link the policy. */
 static diag_report *begin_error(diag_engine *engine, const diag_rule *rule, diag_loc loc,
                                 diag_message message) {
     if (!engine)
@@ -46,6 +50,8 @@ static diag_report *begin_error(diag_engine *engine, const diag_rule *rule, diag
     return &tree->root;
 }
 
+/* Begins a report of any severity, or of its rule's severity if `severity` is 0. Returns an inert
+ * report if the policy hides it, if the engine is NULL, or if allocation fails. */
 static diag_report *begin_report(diag_engine *engine, diag_severity severity, const diag_rule *rule,
                                  diag_loc loc, diag_message message) {
     severity = diag_severity_of(severity, rule);
@@ -61,7 +67,7 @@ static diag_report *begin_report(diag_engine *engine, diag_severity severity, co
     if (!tree)
         return &engine->inert[false].root;
     if (verdict.is_promoted)
-        note_promotion(tree, severity, &verdict);
+        diag_note_promotion(tree, severity, &verdict);
     return &tree->root;
 }
 

@@ -1,7 +1,10 @@
-/* Captures. Their reports are linked, so to hold one or to hand all on needs no memory. */
+/* Captures, which hold emitted reports until the program commits or drops them.
+ *
+ * The running captures form a stack: `run.capture` is the innermost, and each points to its
+ * `outer`. The reports in a running capture are included in `run.counts`, and those in a stopped
+ * capture are not. A capture links its reports through `next_captured`, so holding or committing
+ * them never allocates and cannot fail. */
 #include "engine/engine.h"
-
-#include <stdlib.h>
 
 diag_capture *diag_capture_begin(diag_engine *engine) {
     diag_capture *capture = engine ? diag_alloc(&engine->heap, sizeof *capture) : NULL;
@@ -11,7 +14,7 @@ diag_capture *diag_capture_begin(diag_engine *engine) {
     capture->outer = engine->run.capture;
     capture->is_running = true;
     capture->last_older_source = engine->run.sources.last;
-    capture->text.heap = capture->scratch.heap = &engine->heap;
+    capture->text.heap = capture->scratch.heap = capture->fix_cache.heap = &engine->heap;
     diag_list_append(&engine->run.captures, &capture->link);
     engine->run.capture = capture;
     return capture;
@@ -24,7 +27,9 @@ size_t diag_capture_count(const diag_capture *capture) {
     return count;
 }
 
-/* The index is filled as far as it is asked for. With no memory the rest is found by walking. */
+/* The reports are a linked list, so `capture->index` caches the first few as an array, which grows
+ * up to the highest index asked for. If the array cannot grow, the walk along the list still finds
+ * the report. */
 const diag_report *diag_capture_at(const diag_capture *capture, size_t index) {
     if (index >= diag_capture_count(capture))
         return NULL;
@@ -34,51 +39,21 @@ const diag_report *diag_capture_at(const diag_capture *capture, size_t index) {
         return &trees[index]->root;
     diag_tree *tree = known->count > 0 ? trees[known->count - 1]->next_captured : capture->first;
     for (size_t at = known->count;; at++, tree = tree->next_captured) {
-        if (at == known->count)
+        if (at == known->count) /* no earlier push has failed */
             diag_array_push(&capture->engine->heap, known, &tree, sizeof(diag_tree *));
         if (at == index)
             return &tree->root;
     }
 }
 
-typedef struct numbered_tree {
-    diag_tree *tree;
-    size_t number; /* its place before sorting, since qsort is not stable */
-} numbered_tree;
-
-static int compare_numbered_trees(const void *left, const void *right) {
-    const numbered_tree *a = left;
-    const numbered_tree *b = right;
-    int order = diag_reading_order(a->tree->root.loc, b->tree->root.loc);
-    return order != 0 ? order : diag_order(a->number, b->number);
-}
-
-void diag_capture_sort(diag_capture *capture) {
-    if (diag_capture_count(capture) < 2)
-        return;
-    diag_arena mark = capture->scratch;
-    numbered_tree *all =
-        diag_arena_array(&capture->scratch, diag_capture_count(capture), sizeof *all);
-    if (!all)
-        return;
-    size_t count = 0;
-    DIAG_EACH_CAPTURED (tree, capture) {
-        all[count] = (numbered_tree){tree, count};
-        count++;
-    }
-    qsort(all, count, sizeof *all, compare_numbered_trees);
-    for (size_t i = 0; i < count; i++)
-        all[i].tree->next_captured = i + 1 < count ? all[i + 1].tree : NULL;
-    capture->first = all[0].tree;
-    capture->last = all[count - 1].tree;
-    capture->index.count = 0;
-    diag_arena_rewind(&capture->scratch, mark);
-}
-
+/* Empties the capture without touching the reports, which the caller has moved elsewhere. */
 static void forget_reports(diag_capture *capture) {
+    capture->had_reports |= capture->first != NULL;
     capture->first = capture->last = NULL;
+    capture->was_emptied = true;
     memset(capture->counts, 0, sizeof capture->counts);
     diag_array_free(&capture->engine->heap, &capture->index, sizeof(diag_tree *));
+    diag_forget_fix_choices(capture);
 }
 
 void diag_capture_release(diag_capture *capture, diag_list *reports) {
@@ -87,7 +62,7 @@ void diag_capture_release(diag_capture *capture, diag_list *reports) {
         tree->is_captured = false;
         if (tree->state == DIAG_TREE_HELD)
             diag_list_append(reports, &tree->link);
-        else
+        else /* a fatal report has already sent it to the outputs */
             diag_free_if_unused(tree);
     }
     forget_reports(capture);
@@ -100,7 +75,9 @@ void diag_capture_lend(diag_capture *capture, diag_list *reports) {
     capture->has_written = true;
 }
 
-/* Takes one step however many reports there are, so nested captures cost no more than one. */
+/* Appends all the reports of the stopped capture `from` to the innermost running capture, where
+ * they count again. It splices the list in constant time, so deeply nested captures cost no more
+ * than one. */
 static void move_to_running_capture(diag_capture *from) {
     diag_capture *into = from->engine->run.capture;
     if (!from->first)
@@ -115,6 +92,8 @@ static void move_to_running_capture(diag_capture *from) {
     forget_reports(from);
 }
 
+/* Pops the innermost running capture off the stack and returns it. Its reports leave
+ * `run->counts`. */
 static diag_capture *stop_innermost(diag_run *run) {
     diag_capture *capture = run->capture;
     run->capture = capture->outer;
@@ -128,12 +107,13 @@ void diag_capture_stop(diag_capture *capture) {
     if (!capture || !capture->is_running)
         return;
     diag_run *run = &capture->engine->run;
-    while (run->capture != capture)
+    while (run->capture != capture) /* commit the inner captures that are still running */
         move_to_running_capture(stop_innermost(run));
     stop_innermost(run);
+    /* These reports may never be committed, so they must not hide later reports with their keys. */
     if (capture->has_keys)
         DIAG_EACH_CAPTURED (tree, capture)
-            diag_return_key(tree);
+            diag_release_once_key(tree);
 }
 
 diag_capture *diag_stop_captures(diag_engine *engine) {
@@ -166,7 +146,8 @@ void diag_capture_drop(diag_capture *capture) {
     diag_release(&engine->heap, capture, sizeof *capture);
 }
 
-/* The empty capture outlives the handlers, so a host may still drop it if one jumps out. */
+/* The emptied capture is freed only after the handlers have returned. So if a handler calls
+ * longjmp, the program can still drop the capture. */
 void diag_capture_as_causes(diag_capture *capture, diag_report *report) {
     if (!capture)
         return;
@@ -174,7 +155,7 @@ void diag_capture_as_causes(diag_capture *capture, diag_report *report) {
     diag_list rest = {0};
     for (diag_tree *tree; (tree = diag_list_take(&reports)) != NULL;) {
         if (tree->root.severity == DIAG_ERROR && diag_can_take_cause(report, tree))
-            diag_attach_cause(report, tree);
+            diag_merge_cause(report, tree);
         else
             diag_list_append(&rest, &tree->link);
     }
@@ -182,12 +163,15 @@ void diag_capture_as_causes(diag_capture *capture, diag_report *report) {
     diag_capture_drop(capture);
 }
 
-/* Into an outer capture all the reports move in one step, unless they must take their keys again or
- * were written already. What is left goes one by one. */
+/* If there is an outer capture, the reports are spliced into it in constant time. That is not
+ * possible if they have to claim their diag_once keys again, or if a fatal report has already
+ * written some of them. Whatever is not spliced is emitted one by one by diag_capture_as_causes,
+ * which also frees the capture. */
 void diag_capture_commit(diag_capture *capture) {
     if (!capture)
         return;
     diag_run *run = &capture->engine->run;
+    /* A running capture still has its keys, so it and those inside it can always be spliced. */
     while (capture->is_running && capture->outer)
         move_to_running_capture(stop_innermost(run));
     diag_capture_stop(capture);

@@ -1,16 +1,22 @@
-/* Context frames. Their text is copied into the engine, so one that a longjmp skipped points to
- * no dead stack. */
+/* Context frames, such as "while running pass 'cse'". The engine keeps a stack of them, and each
+ * report gets a note for every frame that is on the stack when the report is begun.
+ *
+ * A frame's text is copied into the engine. So a frame that a longjmp has skipped does not point
+ * into a stack frame that no longer exists. */
 #include "engine/engine.h"
 
 typedef struct context_frame {
     diag_loc loc;
-    size_t start, size; /* in the engine's frame_text */
+    size_t start, size; /* the frame's part of `engine->frame_text` */
 } context_frame;
 
 static diag_slice frame_text(const diag_engine *engine, const context_frame *frame) {
     return (diag_slice){diag_text_slice(&engine->frame_text).bytes + frame->start, frame->size};
 }
 
+/* Pushes a frame with the text "ACTION 'NAME'", or only ACTION if `name` is NULL. Returns the
+ * number of frames below it, which is the mark for diag_context_leave. If allocation fails, no
+ * frame is pushed, and the mark is still valid. */
 static size_t enter_frame(diag_engine *engine, diag_loc loc, diag_slice action, const char *name,
                           size_t name_size) {
     size_t mark = engine->frames.count;
@@ -45,7 +51,9 @@ void diag_context_leave(diag_engine *engine, size_t mark) {
     engine->frames.count = mark;
 }
 
-/* Of too many it keeps the outermost half and the innermost half. Each is put in front. */
+/* If there are more than DIAG_MAX_STEPS frames, those in the middle are skipped, and the last frame
+ * of the outer half records the size of that gap. diag_add_context puts each frame in front of the
+ * earlier ones, so the report lists the innermost first. */
 void diag_add_frames(const diag_engine *engine, diag_report *root) {
     const context_frame *frames = engine->frames.items;
     root->omitted_frames = engine->frames.count - diag_min(engine->frames.count, DIAG_MAX_STEPS);

@@ -1,4 +1,10 @@
-/* Pending reports: they are counted, and then written to one output after another. */
+/* The output loop. It takes each pending report through two queues:
+ *
+ *   run.backlog --admit_next--> run.outgoing --write_next, once for each output--> run.done
+ *
+ * admit_next counts a report, and withholds it if it is a duplicate or is past the error limit.
+ * write_next passes it to one output. The loop keeps all of its progress in the engine, so an
+ * output may emit more reports, or leave by longjmp. */
 #include "engine/engine.h"
 
 void diag_free_if_unused(diag_tree *tree) {
@@ -16,6 +22,8 @@ void diag_mark_done(diag_tree *tree, diag_list *from) {
     diag_free_if_unused(tree);
 }
 
+/* Moves a report from the list `from` to the end of `run.outgoing`. Unless the report is withheld,
+ * it counts as shown from now on. */
 static void make_outgoing(diag_tree *tree, diag_list *from) {
     diag_engine *engine = tree->engine;
     diag_list_remove(from, &tree->link);
@@ -27,6 +35,8 @@ static void make_outgoing(diag_tree *tree, diag_list *from) {
 
 /* ---- Emergency reports ---- */
 
+/* Copies an emergency report, redirects the copy's internal pointers to the copy itself, and
+ * returns its tree. */
 static diag_tree *copy_emergency(diag_emergency_report *copy,
                                  const diag_emergency_report *original) {
     *copy = *original;
@@ -55,6 +65,7 @@ DIAG_NOINLINE diag_tree *diag_open_emergency(diag_engine *engine, diag_severity 
             return tree;
         }
     }
+    /* Every slot is in use, so the report cannot wait for the outputs. */
     int error = errno;
     engine->run.counts[severity]++;
     engine->run.shown[severity]++;
@@ -63,7 +74,8 @@ DIAG_NOINLINE diag_tree *diag_open_emergency(diag_engine *engine, diag_severity 
     return NULL;
 }
 
-/* The output reads a copy, so that a handler that jumps out does not keep one of the few slots. */
+/* Writes an emergency report. The output gets a copy on the stack, so the slot needs no reader
+ * count. Otherwise a handler that leaves by longjmp would keep one of the few slots in use. */
 static DIAG_NOINLINE void write_emergency(diag_plugin *output, const diag_tree *tree) {
     diag_emergency_report copy;
     diag_output_write(output, &copy_emergency(&copy, (const diag_emergency_report *)tree)->root);
@@ -71,7 +83,9 @@ static DIAG_NOINLINE void write_emergency(diag_plugin *output, const diag_tree *
 
 /* ---- Counting ---- */
 
-/* False for a duplicate. A fatal report was counted when the host gave it. */
+/* Adds the report to `run.counts`, and returns true. Returns false without counting if the report
+ * is a duplicate. A fatal report is never a duplicate, and diag_emit_fatal has counted it
+ * already. */
 static bool count_report(diag_tree *tree) {
     diag_engine *engine = tree->engine;
     diag_severity severity = tree->root.severity;
@@ -88,6 +102,7 @@ static bool is_at_limit(const diag_engine *engine) {
     return limit > 0 && engine->run.shown[DIAG_ERROR] >= limit;
 }
 
+/* Queues the notice "stopping at the limit of N errors" behind the error that reached the limit. */
 static DIAG_NOINLINE void announce_limit(diag_engine *engine) {
     char line[80];
     size_t limit = engine->options.max_errors;
@@ -99,8 +114,9 @@ static DIAG_NOINLINE void announce_limit(diag_engine *engine) {
         make_outgoing(notice, &engine->run.open);
 }
 
-/* Decides whether the first report of the backlog is shown. Warnings stop at the error limit too:
- * a serial run would have ended there, and forks must give the same output. */
+/* Counts the first report of the backlog, decides whether it is shown, and makes it outgoing.
+ * Warnings are withheld after the error limit too, because a serial program would have stopped
+ * there, and one that uses forks must give the same output. */
 static void admit_next(diag_engine *engine) {
     diag_tree *tree = diag_list_first(&engine->run.backlog);
     diag_severity severity = tree->root.severity;
@@ -113,11 +129,14 @@ static void admit_next(diag_engine *engine) {
 
 /* ---- Writing ---- */
 
-/* A document that is closed, such as SARIF's, has no place for another report. */
+/* Returns false for an output whose document is complete, such as a SARIF log after
+ * diag_engine_finish. An output with no `close` callback, such as text, always takes reports. */
 static bool takes_reports(const diag_plugin *output) {
     return !output->is_closed || !output->methods->close;
 }
 
+/* Returns false if the report would be lost unless it goes to stderr. A notice is not needed in a
+ * closed document, so it goes to stderr only if the engine has no outputs at all. */
 static bool has_output_for(const diag_engine *engine, const diag_tree *tree) {
     bool is_notice = tree->root.severity == DIAG_NOTICE;
     DIAG_EACH (const diag_plugin, output, engine->outputs)
@@ -126,7 +145,8 @@ static bool has_output_for(const diag_engine *engine, const diag_tree *tree) {
     return false;
 }
 
-/* A handler that emits drains this very report, so it is kept until the handler returns. */
+/* Calls the output. A handler may emit, and the nested loop would then finish this very report and
+ * free it. So `readers` keeps the report alive until the handler returns. */
 static void write_to_output(diag_plugin *output, diag_tree *tree) {
     size_t handlers = diag_is_handler(output) ? 1 : 0;
     tree->readers += handlers;
@@ -135,6 +155,7 @@ static void write_to_output(diag_plugin *output, diag_tree *tree) {
     diag_free_if_unused(tree);
 }
 
+/* Passes the report to the callback that suits it: `withheld` if the report is not to be shown. */
 static void give_to_output(diag_plugin *output, diag_tree *tree) {
     if (tree->is_withheld) {
         if (output->methods->withheld)
@@ -146,7 +167,9 @@ static void give_to_output(diag_plugin *output, diag_tree *tree) {
     }
 }
 
-/* Gives the first outgoing report to the next output. After the last, that report is written. */
+/* Gives the first outgoing report to the next output. When no output is left, the report is done.
+ * The cursor moves before the call, so an output that emits or calls longjmp never gets a report
+ * twice. */
 static void write_next(diag_engine *engine) {
     diag_run *run = &engine->run;
     diag_tree *tree = diag_list_first(&run->outgoing);
@@ -158,17 +181,24 @@ static void write_next(diag_engine *engine) {
         diag_mark_done(tree, &run->outgoing);
     } else if (takes_reports(output)) {
         give_to_output(output, tree);
+    } else if (tree->root.severity != DIAG_NOTICE) {
+        output->has_missed_reports = true;
     }
 }
 
+/* Returns true for a fork, which keeps its reports in its backlog, unless it has had a fatal
+ * report. */
 static bool waits_for_join(const diag_engine *engine) {
     return engine->parent && !engine->run.is_cut_off;
 }
 
-/* The one loop that writes reports. It leaves alone the last `left_alone` of the backlog, which are
- * the rest of an earlier commit or join. If a handler of that one is emitting, its report thus
- * follows the one that it is about, and the stack does not grow with the size of the commit. If a
- * handler jumped out of that one, the rest waits for finish. */
+/* The only loop that writes reports. It runs until nothing is outgoing and only the last
+ * `left_alone` reports remain in the backlog.
+ *
+ * Those reports are the rest of an earlier commit or join. For example, suppose that A, B and C are
+ * committed, and a handler emits X when it sees A. The nested loop writes X and leaves B and C to
+ * the outer loop. So X directly follows A, and the stack does not grow with the size of the commit.
+ * If the handler calls longjmp instead, B and C wait for diag_engine_finish. */
 static void drain(diag_engine *engine, size_t left_alone) {
     int error = errno;
     for (;;) {
@@ -195,8 +225,8 @@ void diag_write_now(diag_tree *tree) {
     drain(engine, engine->run.backlog.count);
 }
 
-/* A fork keeps its duplicates, uncounted: a capture in its parent would see them in a serial run.
- */
+/* Appends reports to a fork's backlog, and counts them for diag_count. Duplicates are not counted
+ * but are kept, because a capture in the parent would have seen them in a serial run. */
 static void keep_for_join(diag_engine *fork, diag_list reports) {
     for (diag_tree *tree; (tree = diag_list_take(&reports)) != NULL;) {
         diag_list_append(&fork->run.backlog, &tree->link);
@@ -212,7 +242,9 @@ void diag_make_pending(diag_engine *engine, diag_list reports) {
     } else if (reports.first) {
         size_t older = engine->run.backlog.count;
         diag_list_prepend_all(&engine->run.backlog, reports);
-        admit_next(engine); /* it is counted even if an earlier report's handler jumps first */
+        /* Count the first report now. The loop starts with any older outgoing report, whose handler
+         * might call longjmp. */
+        admit_next(engine);
         drain(engine, older);
     }
 }

@@ -1,14 +1,17 @@
-/* The engine's life: made, reset and destroyed. finish.c ends its runs. */
+/* Creates, resets and destroys an engine, and reads its counts. diag_engine_finish and
+ * diag_engine_free write reports, so they are in finish.c. */
 #include "engine/engine.h"
 
-/* False if there is no memory. An empty string is no string. */
-static bool keep_option(diag_engine *engine, const char **string) {
+/* Replaces `*string` with a copy that the engine owns, or with NULL if it is empty. Returns false
+ * if allocation fails. */
+static bool copy_option_string(diag_engine *engine, const char **string) {
     bool is_given = *string && **string != '\0';
     *string = is_given ? diag_arena_string(&engine->lasting, diag_string(*string)) : NULL;
     return !is_given || *string != NULL;
 }
 
-/* Frees what diag_engine_new allocates. */
+/* Frees what diag_engine_new allocates. The heap is copied first, because it is part of the struct
+ * that it frees. */
 static void release_engine(diag_engine *engine) {
     diag_arena_free(engine->lasting);
     diag_heap_trim(&engine->heap);
@@ -25,20 +28,22 @@ diag_engine *diag_engine_new(const diag_engine_options *options) {
     engine->options = given;
     engine->heap = heap;
     engine->needs_closing = true;
-    engine->lasting.heap = engine->run_arena.heap = engine->policy.arena.heap = &engine->heap;
+    engine->lasting.heap = engine->run_arena.heap = engine->policy.local_arena.heap = &engine->heap;
+    engine->policy.permanent_arena = &engine->lasting;
     engine->frame_text.heap = engine->printing.heap = &engine->heap;
     engine->out =
         (diag_text){engine->out_buffer, 0, sizeof engine->out_buffer, .heap = &engine->heap};
+    /* The engine has inert reports of its own, so that diag_emit_fatal can find it from one. */
     for (size_t is_error = 0; is_error < 2; is_error++) {
         diag_tree *inert = &engine->inert[is_error];
         *inert = *diag_inert_report(is_error)->tree;
         inert->root.tree = inert;
         inert->engine = engine;
     }
-    if (keep_option(engine, &engine->options.tool_name) &&
-        keep_option(engine, &engine->options.tool_version) &&
-        keep_option(engine, &engine->options.tool_url) &&
-        keep_option(engine, &engine->options.source_root))
+    if (copy_option_string(engine, &engine->options.tool_name) &&
+        copy_option_string(engine, &engine->options.tool_version) &&
+        copy_option_string(engine, &engine->options.tool_url) &&
+        copy_option_string(engine, &engine->options.source_root))
         return engine;
     release_engine(engine);
     return NULL;
@@ -49,6 +54,7 @@ static void destroy_trees(diag_list *trees) {
         diag_tree_destroy(diag_list_take(trees));
 }
 
+/* Frees everything that belongs to the current run, without writing any of its reports. */
 static void forget_run(diag_engine *engine) {
     while (engine->run.forks.first)
         diag_engine_destroy(diag_list_take(&engine->run.forks));
@@ -65,11 +71,13 @@ static void forget_run(diag_engine *engine) {
     diag_forget_local_policy(&engine->policy);
     diag_arena_clear(&engine->run_arena);
     memset(&engine->run, 0, sizeof engine->run);
+    diag_restart_numbering(&engine->numbering);
 }
 
+/* Reopens each output or tracker in the list for a new run, and calls its `reset` callback. */
 static void reset_plugins(const diag_list *plugins) {
     DIAG_EACH (diag_plugin, plugin, *plugins) {
-        plugin->is_closed = false;
+        plugin->is_closed = plugin->has_missed_reports = false;
         if (plugin->methods->reset)
             plugin->methods->reset(plugin);
     }

@@ -1,59 +1,46 @@
-/* The engine's insides, for its own files and the layers that plug into it.
+/* The engine's private state, and the functions that its files share. Trackers, suggestions and the
+ * verifier use this header too. Outputs use the narrower engine/outputs.h.
  *
- * The life of a report:
+ * A "run" is the work of an engine between two resets. During a run, each report (a diag_tree) goes
+ * through these states:
  *
- *   State    Who has it               What moves it on
- *   -------  -----------------------  -----------------------------------------------------------
- *   open     the host; it is listed   Emitting it, which finish and a fatal report do for the host.
- *            in run.open              It is then held if a capture runs, and else pending. To
- *                                     discard it or make it a cause ends it.
- *   held     a capture                A commit: the capture outside holds it, or it is pending.
- *                                     Finish and a fatal report make all that is held pending.
- *   pending  the engine, in           The loop in drain.c gives it to one output at a time; a
- *            run.backlog and then     duplicate, or one past the limit, only to those that ask. A
- *            in run.outgoing          fork keeps its backlog for the join.
- *   done     whoever still reads it;  It is freed when the last handler returns, its capture ends,
- *            it is in run.done        or the run is finished. Most reports are freed at once. One
- *                                     that the host left open is kept until a reset.
+ *   State    Where the report is       What moves it on
+ *   -------  ------------------------  ---------------------------------------------------------
+ *   open     With the program, which   diag_emit makes it held if a capture is running, and
+ *            is still building it. It  pending otherwise. diag_engine_finish and a fatal report
+ *            is listed in run.open.    emit every open report. diag_discard and diag_cause end it.
+ *   held     In a capture.             A commit moves it to the enclosing capture, or else makes
+ *                                      it pending. diag_engine_finish and a fatal report make
+ *                                      every held report pending. A drop or a filter frees it.
+ *   pending  In run.backlog, and then  The loop in drain.c gives it to one output at a time. A
+ *            in run.outgoing.          duplicate, or a report past the error limit, goes only to
+ *                                      `withheld` callbacks. A fork keeps its backlog for the join.
+ *   done     In run.done, for as long  Most reports are freed at once. Otherwise a report is freed
+ *            as anyone may read it.    when its last handler returns, its capture ends or the run
+ *                                      is finished. One that the program left open is kept until
+ *                                      a reset.
  *
- * Only that loop and the closing of outputs call a handler or an output's writer. They store their
- * progress in the engine before each call. So the callback may emit, which enters the loop again,
- * or jump out: whoever runs the loop next goes on from there. */
+ * Only that loop and diag_close_outputs call a handler or an output's writer, and both store their
+ * progress in the engine before each call. So a callback may emit, which enters the loop again, or
+ * leave by longjmp. Whoever runs the loop next continues from the stored progress. */
 #ifndef DIAG_ENGINE_ENGINE_H
 #define DIAG_ENGINE_ENGINE_H
 
 #include "base/names.h"
 #include "base/text.h"
 #include "diag/reports.h"
+#include "engine/outputs.h"
 #include "policy/policy.h"
 
 #include <diag/capture.h>
 #include <diag/engine.h>
+#include <diag/policy.h>
 
-/* Something of a later layer that the engine owns without knowing what it is: an output or a
- * tracker. It is the first member of a block of `size` bytes. */
-typedef struct diag_plugin {
-    diag_link link; /* in the engine's `outputs` or `plugins` */
-    const struct diag_plugin_class *methods;
-    diag_engine *engine;
-    size_t size;
-    diag_writer writer; /* of an output; a handler has none */
-    bool is_closed;     /* by a finish or a fatal report, until the next run */
-} diag_plugin;
-
-/* Only an output has `report`; the rest are optional. */
-typedef struct diag_plugin_class {
-    void (*report)(diag_plugin *output, const diag_report *report);
-    void (*withheld)(diag_plugin *output, const diag_report *report); /* it is not to be shown */
-    void (*notice)(diag_plugin *output, const char *text); /* a line for people, as the summary */
-    void (*close)(diag_plugin *output); /* it then gets no report until the next run */
-    void (*reset)(diag_plugin *plugin);
-    void (*destroy)(diag_plugin *plugin); /* frees what it holds, but not itself */
-} diag_plugin_class;
-
-/* The severity of a report that is a notice. */
+/* A notice is a line meant only for people, such as the summary. It goes through the output loop as
+ * a report with this severity. */
 #define DIAG_NOTICE ((diag_severity)0)
 
+/* Returns whether the output is from diag_output_add_handler, the only kind that has no writer. */
 static inline bool diag_is_handler(const diag_plugin *output) {
     return output->writer.write == NULL;
 }
@@ -62,32 +49,44 @@ static inline bool diag_is_handler(const diag_plugin *output) {
 typedef size_t diag_counts[DIAG_FATAL + 1];
 
 struct diag_capture {
-    diag_link link; /* among the engine's captures */
+    diag_link link; /* in `run.captures` */
     diag_engine *engine;
-    diag_capture *outer;     /* while it runs: the one that ran before it, or NULL */
-    diag_tree *first, *last; /* what it has, linked by next_captured */
-    diag_counts counts;      /* of those */
-    diag_array index;        /* of diag_tree *: as many of them as diag_capture_at has needed */
+    diag_capture *outer;     /* while this capture runs: the enclosing one, or NULL */
+    diag_tree *first, *last; /* its reports, linked by `next_captured` */
+    diag_counts counts;      /* of its reports */
+    diag_array index;        /* of diag_tree *: a cache for diag_capture_at */
     bool is_running;
-    bool has_keys;    /* some of its reports have a key from diag_once */
-    bool has_written; /* a fatal report sent what it has to the outputs */
-    const diag_link
-        *last_older_source; /* for diag_verify: later sources were added since it began */
-    diag_text text;         /* the result of diag_capture_text */
-    diag_arena scratch;     /* for those who read it; it is here so that a jump leaks nothing */
+    bool has_keys;    /* some of its reports may have a key from diag_once */
+    bool has_written; /* a fatal report has sent its reports to the outputs */
+    bool was_emptied; /* its reports were moved elsewhere, so diag_capture_check must fail */
+    bool had_reports; /* it held reports when it was emptied, so no test may take it for clean */
+    /* The engine's last source when the capture began. diag_verify reads the sources after it. */
+    const diag_link *last_older_source;
+    diag_text text;     /* the result of diag_capture_text or diag_capture_check */
+    diag_arena scratch; /* for its readers; kept here so that a longjmp leaks nothing */
+    /* Which of its fixes apply, as cached by fix/apply.c, and the memory for that. */
+    struct diag_fix_choice *fix_choices;
+    diag_arena fix_cache;
 };
 
-/* Unlike diag_capture_at, this needs no memory. */
+/* Empties the cache of fixes. Call it whenever a capture's reports are reordered or removed. */
+static inline void diag_forget_fix_choices(diag_capture *capture) {
+    capture->fix_choices = NULL;
+    diag_arena_clear(&capture->fix_cache);
+}
+
+/* Loops over a capture's reports. Unlike diag_capture_at, it allocates nothing. */
 #define DIAG_EACH_CAPTURED(tree, capture) \
     for (diag_tree *tree = (capture)->first; tree; tree = tree->next_captured)
 
-/* Scratch memory is no part of what a capture holds, so a reader of a const one may use it. */
+/* Returns the capture's scratch arena. It is not part of what the capture holds, so it may be used
+ * through a const capture. */
 static inline diag_arena *diag_capture_scratch(const diag_capture *capture) {
     return &((diag_capture *)capture)->scratch;
 }
 
-/* A report that needs no memory: it has a short message and no parts. It stands in for an error
- * that could not be allocated. Notices use it too. Its arena has no heap. */
+/* A report that needs no allocation: it has a short message, and no labels, notes or fixes. It
+ * replaces an error that could not be allocated, and notices use it too. Its arena has no heap. */
 typedef struct diag_emergency_report {
     diag_tree tree;
     char message[256];
@@ -95,12 +94,13 @@ typedef struct diag_emergency_report {
 
 enum { DIAG_EMERGENCY_REPORTS = 2 };
 
-/* What a reset forgets. */
+/* The state of one run. diag_engine_reset frees and zeroes all of it. */
 typedef struct diag_run {
-    diag_list sources, captures, forks; /* each in the order made */
+    diag_list sources, captures, forks; /* each in the order of creation */
+    diag_table imported;                /* import.c's copies, by address and by content */
     diag_names macros;           /* of diag_slice: each name that diag_loc_expanded was given */
-    diag_capture *capture;       /* the innermost that runs, or NULL */
-    diag_capture *fatal_capture; /* during a fatal report: the capture that keeps what is written */
+    diag_capture *capture;       /* the innermost running capture, or NULL */
+    diag_capture *fatal_capture; /* during a fatal report: see end_fatally in fatal.c */
 
     /* Lists of diag_tree: see the table above. */
     diag_list open;
@@ -111,122 +111,146 @@ typedef struct diag_run {
     diag_emergency_report emergency[DIAG_EMERGENCY_REPORTS];
 
     diag_counts counts; /* what diag_count returns */
-    diag_counts shown;  /* what went to the outputs, for the error limit and the summary */
-    diag_table seen;    /* the fingerprints of reports, to find duplicates */
-    diag_table keys;    /* those from diag_once, of the reports that are counted */
-    size_t lost_writes; /* those that failed, and those that began and have not returned */
-    bool was_stopped;   /* this is a fork, and its parent had stopped when it was made */
-    bool is_cut_off;    /* this fork had a fatal report, so it writes to stderr */
-    bool is_summarized; /* the time for the summary has passed */
+    diag_counts shown;  /* the reports sent to the outputs, for the error limit and the summary */
+    diag_table seen;    /* the hashes of earlier reports, to find duplicates */
+    diag_table keys;    /* the diag_once keys that reports have claimed */
+    size_t lost_writes; /* writes that failed, or that began and have not returned */
+    bool was_stopped;   /* in a fork: diag_should_stop was true of its parent at the fork */
+    bool is_cut_off;    /* in a fork: it had a fatal report, so it writes to stderr */
+    bool is_summarized; /* the run has been finished once, so no summary is written again */
 } diag_run;
 
 struct diag_engine {
-    diag_link link;      /* among its parent's forks */
+    diag_link link;      /* in its parent's `run.forks` */
     diag_engine *parent; /* NULL unless it is a fork */
     diag_engine_options options;
     diag_heap heap;
     diag_arena lasting;         /* holds options and rules, until the engine is freed */
-    diag_arena run_arena;       /* holds chains of locations, until a reset */
+    diag_arena run_arena;       /* holds the origins of locations, until a reset */
     diag_policy policy;         /* decides what becomes of warnings and remarks */
     diag_list outputs, plugins; /* of diag_plugin: the outputs, and the trackers */
-    diag_tree inert[2];         /* returned for a report that is not kept; by began_as_error */
+    diag_tree inert[2]; /* returned instead of a report that is not kept; [1] is for errors */
     diag_run run;
-    bool needs_closing; /* a source or a report came since the outputs were last closed */
+    diag_numbering numbering; /* puts its sources and forks in order */
+    bool needs_closing;       /* a source or a report came since the outputs were last closed */
+
+    /* Checks the name in an option, and warns if it is wrong. It returns false to refuse the
+     * option. It is NULL until diag_register_rules sets it, so that other programs link no
+     * suggestions. */
+    bool (*accepts_option)(diag_engine *engine, const diag_option *option);
 
     diag_array frames;    /* the context frames, outermost first: see context.c */
-    diag_text frame_text; /* their texts, end to end */
+    diag_text frame_text; /* their texts, one after another */
 
     diag_text printing; /* what the printers of diag_show are writing */
-    diag_array shows;   /* a ring of its latest results: see show.c */
+    diag_array shows;   /* a ring of the latest results of diag_show: see show.c */
     size_t next_show;   /* the slot to fill next */
 
-    diag_text out;        /* the piece that an output is writing */
-    char out_buffer[512]; /* where `out` starts, so that it needs no memory */
+    diag_text out;        /* the text between diag_output_begin and diag_output_end */
+    char out_buffer[512]; /* the first storage of `out`, so that it works if allocation fails */
 };
 
-/* Each file below calls only those that come before it. */
+/* Each file below calls only the files that are listed before it. */
 
-/* ---- outputs.c ---- */
+/* ---- outputs.c (outputs.h declares the functions that an output itself may call) ---- */
 
-/* A zeroed plugin of `size` bytes that the engine owns, or NULL. */
+/* Adds a zeroed plugin of `size` bytes, which the engine owns. Returns NULL if allocation fails, if
+ * the engine is NULL, or if the plugin is an output and the engine is a fork. */
 void *diag_plugin_add(diag_engine *engine, const diag_plugin_class *methods, size_t size);
-/* The same for an output that writes; NULL also for a writer with no function. */
-void *diag_output_add(diag_engine *engine, const diag_plugin_class *methods, size_t size,
-                      diag_writer writer);
+/* Removes the plugin from its engine and frees it. */
 void diag_plugin_free(diag_plugin *plugin);
-/* Between these two an output writes one piece, which reaches its writer in one call. */
-diag_text *diag_output_begin(diag_plugin *output);
-void diag_output_end(diag_plugin *output);
-/* Calls the output with a report, or with a notice if it takes those. */
+/* Passes a report to the output's `report` callback, or a notice to its `notice` callback. */
 void diag_output_write(diag_plugin *output, const diag_report *report);
-/* The last resort: writes a report or a notice in the default style. */
-void diag_write_to_stderr(diag_engine *engine, const diag_report *report);
 /* Closes and flushes each output that is not closed yet. */
 void diag_close_outputs(diag_engine *engine);
 
 /* ---- duplicates.c ---- */
 
-/* Remembers the report, and says whether it was seen before. */
+/* Returns whether an equal report was passed here earlier in this run, and remembers this one. */
 bool diag_is_duplicate(diag_engine *engine, const diag_report *report);
-/* False if the report has a key from diag_once that an earlier one has taken. */
-bool diag_take_key(diag_tree *tree);
-void diag_return_key(const diag_tree *tree);
+/* Claims the report's diag_once key. Returns false if an earlier report has claimed that key, so
+ * this one should be dropped. Returns true for a report with no key, and for a fatal report. */
+bool diag_claim_once_key(diag_tree *tree);
+/* Gives up the report's diag_once key, if it has one, so that another report can claim it. */
+void diag_release_once_key(const diag_tree *tree);
 
 /* ---- drain.c ---- */
 
-/* An open report that takes no memory. If too many are in use it is counted and written to stderr
- * instead, and the result is NULL. */
+/* Opens a diag_emergency_report, without allocating. If all the slots are in use, it counts the
+ * report, writes it to stderr and returns NULL. */
 diag_tree *diag_open_emergency(diag_engine *engine, diag_severity severity, const diag_rule *rule,
                                diag_loc loc, diag_message message);
-/* Counts an open report and writes it, whatever the captures and the limit. Takes NULL. */
+/* Counts an open report and writes it at once, even in a capture or a fork, or past the error
+ * limit. `tree` may be NULL. */
 void diag_write_now(diag_tree *tree);
 /* Makes `reports` pending, and writes them unless the engine is a fork. */
 void diag_make_pending(diag_engine *engine, diag_list reports);
-/* Writes all that is pending. */
+/* Writes every pending report, unless the engine is a fork. */
 void diag_drain_all(diag_engine *engine);
-/* Takes a report off `from`, as one that no output will be given any more. */
+/* Moves a report from the list `from` to the done state, which frees it if no one can read it. */
 void diag_mark_done(diag_tree *tree, diag_list *from);
-/* Frees a report that is done, unless a handler, a capture or the host still has it. */
+/* Frees a report if it is done, and no handler, capture or pointer of the program refers to it. */
 void diag_free_if_unused(diag_tree *tree);
 
+/* Returns whether `tree` is part of a diag_emergency_report. */
 static inline bool diag_is_emergency(const diag_tree *tree) {
     return tree->arena.heap == NULL;
 }
 
 /* ---- emit.c ---- */
 
-/* Gives `reports` to the running capture, or else makes them pending. Drops the repeats of
- * diag_once. */
+/* Emits `reports`: gives them to the running capture, or else makes them pending. It first drops
+ * each report whose diag_once key is already claimed. */
 void diag_hold_or_write(diag_engine *engine, diag_list reports);
-/* As diag_emit, but whatever the captures and the limit. */
+/* Emits an open report with diag_write_now, which bypasses the captures and the error limit. */
 void diag_emit_now(diag_report *report);
-/* Whether `report` is open and could free the memory of `cause`. */
+/* Returns whether `report` is open and has the same allocator as `cause`, so that it can take over
+ * the memory of `cause`. */
 bool diag_can_take_cause(const diag_report *report, const diag_tree *cause);
 
 /* ---- capture.c ---- */
 
-/* Stops all that run, into the outermost, and returns that one or NULL. */
+/* Commits all running captures into the outermost, stops that one, and returns it. Returns NULL if
+ * no capture is running. */
 diag_capture *diag_stop_captures(diag_engine *engine);
-/* Both add the held reports of a stopped capture to `reports`. The first empties the capture. The
- * second leaves them in it as well, for a test to read after a fatal report. */
+/* Moves the held reports of a stopped capture to the end of `reports`, and empties the capture. */
 void diag_capture_release(diag_capture *capture, diag_list *reports);
+/* Appends the held reports of a stopped capture to `reports`, but also leaves them in the capture,
+ * so that a test can read them after a fatal report. */
 void diag_capture_lend(diag_capture *capture, diag_list *reports);
 
 /* ---- context.c ---- */
 
-/* Adds a node to the report for each context frame. */
+/* Adds a note to the report for each of the engine's context frames. */
 void diag_add_frames(const diag_engine *engine, diag_report *root);
+/* Enters each context frame of `from` in `into`, as a new fork needs. */
 void diag_copy_frames(diag_engine *into, const diag_engine *from);
 void diag_free_frames(diag_engine *engine);
 
 /* ---- begin.c ---- */
 
-/* An open report with the context frames, whatever the policy; or NULL. */
+/* Opens a report and gives it the context frames, without asking the policy. Returns NULL if
+ * allocation fails. */
 diag_tree *diag_open_tree(diag_engine *engine, diag_severity severity, const diag_rule *rule,
                           diag_loc loc, diag_message message);
 
+/* ---- configure.c ---- */
+
+/* Applies an option or pragma to the engine's policy, unless the registered rules refuse its name.
+ * Returns whether it was applied. */
+bool diag_take_option(diag_engine *engine, const diag_option *option);
+
+/* Marks a report as promoted from the severity `from`, and adds a note that names the option. */
+void diag_note_promotion(diag_tree *tree, diag_severity from, const diag_verdict *verdict);
+
+/* ---- sources.c ---- */
+
+/* Makes the engine the owner of a new source, and returns that source. Accepts NULL. */
+diag_source *diag_own_source(diag_engine *engine, diag_source *source);
+
 /* ---- show.c ---- */
 
+/* Frees the strings that diag_show has returned. */
 void diag_free_shows(diag_engine *engine);
 
 /* ---- engine.c ---- */
@@ -236,13 +260,14 @@ void diag_engine_destroy(diag_engine *engine);
 
 /* ---- fork.c ---- */
 
-/* Moves all that a finished fork has to its parent, emits its reports there, and frees it. */
+/* Moves everything that a finished fork owns to its parent, emits the fork's reports there, and
+ * frees the fork. */
 void diag_absorb_fork(diag_engine *parent, diag_engine *fork);
 
 /* ---- finish.c ---- */
 
-/* Writes all that is held or open, and closes the outputs. A fatal report leaves the forks alone,
- * since their threads may be running. */
+/* Writes every report that is held or open, writes the summary, and closes the outputs. It first
+ * joins the remaining forks, unless `is_fatal`, since their threads may then still be running. */
 void diag_end_run(diag_engine *engine, bool is_fatal);
 
 #endif

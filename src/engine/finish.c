@@ -1,7 +1,10 @@
-/* Ending a run, or a fork's task: what the host left unfinished is written. */
+/* Ends a run, or a fork's task: diag_engine_finish, diag_engine_join and diag_engine_free. Each
+ * first writes the "leftovers", which are the reports that the program left open, held in a
+ * capture, or waiting in a fork. */
 #include "engine/engine.h"
 
-/* Returns how many reports there were. */
+/* Stops all captures, and emits the reports that they hold and then those that are open. After a
+ * fatal report, the captures keep their reports too. Returns how many reports there were. */
 static size_t write_held_and_open(diag_engine *engine, bool is_fatal) {
     diag_run *run = &engine->run;
     diag_list held = {0};
@@ -14,16 +17,18 @@ static size_t write_held_and_open(diag_engine *engine, bool is_fatal) {
     }
     diag_hold_or_write(engine, held);
     size_t open = run->open.count;
-    /* The first is looked up each time, since a handler may end any of them. */
+    /* The first report is looked up each time, since a handler may end any open report. The
+     * program may still have a pointer to a leftover, unless that is an emergency report. */
     for (size_t i = 0; i < open && run->open.first; i++) {
         diag_tree *tree = diag_list_first(&run->open);
-        tree->is_leftover = !diag_is_emergency(tree); /* an emergency report is not the host's */
+        tree->is_leftover = !diag_is_emergency(tree);
         diag_emit(&tree->root);
     }
     return held.count + open;
 }
 
-/* Returns how many forks and reports there were. */
+/* Writes the leftovers that exist now: pending reports, then forks (unless `is_fatal`), then held
+ * and open reports. Returns the number of forks and of held and open reports. */
 static size_t write_one_round(diag_engine *engine, bool is_fatal) {
     diag_drain_all(engine);
     size_t forks = is_fatal ? 0 : engine->run.forks.count;
@@ -32,8 +37,9 @@ static size_t write_one_round(diag_engine *engine, bool is_fatal) {
     return forks + write_held_and_open(engine, is_fatal);
 }
 
-/* Handlers may leave more behind in each round. One that does so for every report, its own too,
- * would never let this end, so what they leave after their first turn has a budget. */
+/* Writes rounds of leftovers until none remain, since a handler may begin reports or make forks
+ * while it is called. A handler that did so for every report would never let this end. So the
+ * rounds after the first share a budget, and exceeding it counts as a failed write. */
 static void write_leftovers(diag_engine *engine, bool is_fatal) {
     write_one_round(engine, is_fatal);
     size_t count = write_one_round(engine, is_fatal);
@@ -46,6 +52,7 @@ static void write_leftovers(diag_engine *engine, bool is_fatal) {
     }
 }
 
+/* Writes a notice such as "2 errors, 1 warning", if any error or warning was shown. */
 static void write_summary(diag_engine *engine) {
     size_t errors = engine->run.shown[DIAG_ERROR] + engine->run.shown[DIAG_FATAL];
     size_t warnings = engine->run.shown[DIAG_WARNING];
@@ -61,6 +68,7 @@ static void write_summary(diag_engine *engine) {
                                            diag_plain_message(diag_text_slice(&line))));
 }
 
+/* Writes the summary, at most once in a run and never in a fork, and closes the outputs. */
 static void summarize_and_close(diag_engine *engine) {
     int error = errno;
     bool needs_summary = engine->options.summarize && !engine->run.is_summarized && !engine->parent;
@@ -76,7 +84,8 @@ void diag_end_run(diag_engine *engine, bool is_fatal) {
     summarize_and_close(engine);
 }
 
-/* No handler may call finish, so one that has not returned by then has jumped out. */
+/* Frees the reports that were kept for handlers that never returned. A handler may not call
+ * diag_engine_finish, so any that is still counted as a reader has left by longjmp. */
 static void free_abandoned_reports(diag_engine *engine) {
     for (diag_link *link = engine->run.done.first, *next; link; link = next) {
         next = link->next;
@@ -102,12 +111,13 @@ void diag_engine_join(diag_engine *parent, diag_engine *fork) {
     diag_absorb_fork(parent, fork);
 }
 
-/* A reset alone starts no run: finish, reset and free must not write a second, empty document. */
+/* The outputs are closed only if something has happened since they were last closed. Otherwise the
+ * sequence finish, reset, free would write a second, empty document. */
 void diag_engine_free(diag_engine *engine) {
     if (!engine)
         return;
     write_leftovers(engine, false);
-    if (engine->parent)
+    if (engine->parent) /* a fork is freed by its parent */
         return;
     if (engine->needs_closing)
         summarize_and_close(engine);

@@ -1,4 +1,10 @@
-/* Reads the text of "#pragma GCC diagnostic ...". */
+/* diag_configure_pragma, which parses the text after "#pragma" in the C family:
+ *
+ *   GCC diagnostic push
+ *   GCC diagnostic pop
+ *   GCC diagnostic ignored "-Wshadow"      (or warning, error or fatal)
+ *
+ * "clang" may replace "GCC". src/policy/pragmas.c records where each pragma holds. */
 #include "engine/engine.h"
 
 static const diag_rule bad_pragma = {
@@ -7,6 +13,7 @@ static const diag_rule bad_pragma = {
     .summary = "A diagnostic pragma is malformed, or pops what was not pushed.",
 };
 
+/* If `*text` starts with the whole word `word`, after any blanks, removes it and returns true. */
 static bool take_word(diag_slice *text, const char *word) {
     diag_slice rest = diag_trim(*text);
     if (!diag_take_prefix(&rest, word) ||
@@ -16,7 +23,9 @@ static bool take_word(diag_slice *text, const char *word) {
     return true;
 }
 
-/* The next word of `rest`, which is the end of the text at `loc`; or all of `loc` if it is not. */
+/* Returns the location of the first word of `rest`, the part of the pragma that is not yet parsed.
+ * That is possible only if the source text at `loc` ends in `rest`. Otherwise, as for a _Pragma in
+ * a macro, it returns all of `loc`. */
 static diag_loc next_word_in(diag_loc loc, diag_slice rest) {
     if (diag_expansion_of(loc) || !diag_ends_with(diag_loc_text(loc), rest) ||
         diag_trim(rest).size == 0)
@@ -32,7 +41,8 @@ static void warn_at(diag_engine *engine, diag_loc loc, const char *message) {
     diag_emit(diag_report_begin(engine, &bad_pragma, loc, "%s", message));
 }
 
-/* `text` is what follows the verb. False if that is not "-WNAME" in quotes. */
+/* Parses `text` as "-WNAME" in double quotes, and applies `option` with that name. Returns false if
+ * the text is malformed. */
 static bool take_quoted_flag(diag_engine *engine, diag_slice text, diag_option option) {
     text = diag_trim(text);
     if (!diag_take_prefix(&text, "\"-W"))
@@ -41,11 +51,11 @@ static bool take_quoted_flag(diag_engine *engine, diag_slice text, diag_option o
     if (text.size == 0 || text.size == DIAG_NONE)
         return false;
     option.text = option.name = text;
-    diag_take_named_option(engine, &option); /* it warns of a name that it does not know */
+    diag_take_option(engine, &option); /* this gives its own warning for an unknown name */
     return true;
 }
 
-/* `text` is what follows "diagnostic". */
+/* Applies a pragma, or warns if it is malformed. `text` is what follows the word "diagnostic". */
 static void obey_pragma(diag_engine *engine, diag_loc loc, diag_slice text) {
     diag_loc verb = next_word_in(loc, text);
     bool is_error = take_word(&text, "error") || take_word(&text, "fatal");

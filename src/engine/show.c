@@ -1,8 +1,11 @@
-/* Host values as strings. A printer writes on top of a stack of text, and the result then moves
- * to a ring of slots: so printers may nest, and show any number of values themselves. */
+/* diag_show, which turns one of the program's values into a string for a "%s".
+ *
+ * A printer appends to `engine->printing`. Its text is then copied to the next slot of a ring, and
+ * removed from `printing`. Because `printing` is used as a stack, a printer can call diag_show
+ * itself any number of times without overwriting its own text. */
 #include "engine/engine.h"
 
-/* A result stays valid for the next 64 shows. */
+/* A result stays valid during the next 64 calls to diag_show. */
 enum { SHOW_SLOTS = 64 + 1 };
 
 typedef struct show_slot {
@@ -10,6 +13,8 @@ typedef struct show_slot {
     size_t capacity;
 } show_slot;
 
+/* Copies `text` into the next slot of the ring, and returns the copy. The ring and its slots grow
+ * as they are needed. Returns "..." if allocation fails. */
 static const char *keep_shown(diag_engine *engine, diag_slice text) {
     if (engine->next_show == engine->shows.count &&
         !diag_array_push(&engine->heap, &engine->shows, &(show_slot){0}, sizeof(show_slot)))

@@ -1,12 +1,13 @@
-/* The sources and locations that an engine owns. */
+/* The public calls that add a source to an engine, or that make a location in the engine's memory.
+ * The work itself is done in src/source, which knows nothing of engines. */
 #include "engine/engine.h"
 
 #include <errno.h>
 
-static diag_source *own_source(diag_engine *engine, diag_source *source) {
+diag_source *diag_own_source(diag_engine *engine, diag_source *source) {
     if (source) {
         source->root = engine->options.source_root;
-        source->number = engine->run.sources.count;
+        diag_number_source(&engine->numbering, source);
         diag_list_append(&engine->run.sources, &source->link);
         engine->needs_closing = true;
     }
@@ -17,7 +18,7 @@ static diag_source *add_source(diag_engine *engine, const char *name, diag_slice
                                diag_keeping keeping) {
     if (!engine)
         return diag_no_source(DIAG_NO_MEMORY);
-    return own_source(engine, diag_source_make(&engine->heap, name, text, keeping));
+    return diag_own_source(engine, diag_source_make(&engine->heap, name, text, keeping));
 }
 
 diag_source *diag_source_add(diag_engine *engine, const char *name, const char *text, size_t size) {
@@ -35,16 +36,16 @@ diag_source *diag_source_named(diag_engine *engine, const char *name) {
 
 diag_source *diag_source_read(diag_engine *engine, const char *name, FILE *file) {
     if (!file)
-        return NULL; /* errno is that of the host's fopen */
+        return NULL; /* errno still says why the caller's fopen failed */
     if (!engine)
         return diag_no_source(DIAG_NO_MEMORY);
-    return own_source(engine, diag_source_from_file(&engine->heap, name, file));
+    return diag_own_source(engine, diag_source_from_file(&engine->heap, name, file));
 }
 
 diag_source *diag_source_load(diag_engine *engine, const char *path) {
     FILE *file = fopen(diag_string(path).bytes, "rb");
     diag_source *source = diag_source_read(engine, path, file);
-    int error = errno;
+    int error = errno; /* fclose may change it */
     if (file)
         (void)fclose(file);
     errno = error;
@@ -52,8 +53,9 @@ diag_source *diag_source_load(diag_engine *engine, const char *path) {
 }
 
 const diag_source *diag_source_next(const diag_engine *engine, const diag_source *source) {
-    return engine ? (const diag_source *)(source ? source->link.next : engine->run.sources.first)
-                  : NULL;
+    if (!engine)
+        return NULL;
+    return (const diag_source *)(source ? source->link.next : engine->run.sources.first);
 }
 
 diag_loc diag_loc_expanded(diag_engine *engine, diag_loc spelling, diag_loc use, const char *macro,
@@ -64,6 +66,12 @@ diag_loc diag_loc_expanded(diag_engine *engine, diag_loc spelling, diag_loc use,
                                                   diag_slice_of(macro, size), sizeof *name)
                                     : NULL;
     return name ? diag_chain_expand(&engine->run_arena, spelling, use, name) : use;
+}
+
+diag_loc diag_loc_substituted(diag_engine *engine, diag_loc argument, diag_loc parameter) {
+    if (!engine || !diag_source_of(argument) || !diag_source_of(parameter))
+        return argument;
+    return diag_chain_substitute(&engine->run_arena, argument, parameter);
 }
 
 diag_loc diag_loc_via_v(diag_engine *engine, diag_loc loc, diag_loc from, const char *format,

@@ -1,16 +1,20 @@
-/* Reports as strings, for hosts that want no output. */
+/* Renders reports into strings instead of an output: diag_render and diag_capture_text. */
 #include "engine/engine.h"
 #include "render/render.h"
 
-static void render_with_theme(diag_text *out, const diag_report *report, diag_theme *theme) {
-    diag_render_report(out, report, theme, diag_tree_of(report)->engine->options.tool_name);
+/* Draws `report` with the options of the engine that it belongs to. */
+static void render_with_theme(diag_text *out, const diag_report *report, const diag_theme *theme) {
+    const diag_engine *engine = diag_tree_of(report)->engine; /* "out of memory" has none */
+    diag_render_report(out, report, theme, engine ? &engine->options : &(diag_engine_options){0});
 }
 
+/* The destination of diag_render. `size` counts all bytes written, even those past `capacity`. */
 typedef struct bounded_copy {
     char *buffer;
     size_t capacity, size;
 } bounded_copy;
 
+/* A writer that appends to a bounded_copy. It drops what does not fit, and never fails. */
 static bool copy_what_fits(void *context, const char *bytes, size_t size) {
     bounded_copy *copy = context;
     if (copy->size < copy->capacity)
@@ -37,7 +41,7 @@ size_t diag_render(const diag_report *report, const diag_style *style, char *buf
 const char *diag_capture_text(diag_capture *capture, const diag_style *style) {
     if (!capture)
         return "";
-    diag_theme theme; /* one for all, since it remembers the context of the report before */
+    diag_theme theme;
     diag_theme_init(&theme, style);
     capture->text.size = 0;
     DIAG_EACH_CAPTURED (tree, capture)

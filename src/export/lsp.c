@@ -1,240 +1,42 @@
-/* LSP 3.17. A publish replaces a file's whole list, so diagnostics are collected until finish. */
-#include "export/flatten.h"
-#include "export/json.h"
+/* The LSP output. Publishing a file's diagnostics replaces the editor's whole list for that file,
+ * so the output collects a list for each file, and writes them when the run is finished:
+ *
+ *     {"uri":"file:///a.c","version":3,"diagnostics":[...]}
+ *
+ * An empty list tells the editor that a file is clean. Much of this file makes sure that a file
+ * with a problem never gets one. */
+#include "export/lsp.h"
 
-/* A report that is being written. */
-typedef struct lsp_entry {
-    diag_text *out;
-    const diag_report *report;
-    diag_loc anchor; /* of the report */
-    diag_unit unit;  /* as the host gave it */
-} lsp_entry;
+#include "base/names.h"
 
-/* ---- Places ---- */
-
-/* An editor gets back the very URI that it sent, even "untitled:1". A URI must have a scheme, and
- * with no root a relative name has no place on a disk. */
-static void put_lsp_uri(diag_text *out, const char *lead, const char *root, diag_slice name) {
-    diag_path path;
-    diag_find_path(&path, root, name);
-    if (diag_scheme_size(name) > 0 && !(path.is_absolute && path.is_untidy)) {
-        diag_put_json_string(out, lead, name);
-        return;
-    }
-    diag_put_string(out, lead);
-    diag_put_string(out, path.is_absolute ? "\"" : "\"untitled:");
-    if (path.drive) /* editors differ on its case, so the host's stays */
-        path.bytes[strlen("///")] = path.drive;
-    if (path.is_absolute)
-        diag_put_file_uri(out, &path);
-    else
-        diag_put_percent_encoded(out, path.relative, "-._~/");
-    diag_put_char(out, '"');
-}
-
-static void put_lsp_version(diag_text *out, const diag_source *source) {
-    if (source->has_version)
-        diag_text_printf(out, ",\"version\":%ld", (long)source->version);
-    else
-        DIAG_PUT(out, ",\"version\":null");
-}
-
-static void put_lsp_position(diag_text *out, const char *lead, diag_position position) {
-    diag_put_string(out, lead);
-    diag_put_json_number(out, "{\"line\":", position.line - (position.line > 0));
-    diag_put_json_number(out, ",\"character\":", position.column - (position.column > 0));
-    diag_put_char(out, '}');
-}
-
-static void put_range(const lsp_entry *entry, const char *lead, diag_loc loc) {
-    bool is_utf16 = entry->unit != DIAG_UNIT_BYTE && entry->unit != DIAG_UNIT_CODE_POINT;
-    diag_unit unit = is_utf16 ? DIAG_UNIT_UTF16 : entry->unit;
-    diag_put_string(entry->out, lead);
-    put_lsp_position(entry->out, "\"range\":{\"start\":", diag_loc_start(loc, unit));
-    put_lsp_position(entry->out, ",\"end\":", diag_loc_end(loc, unit));
-    diag_put_char(entry->out, '}');
-}
-
-static void put_uri_of(const lsp_entry *entry, const char *lead, diag_loc loc) {
-    put_lsp_uri(entry->out, lead, diag_options_of(entry->report)->source_root,
-                diag_string(diag_loc_start(loc, DIAG_UNIT_BYTE).file));
-}
-
-/* ---- Diagnostics ---- */
-
-static void put_lsp_rule(diag_text *out, const diag_rule *rule) {
-    diag_put_json_field(out, ",\"code\":", rule->id);
-    diag_put_json_url(out, ",\"codeDescription\":{\"href\":", rule->url);
-    diag_put_string(out, rule->url ? "}" : "");
-    if (rule->unnecessary && rule->deprecated)
-        DIAG_PUT(out, ",\"tags\":[1,2]");
-    else if (rule->unnecessary || rule->deprecated)
-        diag_put_string(out, rule->unnecessary ? ",\"tags\":[1]" : ",\"tags\":[2]");
-}
-
-/* Leaves the object and its message open. */
-static void open_diagnostic(const lsp_entry *entry, const diag_report *node, diag_loc place) {
-    static const uint8_t severities[] = {[DIAG_NOTE] = 3,    [DIAG_HELP] = 4,  [DIAG_REMARK] = 3,
-                                         [DIAG_WARNING] = 2, [DIAG_ERROR] = 1, [DIAG_FATAL] = 1};
-    put_range(entry, "{", place);
-    diag_put_json_number(entry->out, ",\"severity\":", severities[entry->report->severity]);
-    if (node->rule)
-        put_lsp_rule(entry->out, node->rule);
-    diag_put_json_field(entry->out, ",\"source\":", diag_options_of(node)->tool_name);
-    DIAG_PUT(entry->out, ",\"message\":\"");
-    diag_put_headline(entry->out, node, place, diag_put_json_part);
-}
-
-static bool is_related(const lsp_entry *entry, const diag_detail *detail) {
-    return !diag_options_of(entry->report)->lsp_notes_in_message && !detail->is_caption &&
-           diag_is_in_file(detail->loc);
-}
-
-static void add_related(const lsp_entry *entry, diag_json_list *related,
-                        const diag_detail *detail) {
-    if (!is_related(entry, detail))
-        return;
-    diag_json_item(related);
-    put_uri_of(entry, "{\"location\":{\"uri\":", detail->loc);
-    put_range(entry, ",", detail->loc);
-    DIAG_PUT(entry->out, "},\"message\":\"");
-    diag_put_string(entry->out, detail->lead);
-    diag_put_json_part(entry->out, detail->text);
-    DIAG_PUT(entry->out, "\"}");
-}
-
-/* Ends the message that open_diagnostic began. */
-static void put_details(const lsp_entry *entry) {
-    diag_json_list related = {entry->out, ",\"relatedInformation\":", 0};
-    for (diag_detail detail = {0}; diag_next_detail(entry->report, &detail);)
-        if (!is_related(entry, &detail))
-            diag_put_row(entry->out, &detail, diag_put_json_part);
-    diag_put_char(entry->out, '"');
-    for (diag_detail detail = {0}; diag_next_detail(entry->report, &detail);)
-        add_related(entry, &related, &detail);
-    diag_json_end(&related);
-}
-
-/* A short entry at `place`, with the message of `node`, that points to the report. */
-static void put_lsp_pointer(const lsp_entry *entry, const diag_report *node, diag_loc place) {
-    diag_json_list related = {entry->out, ",\"relatedInformation\":", 0};
-    diag_detail origin = {.lead = "", .text = entry->report->message, .loc = entry->anchor};
-    open_diagnostic(entry, node, place);
-    if (diag_tree_of(node)->is_withheld && !diag_tree_of(node)->is_duplicate)
-        DIAG_PUT(entry->out, "\\nnote: the error limit was reached, so there may be more");
-    diag_put_char(entry->out, '"');
-    if (!diag_loc_equals(place, entry->anchor))
-        add_related(entry, &related, &origin);
-    diag_json_end(&related);
-    diag_put_char(entry->out, '}');
-}
-
-/* ---- Code actions ---- */
-
-static bool edits_a_version(const diag_fix *fix) {
-    const diag_edit *edit;
-    for (size_t i = 0; (edit = diag_fix_edit(fix, i)) != NULL; i++)
-        if (diag_source_of(edit->loc)->has_version)
-            return true;
-    return false;
-}
-
-/* Only the form "documentChanges" can name a version. */
-static void put_workspace_edit(const lsp_entry *entry, const diag_fix *fix) {
-    diag_text *out = entry->out;
-    bool is_versioned = edits_a_version(fix);
-    diag_put_string(out, is_versioned ? "{\"documentChanges\":[" : "{\"changes\":{");
-    const diag_edit *edit;
-    for (size_t i = 0; (edit = diag_fix_edit(fix, i)) != NULL; i++) {
-        if (!diag_starts_file(fix, i)) {
-            diag_put_char(out, ',');
-        } else if (is_versioned) {
-            diag_put_string(out, i > 0 ? "]}," : "");
-            put_uri_of(entry, "{\"textDocument\":{\"uri\":", edit->loc);
-            put_lsp_version(out, diag_source_of(edit->loc));
-            DIAG_PUT(out, "},\"edits\":[");
-        } else {
-            put_uri_of(entry, i > 0 ? "]," : "", edit->loc);
-            DIAG_PUT(out, ":[");
-        }
-        put_range(entry, "{", edit->loc);
-        diag_put_json_string(out, ",\"newText\":", diag_edit_text(edit));
-        diag_put_char(out, '}');
-    }
-    diag_put_string(out, is_versioned ? "]}]}" : "]}}");
-}
-
-/* Only the first action repeats the report's notes: each note may have a fix, and the size would be
- * their square. Returns how many there were. */
-static size_t put_actions(const lsp_entry *entry, const char *lead, bool names_diagnostic) {
-    diag_text *out = entry->out;
-    diag_json_list actions = {out, lead, 0};
-    for (const diag_fix *fix = NULL; (fix = diag_next_portable_fix(entry->report, fix)) != NULL;) {
-        bool is_first = actions.count == 0;
-        diag_json_item(&actions);
-        diag_put_json_string(out, "{\"title\":", fix->title);
-        DIAG_PUT(out, ",\"kind\":\"quickfix\",\"isPreferred\":");
-        diag_put_string(out, is_first && fix->confidence >= DIAG_FIX_LIKELY ? "true" : "false");
-        DIAG_PUT(out, ",\"edit\":");
-        put_workspace_edit(entry, fix);
-        if (names_diagnostic) {
-            DIAG_PUT(out, ",\"diagnostics\":[");
-            open_diagnostic(entry, entry->report, entry->anchor);
-            if (is_first)
-                put_details(entry);
-            diag_put_string(out, is_first ? "}]" : "\"}]");
-        }
-        diag_put_char(out, '}');
-    }
-    diag_json_end(&actions);
-    return actions.count;
-}
-
-static void put_lsp_diagnostic(const lsp_entry *entry) {
-    open_diagnostic(entry, entry->report, entry->anchor);
-    put_details(entry);
-    size_t actions = put_actions(entry, ",\"data\":{\"codeActions\":", false);
-    diag_put_string(entry->out, actions > 0 ? "}}" : "}");
-}
-
-bool diag_lsp_code_actions(const diag_report *report, diag_unit unit, diag_writer out) {
-    char buffer[1024];
-    diag_text text = DIAG_TEXT_TO(out, buffer);
-    lsp_entry entry = {&text, report, report ? diag_anchor_of(report) : diag_nowhere(), unit};
-    if (put_actions(&entry, "", true) == 0)
-        DIAG_PUT(&text, "[]");
-    return diag_text_flush(&text);
-}
-
-/* ---- Collecting by file ---- */
-
+/* One file and its list of Diagnostics. */
 typedef struct lsp_file {
-    diag_slice identity;       /* first, for diag_names */
+    diag_slice normal_path;    /* its key in diag_names, which must be the first member */
     diag_slice name;           /* as it was first spelt */
-    const diag_source *source; /* the one of the engine's that stands for it, or NULL */
-    diag_text diagnostics;     /* each with a comma before it */
-    size_t whole_size;         /* of those that are complete */
-    size_t last_report;        /* the number of the last report that has an entry here */
-    diag_severity worst;       /* of its entries */
+    const diag_source *source; /* the source that gives it its URI and version, or NULL */
+    diag_text diagnostics;     /* their JSON, each with a comma before it */
+    size_t complete_size;      /* of `diagnostics`, without one that a failed allocation cut */
+    size_t last_report;        /* lsp_output.report_count when the last Diagnostic was added */
+    diag_severity worst;       /* the highest severity in the list */
     bool is_published;
 } lsp_file;
 
 typedef struct lsp_output {
     diag_plugin plugin;
     diag_unit unit;
-    diag_arena arena;          /* holds `files` */
-    diag_names files;          /* of lsp_file */
-    lsp_file nowhere;          /* the reports that are in no file */
-    lsp_file *home;            /* the file that shows those */
-    const diag_source *listed; /* the last source that list_sources has seen */
-    size_t reports;            /* how many it was given */
+    diag_arena arena;               /* holds `files` */
+    diag_names files;               /* of lsp_file */
+    lsp_file unplaced;              /* the list of the reports that are in no file */
+    lsp_file *main_file;            /* the file whose list also shows the unplaced reports */
+    const diag_source *last_source; /* the last one that register_sources has seen */
+    size_t report_count;            /* how many reports this run has given the output */
 } lsp_output;
 
-/* Two spellings of one file share a list: a second publish would erase the first. NULL if there is
- * no memory. */
-static lsp_file *file_named(lsp_output *lsp, diag_slice name) {
+/* Finds the file with this name, or adds it. All spellings of a file share one list, because a
+ * second publish would erase the first. Returns NULL if allocation fails. */
+static lsp_file *find_or_add_file(lsp_output *lsp, diag_slice name) {
     diag_path path;
-    diag_find_path(&path, lsp->plugin.engine->options.source_root, name);
+    diag_find_path(&path, diag_options_of(lsp->plugin.engine)->source_root, name);
     lsp_file *file = diag_intern(&lsp->arena, &lsp->files, path.normal, sizeof *file);
     if (!file || (!file->name.bytes && !diag_arena_copy(&lsp->arena, name, &file->name)))
         return NULL;
@@ -242,151 +44,186 @@ static lsp_file *file_named(lsp_output *lsp, diag_slice name) {
     return file;
 }
 
-/* Adds the report whole, or with a `node` a pointer to it; but one entry at most to each file. A
- * withheld report only keeps a file from looking better than it is. False if there is no memory. */
-static bool add_entry(lsp_output *lsp, lsp_entry *entry, const diag_report *node, diag_loc place) {
-    const char *name = diag_loc_start(place, DIAG_UNIT_BYTE).file;
-    lsp_file *file = name ? file_named(lsp, diag_string(name)) : &lsp->nowhere;
-    diag_severity severity = entry->report->severity;
-    if (!file || file->last_report == lsp->reports ||
-        (diag_tree_of(entry->report)->is_withheld && file->worst >= severity))
-        return file != NULL;
-    entry->out = &file->diagnostics;
-    entry->out->size = file->whole_size;
-    entry->out->failed = false;
-    diag_put_char(entry->out, ',');
-    if (node)
-        put_lsp_pointer(entry, node, place);
-    else
-        put_lsp_diagnostic(entry);
-    if (entry->out->failed)
+/* ---- Collecting ---- */
+
+/* Adds a Diagnostic to the list of the file that `loc` is in. It is the whole report if `stub_node`
+ * is NULL, and otherwise a stub with that node's message. Returns false if allocation fails.
+ *
+ * A file lists each report only once. A withheld report is listed only if the file has nothing as
+ * severe yet, since its purpose is to keep the file from looking better than it is. */
+static bool add_to_file_list(lsp_output *lsp, diag_lsp_report *from, const diag_report *stub_node,
+                             diag_loc loc) {
+    const char *name = diag_start_for(&diag_lsp_consumer, loc, DIAG_UNIT_BYTE).file;
+    lsp_file *file = name ? find_or_add_file(lsp, diag_string(name)) : &lsp->unplaced;
+    if (!file)
         return false;
-    file->whole_size = entry->out->size;
-    file->last_report = lsp->reports;
+    diag_severity severity = from->report->severity;
+    if (file->last_report == lsp->report_count ||
+        (diag_tree_of(from->report)->is_withheld && file->worst >= severity))
+        return true;
+
+    from->out = &file->diagnostics;
+    from->out->size = file->complete_size;
+    from->out->failed = false;
+    diag_put_char(from->out, ',');
+    if (stub_node)
+        diag_put_lsp_stub(from, stub_node, loc);
+    else
+        diag_put_lsp_diagnostic(from);
+    if (from->out->failed)
+        return false;
+    file->complete_size = from->out->size;
+    file->last_report = lsp->report_count;
     file->worst = severity > file->worst ? severity : file->worst;
     return true;
 }
 
-/* Whether an error is also one in the node's file: that holds a use that led to it, or a cause. A
- * note only explains, and so does a macro's body, the one step that has a value. */
+/* Returns whether the editor should also mark the file in which this node is located. It should for
+ * a cause, a context frame, and a step such as "called from". It should not for a note or for the
+ * step "expanded from macro", which only explain the error. Among the steps, only a macro's has
+ * `values`, which hold its name. */
 static bool shares_the_error(const diag_report *node) {
     return node->role == DIAG_ROLE_REPORT || node->role == DIAG_ROLE_CAUSE ||
            node->role == DIAG_ROLE_CONTEXT || (node->role == DIAG_ROLE_VIA && !node->values);
 }
 
-/* Gives an entry to each file that the error was reached from: at the use, or at the include. */
-static void add_pointers(lsp_output *lsp, lsp_entry *entry) {
-    const diag_report *report = entry->report;
+/* Adds a stub to each other file that shares the error, and to each file that includes one of them.
+ * The stub for a step or a frame has the message of its parent, since "called from" alone would not
+ * say what is wrong. The report's own file gets none, because add_to_file_list lists a report only
+ * once in each file. */
+static void add_stubs(lsp_output *lsp, diag_lsp_report *from) {
+    const diag_report *report = from->report;
     for (const diag_report *node = report; node;) {
         if (!shares_the_error(node)) {
             node = diag_report_after(report, node);
             continue;
         }
-        bool is_step = node->role == DIAG_ROLE_VIA || node->role == DIAG_ROLE_CONTEXT;
+        bool is_step_or_frame = node->role == DIAG_ROLE_VIA || node->role == DIAG_ROLE_CONTEXT;
         for (diag_loc loc = node->loc; diag_source_of(loc); loc = diag_source_of(loc)->includer)
-            if (diag_is_in_file(loc))
-                add_entry(lsp, entry, is_step ? node->parent : node, loc);
+            if (diag_can_open(&diag_lsp_consumer, loc))
+                add_to_file_list(lsp, from, is_step_or_frame ? node->parent : node, loc);
         node = diag_report_next(report, node);
     }
 }
 
-static void collect_diagnostic(diag_plugin *output, const diag_report *report) {
+/* The output's callback for both shown and withheld reports. A withheld report gets only stubs. */
+static void collect_report(diag_plugin *output, const diag_report *report) {
     lsp_output *lsp = (lsp_output *)output;
-    lsp_entry entry = {NULL, report, diag_anchor_of(report), lsp->unit};
+    diag_lsp_report from = {NULL, report, diag_anchor_of(&diag_lsp_consumer, report), lsp->unit};
     bool is_withheld = diag_tree_of(report)->is_withheld;
-    lsp->reports++;
-    if (!add_entry(lsp, &entry, is_withheld ? report : NULL, entry.anchor) && !is_withheld)
+    lsp->report_count++;
+    if (!add_to_file_list(lsp, &from, is_withheld ? report : NULL, from.anchor) && !is_withheld)
         diag_write_to_stderr(output->engine, report);
     if (report->severity >= DIAG_ERROR)
-        add_pointers(lsp, &entry);
+        add_stubs(lsp, &from);
 }
 
 /* ---- Publishing ---- */
 
+/* Finds or adds the source's file. Returns NULL if the source is no file, or allocation fails. */
 static lsp_file *file_of_source(lsp_output *lsp, const diag_source *source) {
     bool is_file = source->kind != DIAG_SOURCE_VIRTUAL && diag_is_file_name(source->name);
-    return is_file ? file_named(lsp, source->name) : NULL;
+    return is_file ? find_or_add_file(lsp, source->name) : NULL;
 }
 
-/* How likely it is that the editor has this very source open. */
-static int openness(const diag_source *source) {
-    enum { NONE, SYSTEM, NAMED_BY_PATH, NAMED_BY_URI, VERSIONED };
-    if (!source || source->has_version)
-        return source ? VERSIONED : NONE;
+/* Ranks a source by how likely it is to be a document that the editor has open. NULL is lowest. */
+static int likelihood_of_being_open(const diag_source *source) {
+    enum { NO_SOURCE, SYSTEM, NAMED_BY_PATH, NAMED_BY_URI, VERSIONED };
+    if (!source)
+        return NO_SOURCE;
+    if (source->has_version)
+        return VERSIONED;
     if (diag_is_system(source))
         return SYSTEM;
     return diag_scheme_size(source->name) > 0 ? NAMED_BY_URI : NAMED_BY_PATH;
 }
 
-/* Chooses each file's source, and the file that shows the reports that are in none. */
-static void list_sources(lsp_output *lsp) {
-    for (const diag_source *source; (source = diag_source_next(lsp->plugin.engine, lsp->listed));) {
+/* Adds a file for each source that is new since the last call, so that clean files get a list too.
+ * Of a file's sources, the one that is most likely open gives the file its URI and version. The
+ * file that is most likely open of all becomes `main_file`. */
+static void register_sources(lsp_output *lsp) {
+    const diag_source *source;
+    while ((source = diag_source_next(lsp->plugin.engine, lsp->last_source)) != NULL) {
+        lsp->last_source = source;
         lsp_file *file = file_of_source(lsp, source);
-        if (file && openness(source) > openness(file->source))
+        if (!file)
+            continue;
+        int likelihood = likelihood_of_being_open(source);
+        if (likelihood > likelihood_of_being_open(file->source))
             file->source = source;
-        if (file && (!lsp->home || openness(source) > openness(lsp->home->source)))
-            lsp->home = file;
-        lsp->listed = source;
+        if (!lsp->main_file || likelihood > likelihood_of_being_open(lsp->main_file->source))
+            lsp->main_file = file;
     }
-    if (!lsp->home && lsp->nowhere.whole_size > 0)
-        lsp->home = file_named(lsp, diag_string("untitled:diagnostics"));
+    if (!lsp->main_file && lsp->unplaced.complete_size > 0)
+        lsp->main_file = find_or_add_file(lsp, diag_string("untitled:diagnostics"));
 }
 
-static void put_diagnostics(diag_text *out, const lsp_output *lsp, const lsp_file *file) {
-    diag_slice own = diag_slice_of(file->diagnostics.bytes, file->whole_size);
-    diag_slice unplaced = diag_slice_of(lsp->nowhere.diagnostics.bytes,
-                                        file == lsp->home ? lsp->nowhere.whole_size : 0);
+/* Writes the file's list as a JSON array. The comma before its first Diagnostic is skipped. */
+static void put_file_list(diag_text *out, const lsp_output *lsp, const lsp_file *file) {
+    diag_slice own = diag_slice_of(file->diagnostics.bytes, file->complete_size);
+    diag_slice unplaced = diag_slice_of(lsp->unplaced.diagnostics.bytes,
+                                        file == lsp->main_file ? lsp->unplaced.complete_size : 0);
     diag_put_char(out, '[');
     diag_put(out, diag_slice_from(own, own.size > 0));
     diag_put(out, diag_slice_from(unplaced, own.size == 0 && unplaced.size > 0));
     diag_put_char(out, ']');
 }
 
-/* After a failed allocation an empty list may be a lie, so the editor keeps the one that it has. */
-static void publish_once(lsp_output *lsp, lsp_file *file) {
-    const diag_engine *engine = lsp->plugin.engine;
+/* Returns whether the lists may lack a problem that the program has found. A fatal report and the
+ * error limit do not count, since all that was found up to then is in the lists. */
+static bool may_lack_reports(const lsp_output *lsp) {
+    unsigned reasons = DIAG_MISSING_NO_MEMORY | DIAG_MISSING_NOT_YET | DIAG_MISSING_BYPASSED;
+    return (diag_missing_reports(&lsp->plugin) & reasons) != 0;
+}
+
+/* Writes one line of PublishDiagnosticsParams, unless `file` is NULL or was published already. If
+ * reports may be missing, an empty list is not published, so the editor keeps the one it has. */
+static void publish_file(lsp_output *lsp, lsp_file *file) {
     if (!file || file->is_published || !file->name.bytes)
         return;
     file->is_published = true;
-    bool has_unplaced = file == lsp->home && lsp->nowhere.whole_size > 0;
-    if (engine->heap.failed && file->whole_size == 0 && !has_unplaced)
+    bool has_unplaced = file == lsp->main_file && lsp->unplaced.complete_size > 0;
+    if (file->complete_size == 0 && !has_unplaced && may_lack_reports(lsp))
         return;
     diag_text *out = diag_output_begin(&lsp->plugin);
-    put_lsp_uri(out, "{\"uri\":", engine->options.source_root,
-                file->source ? file->source->name : file->name);
+    diag_put_lsp_uri(out, "{\"uri\":", diag_options_of(lsp->plugin.engine)->source_root,
+                     file->source ? file->source->name : file->name);
     if (file->source && file->source->has_version)
-        put_lsp_version(out, file->source);
+        diag_put_lsp_version(out, file->source);
     DIAG_PUT(out, ",\"diagnostics\":");
-    put_diagnostics(out, lsp, file);
+    put_file_list(out, lsp, file);
     DIAG_PUT(out, "}\n");
     diag_output_end(&lsp->plugin);
 }
 
-static void publish_all(diag_plugin *output) {
+/* Publishes the files of the engine's sources, in the order that those were added. Then come the
+ * files that only reports name, such as the target of a #line directive. */
+static void publish_all_files(diag_plugin *output) {
     lsp_output *lsp = (lsp_output *)output;
-    list_sources(lsp);
-    DIAG_EACH (const diag_source, source, output->engine->run.sources)
-        publish_once(lsp, file_of_source(lsp, source));
+    register_sources(lsp);
+    for (const diag_source *source = NULL; (source = diag_source_next(output->engine, source));)
+        publish_file(lsp, file_of_source(lsp, source));
     for (size_t i = 0; i < lsp->files.items.count; i++)
-        publish_once(lsp, diag_name_at(&lsp->files, i));
+        publish_file(lsp, diag_name_at(&lsp->files, i));
 }
 
+/* Frees all the lists, and leaves the output ready for a new run. */
 static void forget_files(diag_plugin *output) {
     lsp_output *lsp = (lsp_output *)output;
     lsp_file *file;
     for (size_t i = 0; (file = diag_name_at(&lsp->files, i)) != NULL; i++)
         diag_text_free(&file->diagnostics);
-    diag_text_free(&lsp->nowhere.diagnostics);
+    diag_text_free(&lsp->unplaced.diagnostics);
     diag_arena_clear(&lsp->arena);
     *lsp = (lsp_output){.plugin = lsp->plugin,
                         .unit = lsp->unit,
-                        .arena.heap = &output->engine->heap,
-                        .nowhere.diagnostics.heap = &output->engine->heap};
+                        .arena.heap = diag_output_heap(output),
+                        .unplaced.diagnostics.heap = diag_output_heap(output)};
 }
 
-static const diag_plugin_class lsp_methods = {.report = collect_diagnostic,
-                                              .withheld = collect_diagnostic,
-                                              .close = publish_all,
+static const diag_plugin_class lsp_methods = {.report = collect_report,
+                                              .withheld = collect_report,
+                                              .close = publish_all_files,
                                               .reset = forget_files,
                                               .destroy = forget_files};
 
@@ -395,34 +232,22 @@ bool diag_output_add_lsp(diag_engine *engine, diag_writer writer, diag_unit unit
     if (!lsp)
         return false;
     lsp->unit = unit;
-    lsp->arena.heap = lsp->nowhere.diagnostics.heap = &engine->heap;
+    lsp->arena.heap = lsp->unplaced.diagnostics.heap = diag_output_heap(&lsp->plugin);
     return true;
 }
 
-static bool has_reports_to_come(const diag_run *run) {
-    DIAG_EACH (const diag_capture, capture, run->captures)
-        if (capture->first && !capture->has_written)
-            return true;
-    return run->forks.first || run->open.first || run->backlog.first;
-}
-
 bool diag_lsp_diagnostics(diag_engine *engine, const char *name, diag_writer out) {
-    lsp_output *lsp = engine ? diag_list_first(&engine->outputs) : NULL;
-    while (lsp && lsp->plugin.methods != &lsp_methods)
-        lsp = (lsp_output *)lsp->plugin.link.next;
-    if (!lsp)
+    lsp_output *lsp = diag_output_find(engine, &lsp_methods);
+    if (!lsp || !diag_is_file_name(diag_string(name)))
         return false;
-    list_sources(lsp);
+    register_sources(lsp);
     diag_path path;
-    const lsp_file *file = NULL;
-    if (diag_is_file_name(diag_string(name))) {
-        diag_find_path(&path, engine->options.source_root, diag_string(name));
-        file = diag_find_name(&lsp->files, path.normal);
-    }
-    if (!file || engine->heap.failed || has_reports_to_come(&engine->run))
+    diag_find_path(&path, diag_options_of(engine)->source_root, diag_string(name));
+    const lsp_file *file = diag_find_name(&lsp->files, path.normal);
+    if (!file || may_lack_reports(lsp))
         return false;
     char buffer[1024];
     diag_text text = DIAG_TEXT_TO(out, buffer);
-    put_diagnostics(&text, lsp, file);
+    put_file_list(&text, lsp, file);
     return diag_text_flush(&text);
 }

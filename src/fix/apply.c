@@ -1,274 +1,153 @@
-/* Takes each fix in turn, unless it clashes with one that is taken. docs/fixes.md has the rules. */
+/* Applies a capture's fixes to a source.
+ *
+ * A fix may edit several files, so the choice of fixes has to be made for the whole capture. A
+ * program then asks for one source after another. The capture therefore caches the choice, grouped
+ * by file, and each call after the first costs only as much as its own file. */
 #include "fix/apply.h"
 
+#include "engine/engine.h"
 #include "fix/offers.h"
 
-/* What has been taken in one slot of insertions, or beside it. */
-typedef struct slot_use {
-    bool is_used;
-    bool has_wrap;
-    bool has_dependent; /* see is_dependent */
-    bool has_attached;  /* an insertion that is not set apart */
-    bool has_set_apart; /* one that is, in a line; it may be a comment */
-    bool precedes_deletion, follows_deletion;
-} slot_use;
+/* What the chosen fixes do to one file. */
+typedef struct fixed_file {
+    diag_array edits;                 /* of diag_edit, sorted */
+    size_t fix_count;                 /* the applied fixes that edit it */
+    const diag_source *first_source;  /* as in diag_edit_list */
+    const diag_offered_fix *last_fix; /* the last that was counted in fix_count */
+} fixed_file;
 
-typedef struct fix_choice {
-    diag_arena *arena; /* the capture's scratch memory, so that a callback may jump out */
-    diag_arena mark;   /* to rewind it to */
+/* The fixes that are chosen for one minimum confidence. It lives in the capture's `fix_cache`. */
+typedef struct diag_fix_choice {
+    struct diag_fix_choice *next; /* the choice for another confidence */
+    diag_confidence at_least;
+    size_t report_count; /* how many reports the capture had */
     diag_offers offers;
-    diag_table applied;    /* the fixes that are taken */
-    diag_table insertions; /* that are taken, by slot and text */
-    /* These have an item for each place. */
-    unsigned char *taken;
-    unsigned char *taken_wraps;
-    unsigned char *covered; /* by an edit that is taken */
-    slot_use *slots;
-} fix_choice;
+    diag_table files; /* of fixed_file, by the address of the source that represents the file */
+} diag_fix_choice;
 
-/* ---- Edits that overlap ---- */
+/* ---- The cached choice ---- */
 
-/* How many of the edits after this one start inside it. */
-static size_t count_overlapped(const fix_choice *choice, const diag_offered_edit *edit) {
-    if (diag_is_insertion(&edit->edit))
-        return 0;
-    return diag_place_at(&choice->offers, diag_loc_after(edit->edit.loc), DIAG_LINES_ABOVE) -
-           edit->place - 1;
+/* Finds or adds the entry for the file that `edit` is in. Returns NULL if allocation fails. */
+static fixed_file *fixed_file_for(diag_fix_choice *choice, const diag_edit *edit) {
+    diag_arena *arena = choice->offers.arena;
+    uint64_t key = diag_hash_address(diag_source_of(edit->loc));
+    fixed_file *file = diag_table_at(&choice->files, key);
+    if (file)
+        return file;
+    file = diag_arena_array(arena, 1, sizeof *file);
+    return file && diag_arena_table_add(arena, &choice->files, key, file) ? file : NULL;
 }
 
-static bool overlaps_taken(const fix_choice *choice, const diag_offered_edit *edit) {
-    return choice->covered[edit->place] ||
-           memchr(choice->taken + edit->place + 1, 1, count_overlapped(choice, edit));
-}
-
-/* ---- Insertions that go with deleted text, as "(void)" does with the call after it ---- */
-
-/* The slot of the insertions that touch the text at this end of a deletion, or NULL. */
-static slot_use *slot_beside(const fix_choice *choice, const diag_edit *edit, bool is_after) {
-    diag_slice removed = diag_loc_text(edit->loc);
-    if (edit->size > 0 || removed.size == 0 ||
-        (unsigned char)removed.bytes[is_after ? removed.size - 1 : 0] <= ' ')
-        return NULL;
-    diag_loc at = is_after ? diag_loc_after(edit->loc) : edit->loc;
-    size_t slot = diag_place_at(&choice->offers, at, DIAG_IN_LINE);
-    return slot < diag_place_at(&choice->offers, at, DIAG_LINES_BELOW) ? &choice->slots[slot]
-                                                                       : NULL;
-}
-
-static bool strands_insertion(const fix_choice *choice, const diag_offered_edit *edit) {
-    const slot_use *before = slot_beside(choice, &edit->edit, false);
-    const slot_use *after = slot_beside(choice, &edit->edit, true);
-    slot_use own = choice->slots[edit->slot];
-    return (before && before->is_used) || (after && after->has_attached) || own.precedes_deletion ||
-           ((own.follows_deletion || own.has_set_apart) && !edit->is_set_apart);
-}
-
-/* ---- Insertions at one offset ---- */
-
-static uint64_t hash_edit(uint64_t hash, const diag_offered_edit *edit) {
-    return diag_hash_slice(diag_hash_number(hash, edit->slot), diag_edit_text(&edit->edit));
-}
-
-static bool is_same_edit(const void *left, const void *right) {
-    const diag_offered_edit *a = left;
-    const diag_offered_edit *b = right;
-    return a->slot == b->slot && diag_edit_equals(&a->edit, &b->edit);
-}
-
-static bool is_made_already(const fix_choice *choice, const diag_offered_edit *edit) {
-    return diag_table_find(&choice->insertions, hash_edit(0, edit), is_same_edit, edit) != NULL;
-}
-
-/* Whether it is a part of a larger change that needs it right beside the old text, as "math." is
- * with its import. Whole fixes, such as missing tokens, follow each other in the reports' order. */
-static bool is_dependent(const diag_offered_edit *edit) {
-    return edit->is_in_wrap || !(edit->is_whole_fix || edit->is_set_apart);
-}
-
-static bool clashes_in_slot(const fix_choice *choice, const diag_offered_edit *edit,
-                            const diag_offered_edit *before) {
-    slot_use use = choice->slots[edit->slot];
-    if (!use.is_used || (!is_dependent(edit) && !use.has_dependent))
-        return false;
-    bool is_shared = is_made_already(choice, edit);
-    bool is_shared_in_part =
-        before && before->slot == edit->slot && is_made_already(choice, before) != is_shared;
-    return edit->is_in_wrap || use.has_wrap || is_shared_in_part ||
-           (!is_shared && edit->placement == DIAG_IN_LINE);
-}
-
-/* ---- Wraps that cross ---- */
-
-/* Whether some but not all of a taken wrap's edits are between these places. */
-static bool splits_wrap(const fix_choice *choice, size_t after, size_t before) {
-    const unsigned char *found;
-    while ((found = memchr(choice->taken_wraps + after + 1, 1, before - after - 1)) != NULL) {
-        const diag_offered_edit *end = choice->offers.places[found - choice->taken_wraps]->wrap_end;
-        if (!end || end->place > before)
-            return true;
-        after = end->place;
+/* Fills `choice->files`. `is_made` comes from diag_choose_fixes. Returns false if allocation fails.
+ */
+static bool group_by_file(diag_fix_choice *choice, const unsigned char *is_made) {
+    const diag_offers *offers = &choice->offers;
+    for (size_t i = 0; i < offers->fix_count; i++) {
+        const diag_offered_fix *offer = &offers->fixes[i];
+        for (size_t index = 0; index < offer->edit_count; index++) {
+            fixed_file *file = fixed_file_for(choice, &offer->edits[index].edit);
+            if (!file)
+                return false;
+            if (!file->first_source)
+                file->first_source = diag_source_of(diag_fix_edit(offer->fix, index)->loc);
+            file->fix_count += offer->outcome == DIAG_FIX_APPLIED && file->last_fix != offer;
+            file->last_fix = offer;
+        }
     }
-    return false;
-}
-
-/* ---- Choosing ---- */
-
-static bool clashes_with_taken(const fix_choice *choice, const diag_offered_fix *offer) {
-    const diag_offered_edit *opened = NULL; /* the last edit of a wrap */
-    for (size_t i = 0; i < offer->edit_count; i++) {
-        const diag_offered_edit *edit = &offer->edits[i];
-        if (overlaps_taken(choice, edit) || strands_insertion(choice, edit) ||
-            clashes_in_slot(choice, edit, i > 0 ? edit - 1 : NULL))
-            return true;
-        if (edit->is_in_wrap && opened && !edit->wrap_end &&
-            splits_wrap(choice, opened->place, edit->place))
-            return true;
-        opened = edit->is_in_wrap ? edit : opened;
-    }
-    return false;
-}
-
-static void mark_removal(fix_choice *choice, const diag_offered_edit *edit) {
-    slot_use *before = slot_beside(choice, &edit->edit, false);
-    slot_use *after = slot_beside(choice, &edit->edit, true);
-    memset(choice->covered + edit->place + 1, 1, count_overlapped(choice, edit));
-    if (before)
-        before->precedes_deletion = true;
-    if (after)
-        after->follows_deletion = true;
-}
-
-/* False if there is no memory. */
-static bool mark_insertion(fix_choice *choice, diag_offered_edit *edit) {
-    slot_use *use = &choice->slots[edit->slot];
-    use->is_used = true;
-    use->has_wrap |= edit->is_in_wrap;
-    use->has_dependent |= is_dependent(edit);
-    use->has_set_apart |= edit->is_set_apart && edit->placement == DIAG_IN_LINE;
-    use->has_attached |= !edit->is_set_apart;
-    return is_made_already(choice, edit) ||
-           diag_arena_enter(choice->arena, &choice->insertions, hash_edit(0, edit), edit);
-}
-
-/* False if there is no memory. */
-static bool take_edits(fix_choice *choice, diag_offered_fix *offer) {
-    diag_offered_edit *end = offer->edits + offer->edit_count;
-    /* All first, so that a fix that inserts one text twice does not share it with itself. */
-    for (diag_offered_edit *edit = offer->edits; edit < end; edit++) {
-        choice->taken[edit->place] = !is_made_already(choice, edit);
-        choice->taken_wraps[edit->place] = edit->is_in_wrap;
-    }
-    for (diag_offered_edit *edit = offer->edits; edit < end; edit++) {
-        if (!diag_is_insertion(&edit->edit))
-            mark_removal(choice, edit);
-        else if (!mark_insertion(choice, edit))
+    for (size_t rank = 0; rank < offers->edit_count; rank++) {
+        const diag_edit *edit = &offers->by_rank[rank]->edit;
+        fixed_file *file = fixed_file_for(choice, edit);
+        if (!file ||
+            (is_made[rank] && !diag_arena_push(offers->arena, &file->edits, edit, sizeof *edit)))
             return false;
     }
     return true;
 }
 
-static bool has_same_edits(const void *left, const void *right) {
-    const diag_offered_fix *a = left;
-    const diag_offered_fix *b = right;
-    bool is_same = a->edit_count == b->edit_count;
-    for (size_t i = 0; is_same && i < a->edit_count; i++)
-        is_same = is_same_edit(&a->edits[i], &b->edits[i]);
-    return is_same;
-}
+/* Returns the capture's choice of fixes, from its cache if possible, or NULL if allocation fails.
+ * The capture empties the cache when reports are reordered or removed, and the count shows whether
+ * any were added. A callback may do either, so do not use the result after calling one. */
+static const diag_fix_choice *choice_of(const diag_capture *const_capture,
+                                        diag_confidence at_least) {
+    diag_capture *capture = (diag_capture *)const_capture; /* a cache is not part of its value */
+    size_t report_count = diag_capture_count(capture);
+    if (capture->fix_choices && capture->fix_choices->report_count != report_count)
+        diag_forget_fix_choices(capture);
+    for (const diag_fix_choice *known = capture->fix_choices; known; known = known->next)
+        if (known->at_least == at_least)
+            return known;
 
-/* False if there is no memory. */
-static bool choose_fix(fix_choice *choice, diag_offered_fix *offer) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < offer->edit_count; i++)
-        hash = hash_edit(hash, &offer->edits[i]);
-    if (diag_table_find(&choice->applied, hash, has_same_edits, offer))
-        offer->outcome = DIAG_FIX_REPEATED;
-    else
-        offer->outcome = clashes_with_taken(choice, offer) ? DIAG_FIX_SKIPPED : DIAG_FIX_APPLIED;
-    return offer->outcome != DIAG_FIX_APPLIED ||
-           (take_edits(choice, offer) &&
-            diag_arena_enter(choice->arena, &choice->applied, hash, offer));
-}
-
-/* False if there is no memory. The caller rewinds the arena in any case. */
-static bool choose_fixes(fix_choice *choice, const diag_capture *capture,
-                         diag_confidence at_least) {
-    diag_arena *scratch = diag_capture_scratch(capture);
-    *choice = (fix_choice){.arena = scratch, .mark = *scratch};
-    if (!diag_gather_offers(&choice->offers, scratch, capture, at_least))
-        return false;
-    size_t count = choice->offers.edit_count;
-    choice->taken = diag_arena_array(scratch, count, 1);
-    choice->taken_wraps = diag_arena_array(scratch, count, 1);
-    choice->covered = diag_arena_array(scratch, count, 1);
-    choice->slots = diag_arena_array(scratch, count, sizeof(slot_use));
-    bool has_memory = choice->taken && choice->taken_wraps && choice->covered && choice->slots;
-    for (size_t i = 0; has_memory && i < choice->offers.fix_count; i++)
-        has_memory = choose_fix(choice, &choice->offers.fixes[i]);
-    return has_memory;
-}
-
-/* ---- The result ---- */
-
-/* The source through which the fix edits this file, or NULL. */
-static const diag_source *source_edited(const diag_offered_fix *offer, const diag_source *file) {
-    for (size_t i = 0; i < offer->edit_count; i++)
-        if (diag_source_of(offer->edits[i].edit.loc) == file)
-            return diag_source_of(diag_fix_edit(offer->fix, i)->loc);
-    return NULL;
-}
-
-/* Returns how many fixes the edits come from, or DIAG_NONE if there is no memory. */
-static size_t list_edits(fix_choice *choice, diag_edit_list *list) {
-    diag_offers *offers = &choice->offers;
-    const diag_source *file = diag_file_of(choice->arena, &offers->files, list->source);
-    list->edits = diag_arena_array(choice->arena, offers->edit_count, sizeof(diag_edit *));
-    if (!file || !list->edits)
-        return DIAG_NONE;
-    for (size_t i = 0; i < offers->edit_count; i++)
-        if (choice->taken[i] && diag_source_of(offers->places[i]->edit.loc) == file)
-            list->edits[list->count++] = &offers->places[i]->edit;
-    size_t applied = 0;
-    for (size_t i = 0; i < offers->fix_count; i++) {
-        const diag_source *edited = source_edited(&offers->fixes[i], file);
-        list->first_source = list->first_source ? list->first_source : edited;
-        applied += edited && offers->fixes[i].outcome == DIAG_FIX_APPLIED;
+    diag_arena *arena = &capture->fix_cache;
+    diag_fix_choice *choice = diag_arena_array(arena, 1, sizeof *choice);
+    const unsigned char *is_made = NULL;
+    if (choice && diag_gather_offers(&choice->offers, arena, capture, at_least))
+        is_made = diag_choose_fixes(&choice->offers);
+    if (!is_made || !group_by_file(choice, is_made)) {
+        diag_forget_fix_choices(capture);
+        return NULL;
     }
-    return applied;
+    choice->at_least = at_least;
+    choice->report_count = report_count;
+    choice->next = capture->fix_choices;
+    capture->fix_choices = choice;
+    return choice;
 }
 
+/* ---- Writing a source ---- */
+
+/* Copies the edits for `list->source` into `list`, with memory from `scratch`. Returns how many
+ * fixes they come from, or DIAG_NONE if allocation fails. */
+static size_t copy_edits_of_file(const diag_fix_choice *choice, diag_arena *scratch,
+                                 diag_edit_list *list) {
+    const diag_source *representative = diag_find_file(&choice->offers.files, list->source);
+    const fixed_file *file = diag_table_at(&choice->files, diag_hash_address(representative));
+    if (!file || file->edits.count == 0)
+        return 0;
+    diag_edit *edits = diag_arena_array(scratch, file->edits.count, sizeof *edits);
+    if (!edits)
+        return DIAG_NONE;
+    list->edits = memcpy(edits, file->edits.items, file->edits.count * sizeof *edits);
+    list->count = file->edits.count;
+    list->first_source = file->first_source;
+    return file->fix_count;
+}
+
+/* All temporary memory is in the capture's scratch arena, so nothing leaks if the writer leaves
+ * with longjmp. For the same reason, the write counts as lost until it has succeeded. */
 size_t diag_write_fixed(const diag_capture *capture, const diag_source *source,
                         diag_confidence at_least, diag_writer out, diag_edit_writer *write) {
-    if (!capture || !source)
+    const diag_fix_choice *choice = capture && source ? choice_of(capture, at_least) : NULL;
+    if (!choice)
         return 0;
-    fix_choice choice;
+    diag_arena *scratch = diag_capture_scratch(capture);
+    diag_arena mark = *scratch;
     diag_edit_list list = {.source = source};
-    size_t count =
-        choose_fixes(&choice, capture, at_least) ? list_edits(&choice, &list) : DIAG_NONE;
+    size_t fix_count = copy_edits_of_file(choice, scratch, &list);
     bool is_written = false;
-    if (count != DIAG_NONE) {
+    if (fix_count != DIAG_NONE) {
         char buffer[1024];
         diag_text text = DIAG_TEXT_TO(out, buffer);
-        diag_heap heap = diag_arena_heap(choice.arena);
-        capture->engine->run.lost_writes++; /* until it returns, since the writer may jump out */
+        diag_heap heap = diag_arena_heap(scratch);
+        capture->engine->run.lost_writes++;
         write(&text, &list, &heap);
         is_written = diag_text_flush(&text);
         capture->engine->run.lost_writes -= is_written;
     }
-    diag_arena_rewind(choice.arena, choice.mark);
-    return is_written ? count : 0;
+    diag_arena_rewind(scratch, mark);
+    return is_written ? fix_count : 0;
 }
 
+/* A diag_edit_writer that writes the whole new text. */
 static void write_edited_source(diag_text *out, const diag_edit_list *list, diag_heap *heap) {
     (void)heap;
-    size_t kept = 0;
+    size_t copied = 0; /* the old text is dealt with up to this offset */
     for (size_t i = 0; i < list->count; i++) {
-        const diag_edit *edit = list->edits[i];
-        diag_put(out, diag_source_slice(list->source, kept, edit->loc.start));
+        const diag_edit *edit = &list->edits[i];
+        diag_put(out, diag_real_slice(list->source, copied, edit->loc.start));
         diag_put(out, diag_edit_text(edit));
-        kept = edit->loc.end;
+        copied = edit->loc.end;
     }
-    diag_put(out, diag_slice_from(list->source->text, kept));
+    diag_put(out, diag_slice_from(list->source->real_text, copied));
 }
 
 size_t diag_apply_fixes(const diag_capture *capture, const diag_source *source,
@@ -276,21 +155,27 @@ size_t diag_apply_fixes(const diag_capture *capture, const diag_source *source,
     return diag_write_fixed(capture, source, at_least, out, write_edited_source);
 }
 
+/* The skipped fixes are copied out of the cache first, since `skipped` may change the capture. */
 size_t diag_skipped_fixes(const diag_capture *capture, diag_confidence at_least,
                           void (*skipped)(void *context, const diag_report *report,
                                           const diag_fix *fix),
                           void *context) {
-    if (!capture)
+    const diag_fix_choice *choice = capture ? choice_of(capture, at_least) : NULL;
+    if (!choice)
         return 0;
-    fix_choice choice;
-    size_t count = 0;
-    bool is_chosen = choose_fixes(&choice, capture, at_least);
-    for (size_t i = 0; is_chosen && i < choice.offers.fix_count; i++) {
-        const diag_offered_fix *offer = &choice.offers.fixes[i];
-        count += offer->outcome == DIAG_FIX_SKIPPED;
-        if (offer->outcome == DIAG_FIX_SKIPPED && skipped)
-            skipped(context, offer->report, offer->fix);
+    diag_arena *scratch = diag_capture_scratch(capture);
+    diag_arena mark = *scratch;
+    diag_array copies = {0};
+    bool has_memory = true;
+    for (size_t i = 0; has_memory && i < choice->offers.fix_count; i++) {
+        const diag_offered_fix *offer = &choice->offers.fixes[i];
+        if (offer->outcome == DIAG_FIX_SKIPPED)
+            has_memory = diag_arena_push(scratch, &copies, offer, sizeof *offer) != NULL;
     }
-    diag_arena_rewind(choice.arena, choice.mark);
+    size_t count = has_memory ? copies.count : 0;
+    const diag_offered_fix *offers = copies.items;
+    for (size_t i = 0; skipped && i < count; i++)
+        skipped(context, offers[i].report, offers[i].fix);
+    diag_arena_rewind(scratch, mark);
     return count;
 }

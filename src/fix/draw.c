@@ -1,40 +1,20 @@
-/* Adds a fix to a report, and draws it. A small one is told in words; patch.c draws the rows of
- * the others. */
-#include "unicode/lookalike.h"
+/* Draws fixes in the text formats. A small fix is described in words, and patch.c draws the lines
+ * of any other:
+ *
+ *     2 | job.start()                        2 | job.start()
+ *       |     ^^^^^                            |     ^^^^^ help: use the newer one: 'launch'
+ *       = help: use the newer one: 'launch'
+ *
+ * diag_fix_add is defined here because it stores the drawing functions in the fix. A program that
+ * adds no fix then links none of them. */
+#include "fix/swap.h"
 #include "render/format.h"
 
-enum { LONGEST_SHORT_FIX = 32 };
+/* The most bytes of new text that a caption quotes. */
+enum { LONGEST_QUOTED_FIX = 32 };
 
-static bool is_word(diag_slice text) {
-    for (size_t i = 0; i < text.size; i++) {
-        char c = text.bytes[i];
-        if (!diag_is_letter(c) && !diag_is_digit(c) && (unsigned char)c < 0x80 &&
-            !diag_is_one_of(c, "_-.$%@"))
-            return false;
-    }
-    return text.size > 0;
-}
-
-/* Whether the fix replaces just the marked text, by one that a reader can tell from it. A help
- * that stands in for the title, as "did you mean" does, explains a likeness itself. */
-static bool replaces_marked_text(const diag_fix *fix, diag_slice *text) {
-    const diag_edit *edit = diag_fix_edit(fix, 0);
-    *text = diag_edit_text(edit);
-    return fix->edits.count == 1 && diag_loc_equals(edit->loc, fix->report->loc) &&
-           !diag_reveal_needed(*text) &&
-           !(text->size > 0 && diag_look_the_same(diag_loc_text(edit->loc), *text) &&
-             diag_has_own_title(fix));
-}
-
-/* Returns the new word if the fix only swaps the marked one, and else an empty slice. */
-static diag_slice swapped_word(const diag_fix *fix) {
-    diag_slice word;
-    bool is_swap = replaces_marked_text(fix, &word) && is_word(word) &&
-                   is_word(diag_loc_text(fix->report->loc));
-    return is_swap ? word : diag_string("");
-}
-
-/* Draws the title, and the swapped word after it unless the title has that. */
+/* Draws the fix's title and ends the row. If the title does not contain `word`, the word is quoted
+ * after it. `word` may be empty. */
 static void draw_fix_title(diag_canvas *canvas, const diag_fix *fix, diag_slice word,
                            size_t indent) {
     diag_draw_message(canvas, fix->title, NULL, DIAG_HIGHLIGHT_PLAIN, indent);
@@ -46,7 +26,8 @@ static void draw_fix_title(diag_canvas *canvas, const diag_fix *fix, diag_slice 
     diag_end_row(canvas);
 }
 
-/* Whether the title has the new text on its own, not as a part of one of its words. */
+/* Returns whether the title has `text` between two equal quotation marks, as "use 'port'" has
+ * "port". Empty text needs no quoting, so the result for it is true. */
 static bool quotes_new_text(diag_slice title, diag_slice text) {
     for (size_t at = 1; at + text.size < title.size; at++)
         if (title.bytes[at - 1] == title.bytes[at + text.size] &&
@@ -56,17 +37,22 @@ static bool quotes_new_text(diag_slice title, diag_slice text) {
     return text.size == 0;
 }
 
-/* If the node has one short fix at its own span, makes that its caption and returns it. */
-static const diag_fix *caption_with_fix(diag_plan *plan, const diag_report *node) {
+/* Shows a fix as the caption of the node's underline, if that is enough to describe it, and returns
+ * that fix. Otherwise it returns NULL. The node must have exactly one fix, which replaces the
+ * underlined text. The underline must be on one line and have no caption yet. The new text and the
+ * title must be short and simple enough to quote. */
+static const diag_fix *turn_fix_into_caption(diag_plan *plan, const diag_report *node) {
     diag_mark *mark = plan->primary;
     const diag_fix *fix = diag_report_next_fix(node, NULL);
     diag_slice text;
-    if (!mark || !fix || diag_report_next_fix(node, fix) || !replaces_marked_text(fix, &text) ||
-        mark->caption.size > 0 || mark->loc.end != diag_fix_edit(fix, 0)->loc.end ||
+    if (!mark || !fix || diag_report_next_fix(node, fix) ||
+        !diag_replaces_underlined_text(fix, &text) || mark->caption.size > 0 ||
+        mark->loc.end != diag_fix_edit(fix, 0)->loc.end ||
         mark->first.number != mark->last.number || fix->title.size == 0)
         return NULL;
-    if (text.size > LONGEST_SHORT_FIX || diag_trim(text).size < text.size ||
-        !(diag_is_plain(text) || is_word(text)) || memchr(fix->title.bytes, '\n', fix->title.size))
+    if (text.size > LONGEST_QUOTED_FIX || diag_trim(text).size < text.size ||
+        !(diag_is_plain_ascii(text) || diag_is_one_word(text)) ||
+        memchr(fix->title.bytes, '\n', fix->title.size))
         return NULL;
     diag_text help = DIAG_TEXT_IN(plan->help);
     DIAG_PUT(&help, "help: ");
@@ -80,27 +66,41 @@ static const diag_fix *caption_with_fix(diag_plan *plan, const diag_report *node
     return fix;
 }
 
+/* Makes the gutter wide enough for the line numbers of all the node's fixes. Returns the fix that
+ * became a caption and so needs no more drawing, or NULL. */
 static const diag_fix *plan_fixes(const diag_canvas *canvas, diag_plan *plan,
                                   const diag_report *node) {
     for (const diag_fix *fix = NULL; (fix = diag_report_next_fix(node, fix)) != NULL;)
         plan->last_number = (uint32_t)diag_max(plan->last_number, diag_patch_last_number(fix));
-    return diag_is_latest(canvas) ? caption_with_fix(plan, node) : NULL;
+    return diag_features_of(canvas)->fix_as_caption ? turn_fix_into_caption(plan, node) : NULL;
 }
 
-/* A swapped word needs no rows. In the latest layout, that is only if the title has it. */
+/* Returns false if the fix edits a source whose lines must not be shown. */
+static bool may_quote_edited_lines(const diag_fix *fix) {
+    DIAG_ITEMS (const diag_numbered_edit, numbered, fix->edits)
+        if (!diag_may_quote(diag_source_of(numbered->edit.loc)))
+            return false;
+    return true;
+}
+
+/* Draws a fix in the rich format: its title, and then the lines that it changes. A fix that swaps
+ * one word needs no lines, because the word is named with the title. With show_swapped_word, the
+ * lines are left out only if the title itself has the word. */
 static void draw_rich_fix(diag_canvas *canvas, const diag_outline *at, const diag_fix *fix) {
-    diag_slice word = swapped_word(fix);
-    if (diag_is_latest(canvas) && diag_slice_find(fix->title, word) == DIAG_NONE)
+    diag_slice word = diag_swapped_word(fix);
+    if (diag_features_of(canvas)->show_swapped_word &&
+        diag_slice_find(fix->title, word) == DIAG_NONE)
         word.size = 0;
     if (diag_has_own_title(fix))
         draw_fix_title(canvas, fix, word, diag_begin_rich_note(canvas, at, DIAG_HELP, false));
-    if (word.size == 0)
+    if (word.size == 0 && may_quote_edited_lines(fix))
         diag_draw_patch(canvas, fix);
 }
 
+/* Draws a fix in the classic format, which shows only its title and any swapped word. */
 static void draw_classic_fix(diag_canvas *canvas, const diag_outline *at, const diag_fix *fix) {
     if (diag_has_own_title(fix))
-        draw_fix_title(canvas, fix, swapped_word(fix),
+        draw_fix_title(canvas, fix, diag_swapped_word(fix),
                        diag_draw_header(canvas, at, DIAG_HELP, false));
 }
 

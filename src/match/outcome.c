@@ -1,8 +1,11 @@
-/* What an attempt leaves behind: its reason's text, and its record under its subject or under the
- * attempt that it was in. */
+/* Decides what to keep when an attempt ends or is rolled back.
+ *
+ * A success clears its subject's declines. A decline is stored under its subject, and is also
+ * nested under the outer attempt, which is the attempt that it ran inside. */
 #include "match/tracker.h"
 
-/* It stands at its own subject if that is elsewhere, and it blames nothing else. */
+/* Files a decline under the outer attempt. If the pattern gave no location, this uses that of its
+ * subject, unless the outer attempt already points there. */
 static void nest_decline(diag_tracker *tracker, diag_attempt *outer, diag_record record,
                          diag_loc subject_loc) {
     if (!diag_source_of(record.loc) && !diag_loc_equals(subject_loc, outer->subject_loc))
@@ -10,13 +13,17 @@ static void nest_decline(diag_tracker *tracker, diag_attempt *outer, diag_record
     diag_nest_record(tracker, &outer->draft, &record);
 }
 
-/* An attempt inside another on the same subject is its helper, and is listed under it alone. */
-static bool is_listed_at_subject(const diag_attempt *attempt, const diag_attempt *outer) {
+/* Returns true if the attempt's decline belongs in its subject's own list. It does not if the
+ * subject was erased. Nor does it if the outer attempt is on the same subject: the attempt is then
+ * a helper of that pattern, and is listed only under it. */
+static bool is_listed_under_subject(const diag_attempt *attempt, const diag_attempt *outer) {
     bool is_helper = outer && outer->keeps_text && !outer->is_erased &&
                      outer->draft.subject == attempt->draft.subject;
     return !attempt->is_erased && !is_helper;
 }
 
+/* Stores the attempt's decline wherever it belongs. `outer` is NULL if no outer attempt keeps
+ * text. */
 static void keep_decline(diag_tracker *tracker, diag_attempt *attempt, diag_attempt *outer) {
     diag_record *draft = &attempt->draft;
     if (attempt->reason && draft->why && !attempt->reason->varies)
@@ -24,55 +31,75 @@ static void keep_decline(diag_tracker *tracker, diag_attempt *attempt, diag_atte
                            (diag_slice){draft->why->text, draft->why->size});
     if (outer)
         nest_decline(tracker, outer, *draft, attempt->subject_loc);
-    if (is_listed_at_subject(attempt, outer))
+    if (is_listed_under_subject(attempt, outer))
         diag_store_record(tracker, draft, attempt->subject_loc);
 }
 
+/* A skipped attempt stores nothing, but it outdates the same pattern's earlier decline. */
+static void remove_earlier_decline(diag_tracker *tracker, const diag_attempt *attempt,
+                                   diag_attempt *outer) {
+    if (outer)
+        diag_remove_nested_record(tracker, &outer->draft, &attempt->draft);
+    if (is_listed_under_subject(attempt, outer))
+        diag_remove_stored_record(tracker, attempt->draft.subject, attempt->draft.pattern);
+}
+
+/* Counts a decline whose text there was no room for. */
 static void drop_decline(diag_tracker *tracker, diag_attempt *outer) {
     tracker->run.dropped++;
     if (outer)
         outer->draft.nested_left_out++;
 }
 
-/* The remark is emitted last, since a handler may use the tracker. */
-static void record_chosen(diag_tracker *tracker, diag_attempt *attempt, bool applied) {
+/* Stores or drops the result of an attempt that the filters chose, and emits its remark. The remark
+ * is begun first, while the draft still has its text. It is emitted last, because a handler may use
+ * the tracker. */
+static void finish_chosen_attempt(diag_tracker *tracker, diag_attempt *attempt, bool applied) {
     diag_attempt *outer = diag_current_attempt(tracker);
     if (outer && !outer->keeps_text)
         outer = NULL;
     if (!attempt->has_declined)
         attempt->draft.checks = attempt->checks;
-    bool has_remark = applied ? tracker->options.remark_applied : tracker->options.remark_missed;
+    bool has_remark = applied ? tracker->options.remark_applied
+                              : tracker->options.remark_missed && !attempt->is_skipped;
     diag_report *remark = has_remark ? diag_begin_remark(tracker, attempt, applied) : NULL;
-    if (applied && outer)
-        diag_unnest_subject(tracker, &outer->draft, attempt->draft.subject, true);
-    else if (!applied && attempt->keeps_text)
+    if (applied) {
+        if (outer) /* the earlier declines of this subject no longer matter */
+            diag_remove_nested(tracker, &outer->draft, attempt->draft.subject, DIAG_ABOUT_SUBJECT);
+    } else if (attempt->is_skipped) {
+        remove_earlier_decline(tracker, attempt, outer);
+    } else if (attempt->keeps_text) {
         keep_decline(tracker, attempt, outer);
-    else if (!applied && !tracker->options.count_only)
+    } else if (!tracker->options.count_only) {
         drop_decline(tracker, outer);
-    if (!diag_is_silent(&attempt->draft)) /* it was not stored */
+    }
+    if (!diag_is_silent(&attempt->draft)) /* free what did not move into a stored record */
         diag_empty_record(tracker, &attempt->draft);
     if (remark)
         diag_emit(remark);
 }
 
 void diag_record_outcome(diag_tracker *tracker, diag_attempt *attempt, bool applied) {
-    if (applied && !attempt->is_erased)
-        diag_clear_subject(tracker, attempt->draft.subject);
     if (attempt->is_traced)
-        diag_set_lineage(tracker, &attempt->lineage, (diag_lineage){0});
+        diag_release_lineage(tracker, attempt);
+    if (applied && !attempt->is_erased) {
+        diag_clear_subject(tracker, attempt->draft.subject);
+        if (!tracker->options.count_only)
+            diag_note_applied(tracker, attempt->draft.subject, attempt->draft.pattern);
+    }
     if (attempt->is_chosen)
-        record_chosen(tracker, attempt, applied);
+        finish_chosen_attempt(tracker, attempt, applied);
 }
 
-/* The decline that this one will replace gives up its room. If that is not enough, the subject's
- * declines go, so that an outdated one is never shown. */
-void diag_replace_text(diag_tracker *tracker, diag_attempt *attempt, const char *site,
-                       diag_slice text) {
+/* If freeing the earlier decline is not enough, all of the subject's declines are removed, so that
+ * an outdated one is never shown. */
+void diag_set_why_when_full(diag_tracker *tracker, diag_attempt *attempt, const char *site,
+                            diag_slice text) {
     diag_record *draft = &attempt->draft;
     const diag_attempt *open = tracker->run.attempts.items;
     size_t depth = tracker->run.attempts.count;
     const diag_attempt *outer = depth > 1 ? &open[depth - 2] : NULL;
-    diag_record *earlier = is_listed_at_subject(attempt, outer)
+    diag_record *earlier = is_listed_under_subject(attempt, outer)
                                ? diag_find_record(tracker, draft->subject, draft->pattern)
                                : NULL;
     if (earlier)
@@ -84,20 +111,22 @@ void diag_replace_text(diag_tracker *tracker, diag_attempt *attempt, const char 
 
 /* ---- Rolling back ---- */
 
-/* Leaves under the attempt only the declines of its culprit. Some that are nested there may have
- * been crowded out, so they serve only if the culprit was forgotten or memory is short. */
+/* Leaves only the declines of `culprit` nested under the attempt. The copies that are nested
+ * already may be incomplete, because an attempt holds a limited number. So they are replaced from
+ * the culprit's own list, unless that list is gone or memory is full. */
 static void keep_only_culprit(diag_tracker *tracker, diag_attempt *attempt, const void *culprit) {
     diag_record *draft = &attempt->draft;
-    diag_unnest_subject(tracker, draft, culprit, false);
+    diag_remove_nested(tracker, draft, culprit, DIAG_ABOUT_OTHERS);
     const diag_subject *subject = diag_directory_find(&tracker->run.subjects, culprit);
     if (!subject || culprit == draft->subject || tracker->run.is_full)
         return;
-    diag_unnest_subject(tracker, draft, culprit, true);
+    diag_remove_nested(tracker, draft, culprit, DIAG_ABOUT_SUBJECT);
     draft->nested_left_out = 0;
     for (const diag_record *record = subject->first; record; record = record->next)
         nest_decline(tracker, attempt, *record, subject->loc);
 }
 
+/* Nests a record under the attempt that says "no pattern exists for 'NAME'". */
 static void nest_no_pattern(diag_tracker *tracker, diag_attempt *attempt, const void *culprit,
                             const char *name) {
     diag_record root = {.pattern = attempt->draft.pattern, .subject = culprit};

@@ -1,5 +1,6 @@
-/* The declines that are kept for each subject. They live in blocks of a few sizes that are used
- * again, so a driver that goes round and round allocates nothing. */
+/* Stores the declines of each subject, and the declines nested under them. Records live in blocks
+ * of a few sizes, and freed blocks are reused, so a driver that retries the same patterns allocates
+ * nothing more. */
 #include "match/tracker.h"
 
 enum { MAX_NESTED_DEPTH = 8, MAX_NESTED_RECORDS = 64 /* directly under one attempt */ };
@@ -15,8 +16,10 @@ void *diag_take_block(diag_tracker *tracker, size_t size) {
     return block;
 }
 
-/* The same, entered in `table` unless that is NULL. */
-static void *take_entry(diag_tracker *tracker, size_t size, diag_table *table, uint64_t hash) {
+/* Allocates a block, and adds it to `table` under `hash` unless `table` is NULL. Returns NULL if
+ * there is no room for either. */
+static void *take_block_in_table(diag_tracker *tracker, size_t size, diag_table *table,
+                                 uint64_t hash) {
     void *block = diag_take_block(tracker, size);
     if (!block || !table || diag_table_add(&tracker->text_budget.heap, table, hash, block))
         return block;
@@ -27,7 +30,8 @@ static void *take_entry(diag_tracker *tracker, size_t size, diag_table *table, u
 
 void *diag_directory_add(diag_tracker *tracker, diag_directory *directory, const void *address,
                          size_t size) {
-    void *item = take_entry(tracker, size, &directory->by_address, diag_hash_address(address));
+    void *item =
+        take_block_in_table(tracker, size, &directory->by_address, diag_hash_address(address));
     if (item)
         diag_list_append(&directory->items, memset(item, 0, size));
     return item;
@@ -61,20 +65,23 @@ bool diag_set_why(diag_tracker *tracker, diag_record *record, const char *site, 
     return true;
 }
 
-static void unlink_record(diag_tracker *tracker, diag_record **link) {
+/* Removes the record that `*link` points to from its list, and frees it with all that it owns. */
+static void remove_record(diag_tracker *tracker, diag_record **link) {
     diag_record *record = *link;
     *link = record->next;
     diag_empty_record(tracker, record);
     diag_spares_put(&tracker->run.spares, record, sizeof *record);
 }
 
-/* Recurses no deeper than MAX_NESTED_DEPTH. */
+/* This and remove_record call each other, at most MAX_NESTED_DEPTH levels deep. */
 void diag_empty_record(diag_tracker *tracker, diag_record *record) {
     free_why(tracker, record);
     while (record->nested)
-        unlink_record(tracker, &record->nested);
+        remove_record(tracker, &record->nested);
 }
 
+/* If `record` is a rollback, returns the first rollback that is nested directly under it.
+ * Otherwise, or if there is none, returns NULL. */
 static const diag_record *rollback_under(const diag_record *record) {
     const diag_record *inner = diag_is_rollback(record) ? record->nested : NULL;
     while (inner && !diag_is_rollback(inner))
@@ -82,17 +89,20 @@ static const diag_record *rollback_under(const diag_record *record) {
     return inner;
 }
 
-/* Inserts a copy at `link`, `depth` attempts deep; false if there is no room. The original may be
- * another tracker's, so its pattern and site are looked up by their text. A chain of rollbacks that
- * is too deep loses its middle, since the root is what the reader needs. */
+/* Inserts a deep copy of `original` into a list, at `link`. `depth` is how deeply that list is
+ * nested. Returns false if there is no room.
+ *
+ * The original may belong to another tracker, so its pattern and site are looked up by their text.
+ * Records below MAX_NESTED_DEPTH are only counted. If rollbacks are nested deeper than that, the
+ * middle ones are left out, because the reader needs the innermost cause. */
 static bool insert_copy(diag_tracker *tracker, diag_record **link, const diag_record *original,
                         size_t depth) {
-    uint32_t skipped = 0;
+    uint32_t rollbacks_left_out = 0;
     for (; depth == MAX_NESTED_DEPTH - 1 && rollback_under(original);
          original = rollback_under(original))
-        skipped += original->why->skipped + 1;
+        rollbacks_left_out += original->why->rollbacks_left_out + 1;
     diag_record copy = *original;
-    copy.pattern = diag_pattern_named(tracker, original->pattern->name);
+    copy.pattern = diag_find_or_add_pattern(tracker, original->pattern->name);
     copy.next = *link;
     copy.nested = NULL;
     copy.why = NULL;
@@ -100,7 +110,7 @@ static bool insert_copy(diag_tracker *tracker, diag_record **link, const diag_re
     if (why && diag_set_why(tracker, &copy, diag_intern_text(tracker, why->site),
                             (diag_slice){why->text, why->size})) {
         copy.why->kind = why->kind;
-        copy.why->skipped = why->skipped + skipped;
+        copy.why->rollbacks_left_out = why->rollbacks_left_out + rollbacks_left_out;
     }
     diag_record *record = !why || copy.why ? diag_take_block(tracker, sizeof *record) : NULL;
     if (!record) {
@@ -122,11 +132,13 @@ static bool insert_copy(diag_tracker *tracker, diag_record **link, const diag_re
 
 /* ---- Under an attempt ---- */
 
-/* Past the limit, the furthest miss makes way. */
+/* An attempt holds at most MAX_NESTED_RECORDS. When it is full, the record that came least close to
+ * applying is left out. */
 void diag_nest_record(diag_tracker *tracker, diag_record *outer, const diag_record *record) {
     diag_record **link = &outer->nested;
     diag_record **furthest = link;
     size_t count = 0;
+    /* Stop at an earlier record with the same pattern and subject, or else at the end. */
     for (; *link && ((*link)->pattern != record->pattern || (*link)->subject != record->subject);
          count++) {
         if (diag_closeness(*link) <= diag_closeness(*furthest))
@@ -135,19 +147,27 @@ void diag_nest_record(diag_tracker *tracker, diag_record *outer, const diag_reco
     }
     bool is_crowded = count == MAX_NESTED_RECORDS;
     if (*link)
-        unlink_record(tracker, link);
+        remove_record(tracker, link);
     bool is_kept = (!is_crowded || diag_closeness(record) > diag_closeness(*furthest)) &&
                    insert_copy(tracker, link, record, 1);
     if (is_kept && is_crowded)
-        unlink_record(tracker, furthest);
+        remove_record(tracker, furthest);
     outer->nested_left_out += is_crowded || !is_kept;
 }
 
-void diag_unnest_subject(diag_tracker *tracker, diag_record *outer, const void *address,
-                         bool is_about) {
+void diag_remove_nested_record(diag_tracker *tracker, diag_record *outer, const diag_record *like) {
+    diag_record **link = &outer->nested;
+    while (*link && ((*link)->pattern != like->pattern || (*link)->subject != like->subject))
+        link = &(*link)->next;
+    if (*link)
+        remove_record(tracker, link);
+}
+
+void diag_remove_nested(diag_tracker *tracker, diag_record *outer, const void *address,
+                        diag_nested_filter which) {
     for (diag_record **link = &outer->nested; *link;) {
-        if (((*link)->subject == address) == is_about)
-            unlink_record(tracker, link);
+        if (((*link)->subject == address) == (which == DIAG_ABOUT_SUBJECT))
+            remove_record(tracker, link);
         else
             link = &(*link)->next;
     }
@@ -155,20 +175,24 @@ void diag_unnest_subject(diag_tracker *tracker, diag_record *outer, const void *
 
 /* ---- Under a subject ---- */
 
+/* Returns the key of a record in the table `later_records`. */
 static uint64_t hash_record(const void *address, const diag_pattern *pattern) {
     return diag_hash_number(diag_hash_address(address), (uintptr_t)pattern);
 }
 
-/* For one pattern, the hash tells the subjects apart. */
+/* Matches a record in `later_records`. The subject need not be compared, because for one pattern no
+ * two addresses have the same hash. */
 static bool is_of_pattern(const void *record, const void *pattern) {
     return ((const diag_record *)record)->pattern == pattern;
 }
 
-/* Many subjects have one record, so the first takes no room in the table. */
-static diag_record *record_of(const diag_tracker *tracker, const diag_subject *subject,
-                              const diag_pattern *pattern) {
-    if (subject->likely && subject->likely->pattern == pattern)
-        return subject->likely;
+/* Returns the subject's record for `pattern`, or NULL. Drivers try patterns in a fixed order, so
+ * the record after the last one stored is checked first. Many subjects have only one record, so a
+ * subject's first record is not put in the table. */
+static diag_record *find_subject_record(const diag_tracker *tracker, const diag_subject *subject,
+                                        const diag_pattern *pattern) {
+    if (subject->next_expected && subject->next_expected->pattern == pattern)
+        return subject->next_expected;
     if (!subject->first || subject->first->pattern == pattern)
         return subject->first;
     return diag_table_find(&tracker->run.later_records, hash_record(subject->address, pattern),
@@ -178,16 +202,19 @@ static diag_record *record_of(const diag_tracker *tracker, const diag_subject *s
 diag_record *diag_find_record(const diag_tracker *tracker, const void *address,
                               const diag_pattern *pattern) {
     const diag_subject *subject = diag_directory_find(&tracker->run.subjects, address);
-    return subject ? record_of(tracker, subject, pattern) : NULL;
+    return subject ? find_subject_record(tracker, subject, pattern) : NULL;
 }
 
-/* The pattern's record, or else a new, empty one. NULL if there is no room. */
-static diag_record *record_at(diag_tracker *tracker, diag_subject *subject, diag_pattern *pattern) {
-    diag_record *record = record_of(tracker, subject, pattern);
+/* Returns the subject's record for `pattern`, adding an empty one if there is none. Returns NULL if
+ * there is no room. */
+static diag_record *find_or_add_record(diag_tracker *tracker, diag_subject *subject,
+                                       diag_pattern *pattern) {
+    diag_record *record = find_subject_record(tracker, subject, pattern);
     if (record)
         return record;
-    record = take_entry(tracker, sizeof *record, subject->last ? &tracker->run.later_records : NULL,
-                        hash_record(subject->address, pattern));
+    record = take_block_in_table(tracker, sizeof *record,
+                                 subject->last ? &tracker->run.later_records : NULL,
+                                 hash_record(subject->address, pattern));
     if (record) {
         *record = (diag_record){.pattern = pattern, .subject = subject->address};
         *(subject->last ? &subject->last->next : &subject->first) = record;
@@ -205,12 +232,12 @@ void diag_store_record(diag_tracker *tracker, diag_record *draft, diag_loc subje
         subject->address = draft->subject;
         subject->loc = subject_loc;
     }
-    diag_record *record = subject ? record_at(tracker, subject, draft->pattern) : NULL;
+    diag_record *record = subject ? find_or_add_record(tracker, subject, draft->pattern) : NULL;
     if (!record) {
         tracker->run.dropped++;
         return;
     }
-    subject->likely = record->next;
+    subject->next_expected = record->next;
     diag_empty_record(tracker, record);
     record->why = draft->why;
     record->nested = draft->nested;
@@ -225,15 +252,41 @@ void diag_clear_subject(diag_tracker *tracker, const void *address) {
     diag_subject *subject = diag_directory_find(&tracker->run.subjects, address);
     if (!subject)
         return;
+    /* Every record but the first is in the table. */
     for (const diag_record *record = subject->first; record != subject->last; record = record->next)
         diag_table_remove(&tracker->run.later_records, hash_record(address, record->next->pattern),
                           record->next);
     while (subject->first)
-        unlink_record(tracker, &subject->first);
+        remove_record(tracker, &subject->first);
     diag_directory_remove(tracker, &tracker->run.subjects, address, sizeof *subject);
     tracker->run.is_full = false;
 }
 
+void diag_remove_stored_record(diag_tracker *tracker, const void *address,
+                               const diag_pattern *pattern) {
+    diag_subject *subject = diag_directory_find(&tracker->run.subjects, address);
+    diag_record *record = subject ? find_subject_record(tracker, subject, pattern) : NULL;
+    if (!record)
+        return;
+    if (subject->first == subject->last) {
+        diag_clear_subject(tracker, address);
+        return;
+    }
+    diag_record *before = NULL;
+    for (diag_record *at = subject->first; at != record; at = at->next)
+        before = at;
+    /* The first record is not in the table. So if that one goes, the second leaves the table. */
+    const diag_record *leaving = before ? record : record->next;
+    diag_table_remove(&tracker->run.later_records, hash_record(address, leaving->pattern), leaving);
+    if (subject->last == record)
+        subject->last = before;
+    subject->next_expected = record->next;
+    remove_record(tracker, before ? &before->next : &subject->first);
+    tracker->run.is_full = false;
+}
+
+/* Each record is copied into a temporary draft, which is then stored as if its attempt had just
+ * ended. */
 void diag_merge_records(diag_tracker *into, const diag_tracker *from) {
     DIAG_EACH (const diag_subject, subject, from->run.subjects.items) {
         for (const diag_record *record = subject->first; record; record = record->next) {
@@ -242,7 +295,7 @@ void diag_merge_records(diag_tracker *into, const diag_tracker *from) {
                 continue;
             diag_store_record(into, copy, subject->loc);
             copy->next = NULL;
-            unlink_record(into, &copy);
+            remove_record(into, &copy);
         }
     }
 }

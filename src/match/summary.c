@@ -1,22 +1,24 @@
-/* The table of counts:
+/* Writes the table of counts for diag_match_summary:
  *
  *     pattern       tried  applied  declined
  *     WriteToStore     12        9         3
  *         2 x dimension 0 may be out of bounds (lower.c:88)
  */
-#include "unicode/cells.h"
 #include "match/tracker.h"
+#include "unicode/cells.h"
 
 #include <inttypes.h>
 
 enum { LISTED_REASONS = 3, WIDEST_NAME = 60 };
 
+/* The output, and the widths of the columns in cells. */
 typedef struct summary_table {
     diag_text *out;
     size_t name_width;
     int number_width;
 } summary_table;
 
+/* Writes `name`, padded to the width of the first column. */
 static void put_name_cell(const summary_table *table, diag_slice name) {
     diag_put_escaped(table->out, name);
     diag_put_repeated(table->out, ' ',
@@ -30,6 +32,7 @@ static void put_heading(const summary_table *table) {
                      "declined");
 }
 
+/* Writes a row such as "    2 x e.g. rank 3 is too high (lower.c:88)", unless `count` is 0. */
 static void put_reason_row(diag_text *out, uint64_t count, const char *lead, const char *text,
                            const char *site) {
     if (count == 0)
@@ -44,12 +47,14 @@ static void put_reason_row(diag_text *out, uint64_t count, const char *lead, con
     diag_put_char(out, '\n');
 }
 
+/* Writes the pattern's most common reasons, then one row for all its other reasons, and one for the
+ * declines that gave none. */
 static void put_reasons(diag_text *out, const diag_pattern *pattern) {
     const diag_reason *commonest[LISTED_REASONS + 1];
     size_t listed = 0;
     const diag_reason *reason;
     for (size_t i = 0; (reason = diag_name_at(&pattern->reasons, i)) != NULL; i++) {
-        size_t at = listed;
+        size_t at = listed; /* an insertion sort; the extra slot takes what falls off the end */
         for (; at > 0 && commonest[at - 1]->stats.count < reason->stats.count; at--)
             commonest[at] = commonest[at - 1];
         commonest[at] = reason;
@@ -66,6 +71,7 @@ static void put_reasons(diag_text *out, const diag_pattern *pattern) {
     put_reason_row(out, pattern->stats.unexplained, "", "no reason given", "");
 }
 
+/* Writes one pattern's counts, with its reasons below them. */
 static void put_pattern_rows(const summary_table *table, const diag_pattern *pattern) {
     put_name_cell(table, pattern->name);
     int width = table->number_width;
@@ -88,6 +94,8 @@ static bool gave_no_reason(const diag_pattern *pattern) {
     return pattern->stats.unexplained > 0;
 }
 
+/* Writes `title` and a list of those `names` whose pattern satisfies `holds`, or nothing if none
+ * does. `holds` is given NULL for a name that was never tried. */
 static void put_names_where(diag_text *out, const diag_tracker *tracker, const diag_names *names,
                             const char *title, bool (*holds)(const diag_pattern *)) {
     bool is_begun = false;
@@ -118,7 +126,7 @@ bool diag_match_summary(const diag_tracker *tracker, diag_writer out) {
     put_heading(&table);
     for (size_t i = 0; (pattern = diag_match_pattern_at(tracker, i)) != NULL; i++)
         put_pattern_rows(&table, diag_pattern_of(pattern));
-    /* Those that there was no room to name may have been tried after all. */
+    /* A registered pattern may have been counted under "(other patterns)". */
     bool are_all_named = tracker->run.other_patterns.stats.tried == 0;
     put_names_where(&text, tracker, &tracker->registered_patterns,
                     are_all_named ? "never tried: " : "perhaps never tried: ", never_tried);

@@ -1,10 +1,11 @@
-/* The counts: a row for each pattern, and for each of its reasons. */
+/* Keeps the counts: one entry for each pattern, and one for each of its reasons. */
 #include "match/tracker.h"
 
-/* A sample stands in a table, so it need not be long. */
+/* A sample is an example of a reason's text. It is shown in one row of the summary, so it is
+ * short. */
 enum { MAX_SAMPLE_BYTES = 200 };
 
-diag_pattern *diag_pattern_named(diag_tracker *tracker, diag_slice name) {
+diag_pattern *diag_find_or_add_pattern(diag_tracker *tracker, diag_slice name) {
     name = name.size > 0 ? name : diag_string("(unnamed)");
     diag_pattern *pattern =
         diag_intern(&tracker->count_budget.arena, &tracker->run.patterns, name, sizeof *pattern);
@@ -14,7 +15,8 @@ diag_pattern *diag_pattern_named(diag_tracker *tracker, diag_slice name) {
     return pattern;
 }
 
-/* All else stops at half the budget, so that it cannot crowd out a pattern's counts. */
+/* Like diag_intern, but adds nothing once half of the count budget is used. Reasons, sites and
+ * registered names go through here, so that they leave room for the patterns' own counts. */
 static void *intern_detail(diag_tracker *tracker, diag_arena *arena, diag_names *names,
                            diag_slice name, size_t size) {
     const diag_budget *budget = &tracker->count_budget;
@@ -35,6 +37,7 @@ const char *diag_intern_text(diag_tracker *tracker, const char *text) {
     return stored ? stored->bytes : "";
 }
 
+/* Returns a copy of `text`, cut to MAX_SAMPLE_BYTES, or NULL if there is no room. */
 static const char *store_sample(diag_tracker *tracker, diag_slice text) {
     char sample[MAX_SAMPLE_BYTES + 1];
     diag_slice stored =
@@ -42,12 +45,14 @@ static const char *store_sample(diag_tracker *tracker, diag_slice text) {
     return diag_arena_string(&tracker->count_budget.arena, stored);
 }
 
-static diag_reason *reason_with_key(diag_tracker *tracker, diag_pattern *pattern, diag_slice key,
-                                    const char *site, diag_slice text) {
+/* Returns the pattern's counter for `key`. A new one gets copies of `site` and `text`. Returns NULL
+ * if there is no room. */
+static diag_reason *find_or_add_reason(diag_tracker *tracker, diag_pattern *pattern, diag_slice key,
+                                       const char *site, diag_slice text) {
     diag_reason *reason = intern_detail(tracker, &tracker->count_budget.arena, &pattern->reasons,
                                         key, sizeof *reason);
     if (reason && !reason->stats.text) {
-        reason->stats.site = reason->stats.text = ""; /* in case the allocator never returns */
+        reason->stats.site = reason->stats.text = ""; /* in case the allocator calls longjmp */
         reason->stats.site = diag_intern_text(tracker, site);
         const char *sample = store_sample(tracker, text);
         reason->stats.text = sample ? sample : "";
@@ -58,11 +63,12 @@ static diag_reason *reason_with_key(diag_tracker *tracker, diag_pattern *pattern
 diag_reason *diag_reason_for(diag_tracker *tracker, diag_pattern *pattern, const char *site,
                              diag_slice words, diag_slice text) {
     uint64_t key = diag_hash_slice(diag_hash_slice(0, diag_string(site)), words);
-    return reason_with_key(tracker, pattern, (diag_slice){(char *)&key, sizeof key}, site, text);
+    return find_or_add_reason(tracker, pattern, (diag_slice){(char *)&key, sizeof key}, site, text);
 }
 
 void diag_sample_reason(diag_tracker *tracker, diag_reason *reason, diag_slice text) {
     if (reason->has_sample) {
+        /* The end of the sample may have been cut, so it is not compared. */
         reason->varies |= strncmp(reason->stats.text, text.bytes, MAX_SAMPLE_BYTES - 8) != 0;
         return;
     }
@@ -74,8 +80,9 @@ void diag_sample_reason(diag_tracker *tracker, diag_reason *reason, diag_slice t
     }
 }
 
+/* Adds the counts and reasons of `from` to the pattern with the same name in `into`. */
 static void merge_pattern(diag_tracker *into, const diag_pattern *from) {
-    diag_pattern *pattern = diag_pattern_named(into, from->name);
+    diag_pattern *pattern = diag_find_or_add_pattern(into, from->name);
     pattern->stats.tried += from->stats.tried;
     pattern->stats.applied += from->stats.applied;
     pattern->stats.declined += from->stats.declined;
@@ -83,7 +90,8 @@ static void merge_pattern(diag_tracker *into, const diag_pattern *from) {
     const diag_reason *other;
     for (size_t i = 0; (other = diag_name_at(&from->reasons, i)) != NULL; i++) {
         diag_slice text = diag_string(other->stats.text);
-        diag_reason *reason = reason_with_key(into, pattern, other->key, other->stats.site, text);
+        diag_reason *reason =
+            find_or_add_reason(into, pattern, other->key, other->stats.site, text);
         if (!reason)
             continue;
         reason->stats.count += other->stats.count;
@@ -101,8 +109,10 @@ void diag_merge_counts(diag_tracker *into, const diag_tracker *from) {
     for (size_t i = 0; (name = diag_name_at(&from->registered_patterns, i)) != NULL; i++)
         diag_tracker_register_pattern(into, name->bytes);
     into->run.dropped += from->run.dropped;
+    into->run.has_skips |= from->run.has_skips;
 }
 
+/* If "(other patterns)" was used, it comes after the named patterns. */
 const diag_pattern_stats *diag_match_pattern_at(const diag_tracker *tracker, size_t index) {
     if (!tracker)
         return NULL;

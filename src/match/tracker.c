@@ -1,9 +1,12 @@
-/* A tracker's life, its memory, and what it was told to keep. */
+/* Creates, resets and merges trackers, enforces their memory limit, and stores the choice of
+ * patterns and lines to keep. */
 #include "match/tracker.h"
 
 enum { DEFAULT_LIMIT = 32 << 20, LEAST_FOR_COUNTS = 64 << 10 };
 
-/* A resize may hold both blocks for a moment, so the new one must fit beside the old. */
+/* The allocator of a budget. It passes each request to the engine's heap, unless the request would
+ * exceed the budget's limit. A resize may hold both blocks for a moment, so the new block must fit
+ * beside the old one. */
 static void *resize_in_budget(void *context, void *block, size_t old_size, size_t new_size) {
     diag_budget *budget = context;
     if (new_size > budget->limit - budget->used)
@@ -24,6 +27,7 @@ static void init_budget(diag_budget *budget, const diag_tracker *tracker, size_t
     budget->limit = limit;
 }
 
+/* Frees everything in the budget's arena, and returns the memory to the engine. */
 static void empty_budget(diag_budget *budget) {
     diag_arena_clear(&budget->arena);
     diag_heap_trim(&budget->heap);
@@ -35,21 +39,30 @@ void diag_tracker_reset(diag_tracker *tracker) {
     diag_array_free(&tracker->count_budget.heap, &tracker->run.attempts, sizeof(diag_attempt));
     diag_table_free(&tracker->text_budget.heap, &tracker->run.subjects.by_address);
     diag_table_free(&tracker->text_budget.heap, &tracker->run.later_records);
-    diag_table_free(&tracker->text_budget.heap, &tracker->run.descendants.by_address);
+    diag_table_free(&tracker->text_budget.heap, &tracker->run.traced_subjects.by_address);
     empty_budget(&tracker->count_budget);
     empty_budget(&tracker->text_budget);
     memset(&tracker->run, 0, sizeof tracker->run);
     tracker->run.other_patterns.name = diag_string("(other patterns)");
 }
 
+/* The engine calls this from diag_engine_reset. */
 static void reset_tracker(diag_plugin *plugin) {
     diag_tracker_reset((diag_tracker *)plugin);
 }
 
+static void free_chosen_file(diag_tracker *tracker) {
+    if (tracker->chosen_file)
+        diag_release(&tracker->choice_budget.heap, tracker->chosen_file,
+                     strlen(tracker->chosen_file) + 1);
+}
+
+/* The engine calls this before it frees the tracker. */
 static void destroy_tracker(diag_plugin *plugin) {
     diag_tracker *tracker = (diag_tracker *)plugin;
     diag_arena_clear(&tracker->registry);
     diag_tracker_reset(tracker);
+    free_chosen_file(tracker);
     empty_budget(&tracker->choice_budget);
 }
 
@@ -87,11 +100,16 @@ bool diag_tracker_keep_lines(diag_tracker *tracker, const char *file, uint32_t f
                              uint32_t last) {
     if (!tracker)
         return false;
-    const char *stored =
-        file ? diag_arena_string(&tracker->choice_budget.arena, diag_string(file)) : NULL;
-    if (file && !stored)
-        return false;
-    tracker->chosen_file = stored;
+    char *copy = NULL;
+    if (file) {
+        size_t size = strlen(file) + 1;
+        copy = diag_alloc(&tracker->choice_budget.heap, size);
+        if (!copy)
+            return false;
+        memcpy(copy, file, size);
+    }
+    free_chosen_file(tracker);
+    tracker->chosen_file = copy;
     tracker->first_line = first;
     tracker->last_line = last;
     tracker->has_lines = true;

@@ -1,7 +1,11 @@
+/* Finds the repetitions in a chain, and summarises deep nesting. chains.h explains the terms. */
 #include "render/chains.h"
 
+/* The most steps in a cycle that is recognised. */
 enum { LONGEST_CYCLE = 4 };
 
+/* Returns true if `step` is in the chain, and no steps were dropped between it and the one
+ * before. */
 static bool follows_directly(const diag_chain *chain, const diag_report *step) {
     return step != chain->end && step->omitted_before == 0;
 }
@@ -10,6 +14,9 @@ static bool is_same_step(const diag_report *a, const diag_report *b) {
     return diag_loc_equals(a->loc, b->loc) && diag_slice_equals(a->message, b->message);
 }
 
+/* For each possible length, `again` is the step that far after `step`. Two cursors then move on
+ * from `step` and `again` while their steps are the same. Each time they have covered the whole
+ * length, the cycle has occurred once more. */
 diag_cycle diag_cycle_at(const diag_chain *chain, const diag_report *step) {
     const diag_report *again = step->next_sibling;
     for (size_t steps = 1; chain->folds && steps <= LONGEST_CYCLE && follows_directly(chain, again);
@@ -44,20 +51,9 @@ diag_chain diag_chain_at(const diag_report *first, diag_role role, size_t most, 
     return chain;
 }
 
-uint64_t diag_chain_hash(const diag_report *node, diag_role role) {
-    uint64_t hash = 0;
-    for (const diag_report *step = node->first_child; step; step = step->next_sibling) {
-        if (step->role != role)
-            continue;
-        diag_position at = diag_loc_start(step->loc, DIAG_UNIT_BYTE);
-        hash = diag_hash_slice(diag_hash_slice(hash + 1, step->message), diag_string(at.file));
-        hash = diag_hash_number(hash, (uint64_t)at.line << 32 | at.column);
-        hash = diag_hash_number(hash, step->omitted_before);
-    }
-    return hash;
-}
-
-static const diag_report *end_of_nesting(const diag_report *root) {
+/* Returns the last cause below `root`. If there is no cause, returns the note that is deeper
+ * than all other notes, or NULL if several are equally deep. */
+static const diag_report *descendant_to_draw(const diag_report *root) {
     const diag_report *last_cause = NULL;
     const diag_report *deepest_note = NULL;
     size_t deepest = 0;
@@ -74,17 +70,17 @@ static const diag_report *end_of_nesting(const diag_report *root) {
     return last_cause ? last_cause : deepest_note;
 }
 
-diag_depths diag_survey_below(const diag_report *node) {
-    diag_depths depths = {.end = end_of_nesting(node)};
+diag_survey diag_survey_below(const diag_report *node) {
+    diag_survey survey = {.to_draw = descendant_to_draw(node)};
     for (const diag_report *below = node->first_child; below;) {
-        if (below == depths.end) {
+        if (below == survey.to_draw) {
             below = diag_report_after(node, below);
             continue;
         }
-        depths.causes += below->role == DIAG_ROLE_CAUSE;
-        depths.notes += below->role == DIAG_ROLE_NOTE || below->role == DIAG_ROLE_MISMATCH;
-        depths.helps += below->role == DIAG_ROLE_HELP;
+        survey.causes += below->role == DIAG_ROLE_CAUSE;
+        survey.notes += below->role == DIAG_ROLE_NOTE || below->role == DIAG_ROLE_MISMATCH;
+        survey.helps += below->role == DIAG_ROLE_HELP;
         below = diag_report_next(node, below);
     }
-    return depths;
+    return survey;
 }

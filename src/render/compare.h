@@ -10,36 +10,41 @@
 #include "render/canvas.h"
 #include "render/changes.h"
 
-/* How the rows of one comparison are drawn. */
+/* The settings for drawing rows that are compared with each other. A comparison is "narrowed" when
+ * `context` is not 0: the text between changes is then cut, so that more changes fit in a row. */
 typedef struct diag_comparison {
     diag_canvas *canvas;
-    size_t room;        /* the cells for a row, without a cut mark at its end */
-    uint32_t tab_width; /* 0: a tab is an escape */
-    const char *from;   /* the first row is cut before this byte of the old text, unless narrowed */
-    size_t indent;      /* the bytes of common indentation that are cut from each row */
-    size_t context;     /* once narrowed, the cells that are shown on each side of a change */
-    diag_highlight kept, changed; /* the colours of the text */
-    diag_highlight first_cut;     /* and of a cut mark that starts a row */
-    bool is_value;     /* of a mismatch: changes are marked with "^", not "-", "+" and "~" */
-    bool is_alike;     /* this row would look like one on the other side */
-    bool shows_ending; /* and its line ending is what differs */
+    size_t room;        /* the cells for a row, not counting a "..." at its end */
+    uint32_t tab_width; /* 0 if a tab is drawn as an escape */
+    const char *from;   /* unless narrowed, the old text before this byte is left out */
+    size_t indent;      /* the bytes of common indentation that are left out of each row */
+    size_t context;     /* if narrowed, the cells that are shown on each side of a change */
+    diag_highlight kept, changed; /* the colours of unchanged and changed text */
+    diag_highlight first_cut;     /* the colour of a "..." that starts a row */
+    bool is_value;     /* the rows are a mismatch, so the mark is "^", and not "-", "+" or "~" */
+    bool is_alike;     /* the row differs from one on the other side, but would look the same */
+    bool shows_ending; /* the row differs from one on the other side only in its line ending */
 } diag_comparison;
 
-/* What became of a row. */
+/* How well a row fits in its room. */
 typedef struct diag_row_fit {
-    size_t hidden;    /* the changes that are past its room */
-    bool is_cut;      /* its end is not shown */
-    bool has_marks;   /* it has text for DIAG_PASS_MARKS to mark */
-    bool needs_marks; /* up to its cut it repeats a change, or is blank, so the text cannot show it
-                       */
+    size_t hidden;    /* the number of changes that are not shown */
+    bool is_cut;      /* the end of the row is not shown */
+    bool has_marks;   /* DIAG_PASS_MARKS would draw at least one mark */
+    bool needs_marks; /* without the marks, a reader could not find the last change that is shown */
 } diag_row_fit;
 
-/* Measures a row, or draws its text or the marks that go under it. */
-typedef enum diag_pass { DIAG_PASS_MEASURE, DIAG_PASS_TEXT, DIAG_PASS_MARKS } diag_pass;
+typedef enum diag_pass {
+    DIAG_PASS_MEASURE, /* draws nothing */
+    DIAG_PASS_TEXT,    /* draws the row's text */
+    DIAG_PASS_MARKS    /* draws the marks that go under the changes in that text */
+} diag_pass;
 
-/* What it draws is left open, with no end of row. */
+/* Lays out `row`, draws what `pass` asks for, and returns how well the row fits. The caller draws
+ * the gutter before it, and ends the row of output after it. */
 diag_row_fit diag_pass_over_row(const diag_comparison *how, const diag_row *row, diag_pass pass);
-/* Narrows the context as far as that brings more of the row's changes into view. */
+
+/* Reduces `how->context`, if that brings more of the row's changes into view. */
 void diag_narrow_to_changes(diag_comparison *how, const diag_row *row);
 
 #endif

@@ -1,11 +1,21 @@
-/* Draws the excerpts of the rich format. plan.h names the parts. */
+/* Draws one excerpt of the rich format, line by line. plan.h has a picture of rails, arms and
+ * segments. On a line with several captions, all but the last hang below their underlines:
+ *
+ *       1 | total = count + name * 2
+ *         |         ----- ^ -------- a string     this caption is beside its underline
+ *         |         |     |                       these are connectors
+ *         |         |     no such operator        these captions hang
+ *         |         an integer
+ */
 #include "render/format.h"
 #include "render/rows.h"
 
-/* A caption moves left until it has WIDE_CAPTION cells to wrap in. It stops short of another
- * caption's connector if that leaves it NARROW_CAPTION cells. */
+/* A hanging caption moves left until it has WIDE_CAPTION cells to wrap in. It stays to the right
+ * of another caption's connector if that leaves it at least NARROW_CAPTION cells. */
 enum { WIDE_CAPTION = 40, NARROW_CAPTION = 12 };
 
+/* The characters that rails and arms are drawn with. glyph_sets has the ASCII and the Unicode
+ * set. */
 typedef struct glyph_set {
     char upright[4], across[4], crossing[4], rail_start[4], short_start[4], rail_end[4];
 } glyph_set;
@@ -16,7 +26,8 @@ static const glyph_set glyph_sets[] = {
      "\xE2\x95\xB0"}, /* │─┼╭╭╰ */
 };
 
-/* An excerpt that is being drawn. Cells count from the one after the gutter's bar. */
+/* The state of an excerpt that is being drawn. Cell 0 is the one after the gutter's bar, and
+ * rail number N is in cell N + 1. */
 typedef struct drawing {
     diag_canvas *canvas;
     const glyph_set *glyphs;
@@ -28,6 +39,7 @@ typedef struct drawing {
     size_t x; /* the next cell in this row; blanks are written only when something follows */
 } drawing;
 
+/* Writes spaces up to cell `x`, unless the row has reached that cell already. */
 static inline void move_to(drawing *d, size_t x) {
     if (x > d->x) {
         diag_put_repeated(d->canvas->out, ' ', x - d->x);
@@ -35,6 +47,7 @@ static inline void move_to(drawing *d, size_t x) {
     }
 }
 
+/* Writes a glyph, without updating `d->x`. An ASCII glyph avoids the call to strlen. */
 static inline void put_glyph(drawing *d, const char *glyph) {
     if (glyph[1] == '\0')
         diag_put_char(d->canvas->out, glyph[0]);
@@ -42,6 +55,7 @@ static inline void put_glyph(drawing *d, const char *glyph) {
         diag_put_string(d->canvas->out, glyph);
 }
 
+/* Writes a glyph `count` times, without updating `d->x`. */
 static void put_glyphs(drawing *d, const char *glyph, size_t count) {
     if (glyph[1] == '\0')
         diag_put_repeated(d->canvas->out, glyph[0], count);
@@ -50,6 +64,7 @@ static void put_glyphs(drawing *d, const char *glyph, size_t count) {
             put_glyph(d, glyph);
 }
 
+/* Draws a glyph in cell `x`, in the colour of `mark`. */
 static inline void draw_glyph(drawing *d, size_t x, const char *glyph, const diag_mark *mark) {
     move_to(d, x);
     diag_set_highlight(d->canvas, diag_highlight_of_mark(d->canvas, mark));
@@ -57,6 +72,7 @@ static inline void draw_glyph(drawing *d, size_t x, const char *glyph, const dia
     d->x++;
 }
 
+/* Draws the vertical line of each open rail from number `rail` up to, but not including, `end`. */
 static inline void draw_rails(drawing *d, size_t rail, size_t end) {
     for (; rail < end; rail++)
         if (d->rails[rail])
@@ -70,11 +86,13 @@ static inline void draw_margin(drawing *d, size_t count) {
     draw_rails(d, 0, count);
 }
 
+/* Starts a row that has no line number, with the gutter and all open rails. */
 static void begin_row(drawing *d) {
     diag_draw_line_number(d->canvas, 0);
     draw_margin(d, d->rail_count);
 }
 
+/* Draws the row "... |", which replaces source lines that are left out. */
 static void draw_gap(drawing *d) {
     diag_put_repeated(d->canvas->out, ' ', d->canvas->digits - 1);
     diag_draw_cut(d->canvas);
@@ -85,89 +103,106 @@ static void draw_gap(drawing *d) {
 
 /* ---- Captions ---- */
 
-/* A caption that is not beside its underline hangs below it, on a connector ("|"). These are the
- * segments whose captions are still to be drawn. */
+/* The segments of a line whose captions have yet to be drawn. Captions are drawn from right to
+ * left, so these are always the line's first `count` segments. Not all of those have a caption,
+ * but the last one does. */
 typedef struct hanging {
     const diag_segment *segments;
     size_t count;
 } hanging;
 
-static bool hangs(const diag_segment *segment) {
+/* Returns true if `segment` is an underline with a caption. The caption of a mark that covers
+ * several lines is drawn by close_rail instead. */
+static bool has_hanging_caption(const diag_segment *segment) {
     return segment->kind == DIAG_SEGMENT_WHOLE && segment->mark->caption.size > 0;
 }
 
-/* Drops segments from the right until the last one hangs. */
+/* Returns the first `count` segments, without those at the end that have no caption to hang. */
 static hanging trim_hanging(const diag_segment *segments, size_t count) {
-    while (count > 0 && !hangs(&segments[count - 1]))
+    while (count > 0 && !has_hanging_caption(&segments[count - 1]))
         count--;
     return (hanging){segments, count};
 }
 
-/* Starts a row with the connectors that stand left of cell `before`. */
-static void begin_caption_row(drawing *d, hanging left, size_t before) {
+/* Starts a row, and draws the connector of each pending caption that is left of cell `before`.
+ * Captions that hang from the same cell share one connector. Cells count from the start of the
+ * source text here. */
+static void begin_caption_row(drawing *d, hanging pending, size_t before) {
     begin_row(d);
-    for (size_t i = 0; i < left.count; i++) {
-        const diag_segment *segment = &left.segments[i];
-        bool is_shared = i + 1 < left.count && hangs(segment + 1) && segment[1].x == segment->x;
-        if (hangs(segment) && !is_shared && segment->x < before && d->origin + segment->x >= d->x)
+    for (size_t i = 0; i < pending.count; i++) {
+        const diag_segment *segment = &pending.segments[i];
+        bool is_shared =
+            i + 1 < pending.count && has_hanging_caption(segment + 1) && segment[1].x == segment->x;
+        if (has_hanging_caption(segment) && !is_shared && segment->x < before &&
+            d->origin + segment->x >= d->x)
             draw_glyph(d, d->origin + segment->x, d->glyphs->upright, segment->mark);
     }
 }
 
-/* Draws the caption's rows from cell `x`. With `is_beside`, the first goes on in the open row. */
-static void draw_caption(drawing *d, const diag_mark *mark, size_t x, hanging left,
+/* Draws the caption of `mark`, wrapped so that each row starts in cell `x` of the source text,
+ * with the connectors of the `pending` captions to its left. With `is_beside`, the first row
+ * continues the row that is open. */
+static void draw_caption(drawing *d, const diag_mark *mark, size_t x, hanging pending,
                          bool is_beside) {
     diag_count_text count;
-    diag_slice text = mark->caption;
-    for (size_t rows = 0; text.size > 0; rows++) {
-        if (rows == diag_style_of(d->canvas)->max_rows)
-            text = diag_say_left_out(&count, "... ", diag_count_rows(text, d->room - x), "row");
-        diag_slice row = diag_take_row(&text, d->room - x, false);
+    diag_wrapper wrapper = {d->canvas->theme, mark->caption, .width = d->room - x};
+    for (size_t rows = 0; wrapper.text.size > 0; rows++) {
+        if (rows == diag_style_of(d->canvas)->max_rows) {
+            wrapper.text = diag_say_left_out(&count, "... ", diag_count_rows(wrapper), "row");
+            wrapper.is_mid_line = false;
+        }
+        diag_slice row = diag_take_row(&wrapper);
         if (rows > 0 || !is_beside)
-            begin_caption_row(d, left, x);
+            begin_caption_row(d, pending, x);
         move_to(d, row.size > 0 ? d->origin + x : 0);
         diag_set_highlight(d->canvas, mark->has_help ? DIAG_HIGHLIGHT_HELP
                                                      : diag_highlight_of_mark(d->canvas, mark));
-        diag_put_escaped(d->canvas->out, row);
+        diag_draw_text_row(d->canvas, row, wrapper.indent);
         diag_end_row(d->canvas);
     }
 }
 
-/* The caption must be empty, or fit beside the segment. */
-static void end_row_with_caption(drawing *d, const diag_segment *segment, hanging left) {
+/* Ends the open row, after drawing the segment's caption beside it if it has one. The caller has
+ * checked with fits_beside that the caption fits. */
+static void end_row_with_caption(drawing *d, const diag_segment *segment, hanging pending) {
     if (segment->mark->caption.size > 0)
-        draw_caption(d, segment->mark, segment->x_end + 1, left, true);
+        draw_caption(d, segment->mark, segment->x_end + 1, pending, true);
     else
         diag_end_row(d->canvas);
 }
 
-/* In the latest layout a caption may also wrap there, if it has a wide column to do so. */
+/* Returns true if the segment's caption fits to the right of the segment. In the latest layout
+ * the caption may wrap there, provided that at least WIDE_CAPTION cells are left. */
 static bool fits_beside(const drawing *d, const diag_segment *segment) {
     size_t room = d->room - diag_min(d->room, segment->x_end + 1);
-    bool wraps = diag_is_latest(d->canvas) && room >= WIDE_CAPTION;
-    return room > 0 &&
-           diag_widest_row(segment->mark->caption, wraps ? room : SIZE_MAX, room) <= room;
+    bool wraps = diag_features_of(d->canvas)->wrap_captions && room >= WIDE_CAPTION;
+    return room > 0 && diag_widest_row(d->canvas->theme, segment->mark->caption,
+                                       wraps ? room : SIZE_MAX, room) <= room;
 }
 
-/* A caption starts under its segment if there is room, and else further left. */
-static size_t caption_cell(const drawing *d, const diag_segment *segment, hanging left) {
+/* Returns the cell of the source text in which a hanging caption starts. That is under the start
+ * of its segment if the caption has enough room there, and otherwise further left. It avoids
+ * covering the nearest `pending` connector where it can. */
+static size_t caption_cell(const drawing *d, const diag_segment *segment, hanging pending) {
     diag_slice caption = segment->mark->caption;
-    size_t wanted =
-        diag_max(diag_min(diag_widest_row(caption, SIZE_MAX, d->room), WIDE_CAPTION), 1);
-    wanted = diag_max(wanted, diag_widest_row(caption, WIDE_CAPTION, d->room)); /* for a URL */
+    size_t wanted = diag_max(
+        diag_min(diag_widest_row(d->canvas->theme, caption, SIZE_MAX, d->room), WIDE_CAPTION), 1);
+    wanted = diag_max(
+        wanted, diag_widest_row(d->canvas->theme, caption, WIDE_CAPTION, d->room)); /* for a URL */
     size_t x = diag_min(segment->x, d->room - diag_min(wanted, d->room));
-    while (left.count > 0 && left.segments[left.count - 1].x == segment->x)
-        left = trim_hanging(left.segments, left.count - 1);
-    if (left.count == 0)
+    while (pending.count > 0 && pending.segments[pending.count - 1].x == segment->x)
+        pending = trim_hanging(pending.segments, pending.count - 1);
+    if (pending.count == 0)
         return x;
-    size_t clear = diag_min(left.segments[left.count - 1].x + 2, segment->x);
+    size_t clear = diag_min(pending.segments[pending.count - 1].x + 2, segment->x);
     return clear > x && clear + NARROW_CAPTION <= d->room ? clear : x;
 }
 
 /* ---- Marks on one line ---- */
 
-/* Finds the segment that underlines cell `x`, if any; the primary one wins. `*until` gets the next
- * cell where that may change. */
+/* Returns the segment whose underline is drawn in cell `x`, or NULL. Where underlines overlap, a
+ * primary one wins, and otherwise the first. Sets `*until` to the next cell in which the answer
+ * may be different. */
 static const diag_segment *owner_of(const diag_segment *segments, size_t count, size_t x,
                                     size_t *until) {
     const diag_segment *owner = NULL;
@@ -182,7 +217,8 @@ static const diag_segment *owner_of(const diag_segment *segments, size_t count, 
     return owner;
 }
 
-/* Leaves the row open. Draws nothing, and is false, if no segment has an underline. */
+/* Draws the row of "^" and "-" under a source line, and leaves that row open. If no segment has
+ * an underline, it draws nothing and returns false. */
 static bool draw_underlines(drawing *d, const diag_segment *segments, size_t count) {
     size_t end = 0;
     for (size_t i = 0; i < count; i++)
@@ -203,8 +239,9 @@ static bool draw_underlines(drawing *d, const diag_segment *segments, size_t cou
     return true;
 }
 
-/* A caption goes beside its underline only where it cannot be taken for another's: no other
- * underline overlaps this one, or touches it with the same character. */
+/* Returns true if a caption beside the underline of `last` could not be mistaken for the caption
+ * of another segment. No other underline may reach into or past that of `last`, or touch it with
+ * the same character. */
 static bool stands_alone(const diag_segment *last, const diag_segment *segments, size_t count) {
     for (const diag_segment *segment = segments; segment < segments + count; segment++)
         if (segment != last && segment->kind == DIAG_SEGMENT_WHOLE &&
@@ -213,32 +250,35 @@ static bool stands_alone(const diag_segment *last, const diag_segment *segments,
     return true;
 }
 
-/* Captions go from right to left, so that none crosses a connector. */
+/* Draws the underlines and captions of the marks that lie within one line. The rightmost caption
+ * goes beside its underline if it can. The others hang below, from right to left, so that no
+ * caption crosses a connector. */
 static void draw_whole_marks(drawing *d, const diag_segment *segments, size_t count) {
     if (!draw_underlines(d, segments, count))
         return;
-    hanging left = trim_hanging(segments, count);
-    const diag_segment *last = left.count > 0 ? &segments[left.count - 1] : NULL;
+    hanging pending = trim_hanging(segments, count);
+    const diag_segment *last = pending.count > 0 ? &segments[pending.count - 1] : NULL;
     if (last && stands_alone(last, segments, count) && fits_beside(d, last)) {
-        left = trim_hanging(segments, left.count - 1);
-        end_row_with_caption(d, last, left);
+        pending = trim_hanging(segments, pending.count - 1);
+        end_row_with_caption(d, last, pending);
     } else {
         diag_end_row(d->canvas);
     }
-    if (left.count > 0) {
-        begin_caption_row(d, left, SIZE_MAX);
+    if (pending.count > 0) {
+        begin_caption_row(d, pending, SIZE_MAX);
         diag_end_row(d->canvas);
     }
-    while (left.count > 0) {
-        last = &segments[left.count - 1];
-        left = trim_hanging(segments, left.count - 1);
-        draw_caption(d, last->mark, caption_cell(d, last, left), left, false);
+    while (pending.count > 0) {
+        last = &segments[pending.count - 1];
+        pending = trim_hanging(segments, pending.count - 1);
+        draw_caption(d, last->mark, caption_cell(d, last, pending), pending, false);
     }
 }
 
 /* ---- Marks over several lines ---- */
 
-/* Draws the line across from the rail to the segment, and leaves the row open. */
+/* Draws the row that joins a rail to the start or end of its span, as in "|_____^". `corner` is
+ * the glyph in the rail's own cell. The row is left open. */
 static void draw_arm(drawing *d, const diag_segment *segment, const char *corner) {
     const diag_mark *mark = segment->mark;
     diag_draw_line_number(d->canvas, 0);
@@ -253,6 +293,8 @@ static void draw_arm(drawing *d, const diag_segment *segment, const char *corner
     draw_glyph(d, d->x, mark->is_primary ? "^" : "-", mark);
 }
 
+/* Draws the arm to the end of a span that covers several lines, frees its rail, and draws its
+ * caption beside or below the arm. */
 static void close_rail(drawing *d, const diag_segment *segment) {
     hanging none = {segment, 0};
     draw_arm(d, segment, d->glyphs->rail_end);
@@ -265,7 +307,8 @@ static void close_rail(drawing *d, const diag_segment *segment) {
     draw_caption(d, segment->mark, caption_cell(d, segment, none), none, false);
 }
 
-/* Inner rails close first and open last. */
+/* Draws the arms of the spans that end or start on this line. It first closes rails, from the
+ * innermost outwards, and then opens those that begin_source_row has not opened. */
 static void draw_rail_marks(drawing *d, const diag_segment *segments, size_t count) {
     for (size_t rail = count > 0 ? d->rail_count : 0; rail-- > 0;)
         for (const diag_segment *segment = segments; segment < segments + count; segment++)
@@ -282,7 +325,9 @@ static void draw_rail_marks(drawing *d, const diag_segment *segments, size_t cou
 
 /* ---- Lines ---- */
 
-/* A segment at the end of the line, or on something invisible, needs a cell that no text has. */
+/* Returns true if an underline may need a cell beyond the line's text. That happens for a
+ * segment at the end of the line, or on a character that has no width (any that is not ASCII may
+ * be one). */
 static bool may_overhang(const diag_window *window, const diag_segment *segments, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (segments[i].start == window->line.end ||
@@ -291,13 +336,14 @@ static bool may_overhang(const diag_window *window, const diag_segment *segments
     return false;
 }
 
-/* Draws the gutter and the rails. In the latest layout, a span that starts the line's code opens
- * its rail right here with "/", and needs no row for an arm. */
+/* Draws the gutter and the rails in front of a source line. In the latest layout, a span that
+ * starts where the line's code starts opens its rail here with "/", and so needs no row for an
+ * arm. */
 static void begin_source_row(drawing *d, const diag_window *window, uint32_t number,
                              const diag_segment *segments, size_t count) {
     const diag_mark *opened = NULL;
-    if (diag_is_latest(d->canvas) && count > 0 && segments->kind == DIAG_SEGMENT_START &&
-        !d->rails[segments->mark->rail] &&
+    if (diag_features_of(d->canvas)->short_rails && count > 0 &&
+        segments->kind == DIAG_SEGMENT_START && !d->rails[segments->mark->rail] &&
         segments->start - window->line.start <= diag_indent_of(window->source, window->line).size)
         opened = segments->mark;
     diag_draw_line_number(d->canvas, number);
@@ -309,8 +355,8 @@ static void begin_source_row(drawing *d, const diag_window *window, uint32_t num
     draw_rails(d, opened->rail + 1U, d->rail_count);
 }
 
-/* A line whose segments do not fit in one window is drawn again for the rest. Most lines are
- * printable ASCII, where a byte is a cell: the window copies those in one run, unmeasured. */
+/* Draws a source line with its underlines, captions and arms. If the line is too long to show
+ * all of its segments at once, it is drawn again for the remaining ones. */
 static void draw_line(drawing *d, const diag_excerpt *excerpt, diag_line line) {
     diag_segment all[DIAG_MAX_LABELS];
     diag_segment *segments = all;
@@ -318,6 +364,7 @@ static void draw_line(drawing *d, const diag_excerpt *excerpt, diag_line line) {
     diag_window window;
     diag_window_init(&window, excerpt->marks->source, line, diag_style_of(d->canvas)->tab_width,
                      segments, count);
+    window.shows_end = line.number == excerpt->last_code_line;
     if (d->cut_indent > 0)
         diag_window_cut_indent(&window, d->cut_indent, segments, count);
     size_t room = d->room - may_overhang(&window, segments, count);
@@ -329,13 +376,15 @@ static void draw_line(drawing *d, const diag_excerpt *excerpt, diag_line line) {
         diag_draw_window(d->canvas, &window);
         diag_end_row(d->canvas);
         draw_whole_marks(d, segments, shown);
-        draw_rail_marks(d, segments, shown);
+        if (d->rail_count > 0)
+            draw_rail_marks(d, segments, shown);
         segments += shown;
         count -= shown;
     } while (count > 0);
 }
 
-/* The marks know their own lines already, so only the others are looked up. */
+/* Returns the line with this `number`. To save a search of the line table, it takes the line
+ * from a mark that starts or ends there, or steps on from `previous`, where it can. */
 static diag_line line_to_show(const diag_excerpt *excerpt, diag_line previous, uint32_t number) {
     const diag_mark *marks = excerpt->marks;
     for (size_t i = 0; i < excerpt->count; i++)
@@ -343,30 +392,33 @@ static diag_line line_to_show(const diag_excerpt *excerpt, diag_line previous, u
             return marks[i].first.number == number ? marks[i].first : marks[i].last;
     bool is_next = previous.number > 0 && number == previous.number + 1;
     return is_next ? diag_line_after(marks->source, previous)
-                   : diag_line_numbered(marks->source, number);
+                   : diag_line_by_number(marks->source, number);
 }
 
-/* Steps through the lines that an excerpt shows. Start with all zeroes. */
+/* A cursor over the lines that an excerpt shows. Start with all zeroes. */
 typedef struct shown_line {
     diag_line line;
-    diag_line_run run; /* that it is in */
+    diag_line_range range; /* that it is in */
     bool follows_gap;
 } shown_line;
 
+/* Moves `at` to the next line that the excerpt shows. Returns false after the last one. */
 static inline bool next_shown_line(const diag_excerpt *excerpt, shown_line *at) {
     if (at->line.number == excerpt->shown.last)
         return false;
     uint32_t number = at->line.number + 1;
-    if (at->line.number == at->run.last) {
-        at->run = diag_next_shown_lines(excerpt, at->line.number);
-        number = at->run.first;
+    if (at->line.number == at->range.last) {
+        at->range = diag_next_shown_lines(excerpt, at->line.number);
+        number = at->range.first;
     }
     at->follows_gap = at->line.number > 0 && number > at->line.number + 1;
     at->line = line_to_show(excerpt, at->line, number);
     return true;
 }
 
-/* Returns the bytes of indentation that several lines share, if it is deep and one does not fit. */
+/* Returns how many bytes of indentation to cut from every line of the excerpt. That is the
+ * indentation which all lines with code share, if it is deep, there are several such lines, and
+ * at least one of them is too long. Otherwise it returns 0. */
 static size_t common_indent_to_cut(const drawing *d, const diag_excerpt *excerpt) {
     const diag_source *source = excerpt->marks->source;
     diag_tabs tabs = {diag_style_of(d->canvas)->tab_width, false};

@@ -1,30 +1,19 @@
+/* Decides which invisible characters to spell out, and measures and writes text with them. */
 #include "render/reveal.h"
 
 enum { IDEOGRAPHIC_SPACE = 0x3000, LONGEST_SCAN = 1024 };
 
-/* Unicode's spaces and default-ignorable code points, and the blank Braille pattern. */
-bool diag_is_invisible(uint32_t code) {
-    static const uint32_t ranges[][2] = {{0xA0, 0xA0},       {0xAD, 0xAD},      {0x34F, 0x34F},
-                                         {0x115F, 0x1160},   {0x17B4, 0x17B5},  {0x180B, 0x180F},
-                                         {0x2000, 0x200D},   {0x202F, 0x202F},  {0x205F, 0x206F},
-                                         {0x2800, 0x2800},   {0x3000, 0x3000},  {0x3164, 0x3164},
-                                         {0xFE00, 0xFE0F},   {0xFFA0, 0xFFA0},  {0x1BCA0, 0x1BCA3},
-                                         {0x1D173, 0x1D17A}, {0xE0000, 0xE0FFF}};
-    for (size_t i = 0; i < DIAG_COUNT_OF(ranges) && code >= ranges[i][0]; i++)
-        if (code <= ranges[i][1])
-            return !diag_needs_escape(code);
-    return false;
-}
-
-/* Whether the invisible characters of this cluster, if any, shape an emoji or a letter. A keycap is
- * an emoji that starts with ASCII. */
+/* Returns true if any invisible characters in `cluster`, the first cluster of `text`, serve to
+ * shape an emoji or a letter. That holds if the cluster starts with a visible character other
+ * than ASCII, or is a keycap emoji, which starts with ASCII but is two cells wide. */
 static bool has_shaping(diag_slice text, diag_cluster cluster) {
     uint32_t first = diag_decode(text).code;
     return first < 0x80 ? cluster.width == 2 : !diag_is_invisible(first);
 }
 
-/* The scripts from Thai to Mongolian part words with invisible spaces, and East Asian text has a
- * wide one. */
+/* Returns true if the invisible character `code` is ordinary spelling after the character
+ * `before`. The scripts from Thai to Mongolian separate words with invisible spaces, and East
+ * Asian text uses a wide space. */
 static bool is_usual_after(uint32_t before, uint32_t code) {
     return (before >= 0xE00 && before <= 0x18AF) ||
            (code == IDEOGRAPHIC_SPACE && before > IDEOGRAPHIC_SPACE);
@@ -46,7 +35,8 @@ unsigned diag_reveal_needed(diag_slice text) {
     return 0;
 }
 
-/* Takes the first cluster off `*text`, and writes it with `reveal` spelt out. */
+/* Removes the first cluster from `*text`, and writes it with the characters chosen by `reveal`
+ * spelled out. */
 static void spell_cluster(diag_text *out, diag_slice *text, unsigned reveal) {
     diag_cluster cluster = diag_next_cluster(*text);
     bool shows_invisible =
@@ -76,18 +66,20 @@ diag_extent diag_reveal(diag_text *out, diag_slice text, size_t x, size_t limit,
     diag_extent done = {0, x};
     for (diag_slice rest = text; rest.size > 0 && !diag_is_surely_wider(done.size, limit);) {
         char buffer[DIAG_MAX_CLUSTER_BYTES * 5]; /* two bytes can become the eight of an escape */
-        diag_text spelt = DIAG_TEXT_IN(buffer);
-        spell_cluster(&spelt, &rest, reveal);
-        diag_extent fitting = diag_fit(diag_text_slice(&spelt), done.x, limit, tabs);
-        if (fitting.size < spelt.size)
+        diag_text spelled = DIAG_TEXT_IN(buffer);
+        spell_cluster(&spelled, &rest, reveal);
+        diag_extent fitting = diag_fit(diag_text_slice(&spelled), done.x, limit, tabs);
+        if (fitting.size < spelled.size)
             break;
         if (out)
-            diag_put_expanded(out, diag_text_slice(&spelt), done.x, tabs.width);
+            diag_put_expanded(out, diag_text_slice(&spelled), done.x, tabs.width);
         done = (diag_extent){text.size - rest.size, fitting.x};
     }
     return done;
 }
 
+/* Spelling out only makes text wider. So this starts from the tail that fits without it, and
+ * drops clusters from the front until the spelled-out text fits too. */
 diag_slice diag_reveal_tail(diag_slice text, size_t cells, uint32_t tab_width, unsigned reveal) {
     text = diag_fit_tail(text, cells, tab_width);
     text = diag_slice_from(

@@ -1,11 +1,13 @@
-/* Shows characters that cannot be seen, where they are the point: under a caret, or where two rows
- * differ. Everywhere else they stay as they are, since emoji and many scripts need them. */
+/* Spells out characters that cannot be seen, such as a zero-width space as "<U+200B>". This is
+ * done only where such a character is the point of a report: under an underline, or where two
+ * compared rows differ. Elsewhere they stay as they are, because emoji and many scripts need
+ * them. */
 #ifndef DIAG_RENDER_REVEAL_H
 #define DIAG_RENDER_REVEAL_H
 
 #include "unicode/cells.h"
 
-/* What to spell out. These combine. */
+/* The kinds of character to spell out. A `reveal` argument is a combination of these flags. */
 enum {
     DIAG_REVEAL_INVISIBLE = 1, /* <U+200B>: invisible ones that stand alone, or after ASCII */
     DIAG_REVEAL_JOINERS = 2,   /* <U+200D>: those inside an emoji or another script's letter */
@@ -13,15 +15,18 @@ enum {
     DIAG_REVEAL_TABS = 8       /* <TAB> */
 };
 
-/* True for what a terminal draws as nothing or as a blank, other than a space or a control. */
-bool diag_is_invisible(uint32_t code);
-/* Returns what has to be revealed for a reader to see all of `text`, which is pointed at. */
+/* Returns DIAG_REVEAL_INVISIBLE if the first kilobyte of `text` has an invisible character that
+ * a reader would not expect there, and 0 otherwise. */
 unsigned diag_reveal_needed(diag_slice text);
 
-/* As diag_fit, with `reveal` spelt out. It also writes what fits, unless `out` is NULL. */
+/* Measures how much of `text` fits from cell `x` up to cell `limit`, as diag_fit does, when the
+ * characters chosen by `reveal` are spelled out. Unless `out` is NULL, it also writes the part
+ * that fits. */
 diag_extent diag_reveal(diag_text *out, diag_slice text, size_t x, size_t limit, diag_tabs tabs,
                         unsigned reveal);
-/* As diag_fit_tail, with `reveal` spelt out. */
+
+/* Returns the end of `text` that fits in `cells`, as diag_fit_tail does, when the characters
+ * chosen by `reveal` are spelled out. */
 diag_slice diag_reveal_tail(diag_slice text, size_t cells, uint32_t tab_width, unsigned reveal);
 
 #endif

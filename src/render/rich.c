@@ -1,4 +1,5 @@
-/* The rich format: excerpts with a gutter, and footers ("= note: ...") under them. */
+/* The rich format: excerpts with a gutter, and footers ("= note: ...") under them. This file
+ * splits a node's marks into excerpts, and excerpt.c draws each one. */
 #include "render/format.h"
 
 size_t diag_begin_rich_note(diag_canvas *canvas, const diag_outline *at, diag_severity severity,
@@ -10,20 +11,24 @@ size_t diag_begin_rich_note(diag_canvas *canvas, const diag_outline *at, diag_se
     return indent + title.size + strlen(": ");
 }
 
-/* One gutter serves the node's excerpts, its fixes and the footers below them. In the latest layout
- * it serves the whole report, so it only grows. */
+/* Lets the node's fixes add to the plan, and sizes the gutter for the highest line number in its
+ * excerpts and fixes. A node that shows no lines keeps the previous width, so that its footer
+ * lines up. With one_gutter the width never shrinks. Returns the fix that became a caption, or
+ * NULL. */
 static const diag_fix *prepare_rich(diag_canvas *canvas, diag_plan *plan, const diag_report *node) {
     const diag_fix *fix = node->first_fix;
     if (fix)
         fix = fix->drawing->plan(canvas, plan, node);
     if (plan->last_number > 0)
-        canvas->digits =
-            diag_max(diag_digits(plan->last_number), diag_is_latest(canvas) ? canvas->digits : 0);
+        canvas->digits = diag_max(diag_digits(plan->last_number),
+                                  diag_features_of(canvas)->one_gutter ? canvas->digits : 0);
     return fix;
 }
 
-/* A mark with no source text to underline becomes a note. */
-static void draw_bare_mark(diag_canvas *canvas, const diag_outline *at, const diag_mark *mark) {
+/* Draws a mark that has no source text to underline as a note. A secondary label that has a
+ * position gets a header, and any other caption gets a footer. */
+static void draw_mark_without_text(diag_canvas *canvas, const diag_outline *at,
+                                   const diag_mark *mark) {
     diag_outline own = {diag_mark_position(mark, DIAG_UNIT_DEFAULT), .indent = at->indent};
     if (mark->source && !mark->is_primary)
         diag_draw_note(canvas, mark->caption, diag_draw_header(canvas, &own, DIAG_NOTE, false));
@@ -31,19 +36,22 @@ static void draw_bare_mark(diag_canvas *canvas, const diag_outline *at, const di
         diag_draw_note(canvas, mark->caption, diag_begin_rich_note(canvas, at, DIAG_NOTE, false));
 }
 
-/* In the latest layout the first caption is the header's text. It stays at its mark too if there
- * are others to tell that from. */
+/* Draws the note that introduces an excerpt other than the main one. In the latest layout, the
+ * first caption becomes the text of that note. The caption is then removed from its mark, unless
+ * the excerpt has other marks from which the reader must tell it apart. */
 static void draw_excerpt_header(diag_canvas *canvas, const diag_outline *at, diag_excerpt excerpt) {
-    bool is_latest = diag_is_latest(canvas);
+    bool uses_caption = diag_features_of(canvas)->caption_in_header;
     diag_mark *mark = excerpt.marks;
-    while (is_latest && mark->caption.size == 0 && mark < excerpt.marks + excerpt.count - 1)
+    while (uses_caption && mark->caption.size == 0 && mark < excerpt.marks + excerpt.count - 1)
         mark++;
     diag_draw_elsewhere(canvas, diag_mark_position(mark, diag_style_of(canvas)->column_unit),
-                        at->indent, is_latest ? mark->caption : diag_string(""));
-    if (is_latest && excerpt.count == 1)
+                        at->indent, uses_caption ? mark->caption : diag_string(""));
+    if (uses_caption && excerpt.count == 1)
         mark->caption.size = 0;
 }
 
+/* Draws all marks of the plan, grouped into excerpts. Returns the number of labels over the
+ * budget. */
 static size_t draw_rich_marks(diag_canvas *canvas, const diag_outline *at, diag_plan *plan) {
     /* Rails may take the cells that the text can spare, less one to set them off and one for a
      * mark after the end of a line. */
@@ -52,7 +60,7 @@ static size_t draw_rich_marks(diag_canvas *canvas, const diag_outline *at, diag_
     for (size_t index = 0; index < plan->count;) {
         const diag_mark *mark = &plan->marks[index];
         if (mark->first.number == 0) {
-            draw_bare_mark(canvas, at, mark);
+            draw_mark_without_text(canvas, at, mark);
             index++;
             continue;
         }
@@ -60,6 +68,8 @@ static size_t draw_rich_marks(diag_canvas *canvas, const diag_outline *at, diag_
             diag_plan_excerpt(plan, index, max_rails, diag_style_of(canvas)->context_lines);
         if (!mark->is_in_main_excerpt)
             draw_excerpt_header(canvas, at, excerpt);
+        else if (diag_features_of(canvas)->code_before_end)
+            excerpt.last_code_line = diag_last_code_line(plan->primary).number;
         diag_draw_excerpt(canvas, &excerpt);
         index += excerpt.count;
     }

@@ -1,16 +1,39 @@
-/* Breaks a message or a caption into rows, at its newlines and to fit a width. */
+/* Word wrapping. A message or a caption consists of lines, which end at its own newlines. A line
+ * that is too wide is broken into several rows of output. */
 #ifndef DIAG_RENDER_ROWS_H
 #define DIAG_RENDER_ROWS_H
 
-#include "base/common.h"
+#include "render/theme.h"
 
-/* Takes the first line off `*text`, and returns it without its LF or CRLF. */
+/* Reads a text row by row. Set the first four fields, leave the others zero, and call
+ * diag_take_row until `text` is empty. */
+typedef struct diag_wrapper {
+    const diag_theme *theme;
+    diag_slice text;  /* what has not been read yet */
+    size_t width;     /* the most cells in a row; SIZE_MAX turns wrapping off */
+    bool keeps_words; /* an ASCII word that is wider than a row overflows instead of being split */
+    bool is_mid_line; /* the last row was not the end of its line */
+    size_t indent;    /* the spaces that the caller must write before the last row */
+} diag_wrapper;
+
+/* Removes the first line from `*text`, and returns that line without its LF or CRLF. */
 diag_slice diag_take_line(diag_slice *text);
-/* The same for a row of at most `width` cells; with SIZE_MAX nothing is wrapped. A word that is
- * wider is split, unless it is a URL, or is ASCII and `keeps_words` is set. */
-diag_slice diag_take_row(diag_slice *text, size_t width, bool keeps_words);
-size_t diag_count_rows(diag_slice text, size_t width);
-/* Returns the cells of the widest row at that `width`, or `limit` + 1 if one is wider than that. */
-size_t diag_widest_row(diag_slice text, size_t width, size_t limit);
+
+/* Removes the next row from `wrapper->text` and returns it. A row ends between words if it can. A
+ * word that is wider than a row is split, unless it is a URL, a path (in the latest layout) or
+ * covered by `keeps_words`. */
+diag_slice diag_take_row(diag_wrapper *wrapper);
+
+/* Returns the number of rows that `wrapper` has still to read. */
+size_t diag_count_rows(diag_wrapper wrapper);
+
+/* Returns the number of lines in `text`. A newline at the very end does not start another. */
+static inline size_t diag_count_lines(diag_slice text) {
+    return diag_count_rows((diag_wrapper){.text = text, .width = SIZE_MAX});
+}
+
+/* Returns the cells in the widest row of `text` when it is wrapped at `width`. If a row is wider
+ * than `limit`, it stops measuring and returns `limit` + 1. */
+size_t diag_widest_row(const diag_theme *theme, diag_slice text, size_t width, size_t limit);
 
 #endif

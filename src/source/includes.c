@@ -1,8 +1,10 @@
-/* How sources stand to each other: who included whom, and whose they are. */
-#include "source/locations.h"
+/* Includes: which source included which, what follows from that for system headers and fixes, and
+ * the order in which a compiler reads the text of several sources. */
+#include "source/identity.h"
 
 enum { MAX_INCLUDE_DEPTH = 1000 };
 
+/* Returns the source that included this one, or NULL. */
 static const diag_source *includer_of(const diag_source *source) {
     return diag_source_of(source->includer);
 }
@@ -13,12 +15,12 @@ void diag_source_set_kind(diag_source *source, diag_source_kind kind) {
 }
 
 bool diag_source_set_includer(diag_source *source, diag_loc directive) {
+    if (!source || !diag_source_of(directive))
+        return false;
     size_t depth = 0;
     for (const diag_source *above = diag_source_of(directive); above; above = includer_of(above))
         if (above == source || ++depth > MAX_INCLUDE_DEPTH)
             return false;
-    if (!source || depth == 0)
-        return false;
     source->includer = diag_bare_loc(diag_loc_repair(directive));
     return true;
 }
@@ -48,51 +50,46 @@ bool diag_is_editable(diag_loc loc) {
            !diag_is_system(source);
 }
 
-/* Each offset has this many positions. The last is the place itself. Those before it are for the
- * sources whose directive ends there, in the order that they were added. */
-#define POSITIONS_AT_OFFSET ((uint64_t)1 << 24)
-
-uint64_t diag_reading_position(diag_loc loc) {
-    uint64_t line_and_column =
-        (uint64_t)diag_min(loc.start, 1 << 24) << 15 | diag_min(loc.end, (1 << 15) - 1);
+diag_reading_point diag_reading_point_of(diag_loc loc) {
+    uint64_t line_and_column = (uint64_t)loc.start << 32 | loc.end;
     uint64_t offset = diag_text_source_of(loc) ? diag_loc_repair(loc).start : line_and_column;
-    return offset * POSITIONS_AT_OFFSET + (POSITIONS_AT_OFFSET - 1);
+    return (diag_reading_point){offset, DIAG_OWN_TEXT_RANK};
 }
 
-uint64_t diag_included_position(const diag_source *included) {
-    uint64_t before_end =
-        POSITIONS_AT_OFFSET - 2 - diag_min(included->number, POSITIONS_AT_OFFSET - 3);
-    return diag_reading_position(diag_loc_after(included->includer)) - before_end;
+diag_reading_point diag_reading_point_in_includer(const diag_source *included) {
+    diag_reading_point directive_end = diag_reading_point_of(diag_loc_after(included->includer));
+    return (diag_reading_point){directive_end.offset, included->number + 1};
 }
 
-typedef struct reading_place {
+/* A location as it is seen from one of the sources that include it. */
+typedef struct include_cursor {
     const diag_source *source;
-    uint64_t position;
-} reading_place;
+    diag_reading_point point; /* when the location is read in `source` */
+    size_t depth;             /* the include depth of `source` */
+} include_cursor;
 
-static reading_place climb_includes(reading_place place, size_t levels) {
-    while (place.source && levels-- > 0)
-        place = (reading_place){includer_of(place.source), diag_included_position(place.source)};
-    return place;
+static include_cursor cursor_at(diag_loc loc) {
+    const diag_source *source = diag_source_of(loc);
+    return (include_cursor){source, diag_reading_point_of(loc), diag_include_depth(source)};
 }
 
-/* Climbs from both places to a source that they share, if any. The outermost difference decides. */
-int diag_reading_order(diag_loc first, diag_loc second) {
-    reading_place a = {diag_source_of(first), diag_reading_position(first)};
-    reading_place b = {diag_source_of(second), diag_reading_position(second)};
-    if (!a.source || !b.source)
+static void move_to_includer(include_cursor *cursor) {
+    cursor->point = diag_reading_point_in_includer(cursor->source);
+    cursor->source = includer_of(cursor->source);
+    cursor->depth--;
+}
+
+/* Moves both locations out through their includers, the deeper one first, until they are in the
+ * same source, and compares them there. For example, a location in a.h and one in main.c are
+ * compared as the directive `#include "a.h"` and the location in main.c. If they reach two
+ * different main files instead, the order of those files decides. */
+int diag_compare_in_reading_order(diag_loc first, diag_loc second) {
+    include_cursor a = cursor_at(first);
+    include_cursor b = cursor_at(second);
+    while (a.source && b.source && a.source != b.source && (a.depth > 0 || b.depth > 0))
+        move_to_includer(a.depth >= b.depth ? &a : &b);
+    if (a.source != b.source || !a.source)
         return diag_source_compare(a.source, b.source);
-    size_t a_depth = diag_include_depth(a.source);
-    size_t b_depth = diag_include_depth(b.source);
-    int order = diag_order(a_depth, b_depth);
-    a = climb_includes(a, a_depth - diag_min(a_depth, b_depth));
-    b = climb_includes(b, b_depth - diag_min(a_depth, b_depth));
-    for (; a.source && b.source; a = climb_includes(a, 1), b = climb_includes(b, 1)) {
-        int here = diag_slice_compare(a.source->name, b.source->name);
-        here = here != 0 ? here : diag_order(a.position, b.position);
-        order = here != 0 ? here : order;
-        if (a.source == b.source)
-            break;
-    }
-    return order;
+    int order = diag_order(a.point.offset, b.point.offset);
+    return order != 0 ? order : diag_order(a.point.rank, b.point.rank);
 }

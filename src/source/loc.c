@@ -1,11 +1,12 @@
-#include "unicode/utf8.h"
+/* Makes plain locations, repairs their offsets, and turns them into positions. */
 #include "source/lines.h"
+#include "unicode/utf8.h"
 
 diag_loc diag_nowhere(void) {
     return (diag_loc){0};
 }
 
-/* A bad span stays bad, so that a fix made from it can be refused. */
+/* The offsets are not repaired here, so that a fix that is made from a bad span can be refused. */
 diag_loc diag_span(const diag_source *source, size_t start, size_t end) {
     if (!source)
         return diag_nowhere();
@@ -21,10 +22,21 @@ diag_loc diag_loc_at(const diag_source *source, uint32_t line, uint32_t column, 
         return (diag_loc){&source->origin, line, line > 0 ? column : 0};
     size_t offset = line > source->line_count
                         ? source->text.size
-                        : diag_offset_at(source, diag_line_numbered(source, line), column, unit);
+                        : diag_offset_at(source, diag_line_by_number(source, line), column, unit);
     return diag_span(source, offset, offset);
 }
 
+diag_loc diag_loc_line(const diag_source *source, uint32_t line) {
+    if (!source || !source->has_text)
+        return diag_loc_at(source, line, 0, DIAG_UNIT_DEFAULT);
+    diag_line whole = diag_line_by_number(source, line);
+    diag_slice text = diag_trim_end(diag_real_slice(source, whole.start, whole.end), " \t");
+    return diag_span(source, whole.start + diag_count_leading(text, " \t"),
+                     whole.start + text.size);
+}
+
+/* Either span may be reversed. The result takes the macros and steps of `first`, unless only `last`
+ * came from a macro: the result must then count as expanded, so that no fix edits it. */
 diag_loc diag_loc_cover(diag_loc first, diag_loc last) {
     if (!diag_source_of(first))
         return diag_source_of(last) ? last : first;
@@ -51,30 +63,33 @@ static bool is_inside_crlf(diag_slice text, size_t at) {
     return at > 0 && at < text.size && text.bytes[at] == '\n' && text.bytes[at - 1] == '\r';
 }
 
-/* No character, BOM or line ending reaches into this byte. */
+/* Returns true if a span may always start or end just before the byte `c`: it cannot be inside a
+ * character, a byte order mark or a CRLF. */
 static bool is_sure_boundary(char c) {
     return (unsigned char)c < 0x80 && c != '\n';
 }
 
+/* Moves `offset` into the text, and past a byte order mark. */
 static size_t clamp_offset(const diag_source *source, size_t offset) {
     return diag_min(diag_max(offset, source->bom_size), source->text.size);
 }
 
-/* An end between CR and LF moves back, as a start does: a lexer that splits lines at LF leaves the
- * CR on its last token, which must still end where it does in a clean file. */
+/* Puts the ends in order, clamps them, and widens the span to whole characters. An offset between
+ * CR and LF moves before the CR, even if it is the end. That is because a lexer that splits lines
+ * at LF leaves the CR on its last token, which should look the same as in a file with LF alone. */
 diag_loc diag_loc_repair(diag_loc loc) {
     const diag_source *source = diag_text_source_of(loc);
     if (!source)
         return loc;
-    diag_slice text = source->text;
+    diag_slice text = source->real_text;
     if (loc.start <= loc.end && loc.end < text.size && is_sure_boundary(text.bytes[loc.start]) &&
         is_sure_boundary(text.bytes[loc.end]))
-        return loc;
+        return loc; /* the common case, which needs no repair */
     size_t start = clamp_offset(source, diag_min(loc.start, loc.end));
     size_t end = clamp_offset(source, diag_max(loc.start, loc.end));
-    size_t last = diag_char_start(text, end);
-    if (last < end)
-        end = last + diag_decode(diag_slice_from(text, last)).size;
+    size_t last_char = diag_char_start(text, end);
+    if (last_char < end)
+        end = last_char + diag_decode(diag_slice_from(text, last_char)).size;
     start = diag_char_start(text, start) - is_inside_crlf(text, start);
     end -= is_inside_crlf(text, end);
     return (diag_loc){loc.origin, (uint32_t)start, (uint32_t)end};
@@ -83,7 +98,24 @@ diag_loc diag_loc_repair(diag_loc loc) {
 diag_slice diag_loc_text(diag_loc loc) {
     const diag_source *source = diag_text_source_of(loc);
     loc = diag_loc_repair(loc);
-    return source ? diag_source_slice(source, loc.start, loc.end) : diag_string("");
+    return diag_may_quote(source) ? diag_source_slice(source, loc.start, loc.end) : diag_string("");
+}
+
+diag_slice diag_loc_real_text(diag_loc loc) {
+    const diag_source *source = diag_text_source_of(loc);
+    loc = diag_loc_repair(loc);
+    return source ? diag_real_slice(source, loc.start, loc.end) : diag_string("");
+}
+
+bool diag_is_hidden(diag_loc loc) {
+    const diag_source *source = diag_source_of(loc);
+    if (!source || !source->hidden_bits)
+        return source && source->is_unmaskable;
+    loc = diag_loc_repair(loc);
+    for (size_t at = loc.start; at < loc.end || at == loc.start; at++)
+        if (source->hidden_bits[at / 8] >> at % 8 & 1)
+            return true;
+    return false;
 }
 
 bool diag_loc_equals(diag_loc a, diag_loc b) {
@@ -99,15 +131,18 @@ diag_position diag_mapped_position(const diag_source *source, const diag_mapping
     int64_t column = diag_column_at(source, line, offset, unit);
     if (!mapping)
         return (diag_position){source->name.bytes, line.number, (uint32_t)column};
+    bool is_known_unit = (unsigned)unit <= DIAG_UNIT_CELL;
     if (line.number == mapping->stored_line)
-        column +=
-            mapping->column_shift[(unsigned)unit <= DIAG_UNIT_CELL ? unit : DIAG_UNIT_DEFAULT];
+        column += mapping->column_shift[is_known_unit ? unit : DIAG_UNIT_DEFAULT];
     uint32_t number = diag_mapped_line(mapping, line.number);
+    if (number == 0) /* an unknown line has an unknown column */
+        return (diag_position){mapping->file.bytes, 0, 0};
     return (diag_position){mapping->file.bytes, number,
-                           number > 0 ? diag_clamp32(column > 0 ? (uint64_t)column : 1) : 0};
+                           diag_clamp32(column > 0 ? (uint64_t)column : 1)};
 }
 
-/* Both ends take the mapping of the start, so that a span never ends in another file. */
+/* Returns the position of one end of `loc`. Both ends use the mapping that holds at the start, so
+ * that a span never ends in another file. */
 static diag_position position_of(diag_loc loc, bool at_end, diag_unit unit) {
     const diag_source *source = diag_source_of(loc);
     if (!source)

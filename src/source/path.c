@@ -1,3 +1,5 @@
+/* Normalises paths and file: URIs. path.h has examples. A path is built as a shell would follow it:
+ * start at ".", follow the root, and then follow the name, one segment at a time. */
 #include "source/path.h"
 
 #include <stdlib.h>
@@ -13,7 +15,8 @@ bool diag_is_file_name(diag_slice name) {
            !(name.bytes[0] == '<' && name.bytes[name.size - 1] == '>');
 }
 
-/* Virtual text may be remapped to a real file. */
+/* A DIAG_SOURCE_VIRTUAL source is not a file, but a part of it that is remapped to another name is.
+ */
 bool diag_is_in_file(diag_loc loc) {
     const diag_source *source = diag_source_of(loc);
     diag_slice name = diag_string(diag_loc_start(loc, DIAG_UNIT_BYTE).file);
@@ -37,6 +40,7 @@ bool diag_is_foreign_uri(diag_slice name) {
     return scheme > 0 && name.bytes[scheme] == '/' && !is_file_uri(name);
 }
 
+/* Returns true for "C:", alone or before a slash or a backslash. */
 static bool starts_with_drive(diag_slice text) {
     return text.size >= 2 && diag_is_letter(text.bytes[0]) && text.bytes[1] == ':' &&
            (text.size == 2 || text.bytes[2] == '/' || text.bytes[2] == '\\');
@@ -50,7 +54,8 @@ static void add_path_byte(diag_path *path, int byte) {
     path->bytes[path->normal.size++] = (char)byte;
 }
 
-/* Takes a segment and the separator after it off `rest`. As in editors, "%2F" is a separator. */
+/* Removes the first segment and its separator from `*rest`, and returns the segment. In a URI, an
+ * escaped slash ("%2F") is a separator too, because editors read it as one. */
 static diag_slice take_segment(const diag_path *path, diag_slice *rest, bool is_uri) {
     diag_slice whole = *rest;
     diag_slice segment = diag_take_until(rest, separators_of(path));
@@ -64,7 +69,8 @@ static diag_slice take_segment(const diag_path *path, diag_slice *rest, bool is_
     return (diag_slice){segment.bytes, slash};
 }
 
-/* A "%" that starts no escape stands for itself. */
+/* Appends `segment` to the path. In a URI it decodes escapes such as "%20", and keeps a "%" that is
+ * not followed by two hexadecimal digits. */
 static void add_decoded(diag_path *path, diag_slice segment, bool is_uri) {
     const char *hex = DIAG_DIGITS "abcdefABCDEF";
     for (const char *c = segment.bytes; c < segment.bytes + segment.size; c++) {
@@ -75,6 +81,9 @@ static void add_decoded(diag_path *path, diag_slice segment, bool is_uri) {
     }
 }
 
+/* Follows one segment. An ordinary name is appended, "." and "" change nothing, and ".." removes
+ * the last segment. The segment is appended before it is examined, because it has to be decoded
+ * first: "%2E%2E" in a URI is "..". */
 static void add_segment(diag_path *path, diag_slice segment, bool is_uri) {
     size_t start = path->normal.size;
     add_path_byte(path, '/');
@@ -82,20 +91,24 @@ static void add_segment(diag_path *path, diag_slice segment, bool is_uri) {
     segment = diag_slice_from(path->normal, start + 1);
     bool is_up = diag_slice_is(segment, "..");
     if (is_up && start == path->top && !path->is_absolute) {
-        path->top = path->normal.size;
+        path->top = path->normal.size; /* a relative path keeps a ".." at its start */
     } else if (is_up || segment.size == 0 || diag_slice_is(segment, ".")) {
+        /* Take the segment back. For "..", also go back to the slash of the one before it. */
         while (is_up && start > path->top && path->bytes[--start] != '/') {
         }
         path->normal.size = start;
         path->is_untidy = true;
     } else if (path->is_absolute && start == strlen("//") && starts_with_drive(segment)) {
-        path->drive = segment.bytes[0];
+        path->drive = segment.bytes[0]; /* the normal form has it in upper case */
         path->bytes[start + 1] = (char)(path->drive >= 'a' ? path->drive - 'a' + 'A' : path->drive);
         path->top = path->normal.size;
     }
 }
 
-/* Windows also writes a local path as \\?\C:\a, and a network path as \\?\UNC\host\a. */
+/* Takes the network host off `*rest`, which followed two slashes, and appends it in lower case.
+ * Some first segments are not hosts, and leave the path local: "localhost", a drive as in
+ * "file://C:/a", and the "?" of Windows' long form \\?\C:\a. That form of a network path is
+ * \\?\UNC\host\a. */
 static void take_host(diag_path *path, diag_slice *rest, bool is_uri) {
     diag_take_prefix(rest, "?\\UNC\\");
     diag_slice written = take_segment(path, rest, is_uri);
@@ -111,7 +124,8 @@ static void take_host(diag_path *path, diag_slice *rest, bool is_uri) {
         add_segment(path, written, is_uri);
 }
 
-/* Goes on from where the path stands, or starts again if `name` is absolute. */
+/* Extends the path by a relative `name`, or replaces it with an absolute one. Two slashes at the
+ * start introduce a host, and so do four in a URI ("file:////host/a"). */
 static void follow_name(diag_path *path, diag_slice name) {
     bool is_uri = is_file_uri(name);
     name = diag_slice_from(name, is_uri ? strlen("file:") : 0);
@@ -131,6 +145,7 @@ static void follow_name(diag_path *path, diag_slice name) {
         add_segment(path, take_segment(path, &name, is_uri), is_uri);
 }
 
+/* Initializes `*path` to the normal form of `root`, which is "." for an empty root. */
 static void start_path(diag_path *path, diag_slice root) {
     memset(path, 0, offsetof(diag_path, bytes));
     path->normal.bytes = path->relative.bytes = path->bytes;
@@ -142,50 +157,22 @@ static void start_path(diag_path *path, diag_slice root) {
 }
 
 void diag_find_path(diag_path *path, const char *root, diag_slice name) {
+    /* The root is ignored for a URI such as "https://a", or if both together would not fit. */
     bool has_root = root && strlen(root) + name.size <= DIAG_MAX_PATH && !diag_is_foreign_uri(name);
-    diag_path top;
-    start_path(&top, diag_string(has_root ? root : ""));
+    diag_path root_path;
+    start_path(&root_path, diag_string(has_root ? root : ""));
     start_path(path, diag_string(has_root ? root : ""));
     follow_name(path, name);
-    diag_slice base = top.is_absolute ? top.normal : diag_string(".");
+    diag_slice base = root_path.is_absolute ? root_path.normal : diag_string(".");
     if (diag_slice_equals(path->normal, base))
         path->relative = diag_string(".");
     else if (diag_starts_with(path->normal, base) && path->bytes[base.size] == '/')
         path->relative = diag_slice_from(path->normal, base.size + 1);
 }
 
+/* A colon is percent-encoded, except in a leading server name or drive letter, such as "C:". */
 void diag_put_file_uri(diag_text *out, const diag_path *path) {
     DIAG_PUT(out, "file:");
     diag_put_percent_encoded(out, (diag_slice){path->bytes, path->top}, "-._~/:");
     diag_put_percent_encoded(out, diag_slice_from(path->normal, path->top), "-._~/");
-}
-
-static bool has_same_text(const void *a, const void *b) {
-    return diag_slice_equals(((const diag_source *)a)->text, ((const diag_source *)b)->text);
-}
-
-/* Only the start of a text is hashed, since most paths have one text and it may be long. */
-static const diag_source *find_file(diag_arena *arena, diag_files *files,
-                                    const diag_source *source) {
-    diag_path path;
-    diag_find_path(&path, source->root, source->name);
-    uint64_t by_path = diag_hash_slice(0, path.normal);
-    diag_slice start = diag_source_slice(source, 0, diag_min(source->text.size, 256));
-    uint64_t by_text = diag_hash_slice(by_path + source->text.size, start);
-    const diag_source *file = diag_table_find(&files->texts, by_text, has_same_text, source);
-    if (file)
-        return file;
-    if (!diag_table_at(&files->paths, by_path) &&
-        !diag_arena_enter(arena, &files->paths, by_path, files))
-        return NULL;
-    return diag_arena_enter(arena, &files->texts, by_text, (void *)source) ? source : NULL;
-}
-
-const diag_source *diag_file_of(diag_arena *arena, diag_files *files, const diag_source *source) {
-    uint64_t address = diag_hash_address(source);
-    const diag_source *file = diag_table_at(&files->sources, address);
-    if (file || !diag_is_file_name(source->name))
-        return file ? file : source;
-    file = find_file(arena, files, source);
-    return file && diag_arena_enter(arena, &files->sources, address, (void *)file) ? file : NULL;
 }

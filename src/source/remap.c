@@ -1,10 +1,14 @@
+/* Records the mappings of diag_source_remap (#line) and diag_source_embed. A source keeps them in
+ * an array that is sorted by offset. lines.h describes a mapping, and loc.c applies them. */
 #include "source/lines.h"
 
 static bool can_remap(const diag_source *source, size_t offset) {
     return source && source->has_text && offset <= source->text.size;
 }
 
-/* Puts a mapping at `offset`, in place of any that starts there. */
+/* Adds a mapping with no column shift at `offset`, or replaces the one that starts there. A NULL
+ * `file` keeps the name that holds at `offset`. Returns the mapping, or NULL if allocation fails.
+ */
 static diag_mapping *add_mapping(diag_source *source, size_t offset, const char *file,
                                  uint32_t line) {
     uint32_t start = diag_loc_repair(diag_span(source, offset, offset)).start;
@@ -26,6 +30,8 @@ bool diag_source_remap(diag_source *source, size_t offset, const char *file, uin
     return can_remap(source, offset) && add_mapping(source, offset, file, line) != NULL;
 }
 
+/* If the text at `offset` is in column 1 here and `host` is in column 18, the columns of that line
+ * are shifted by 17. The shift is kept for each unit, since it differs after a tab or an accent. */
 bool diag_source_embed(diag_source *source, size_t offset, diag_loc host) {
     if (!can_remap(source, offset) || !diag_source_of(host))
         return false;

@@ -1,6 +1,10 @@
+/* Makes and frees sources, from text in memory or from a file. The engine that owns them is in
+ * engine/sources.c. */
 #include "base/text.h"
+#include "source/identity.h"
 #include "source/lines.h"
 
+/* Offsets have 32 bits, and the end of the text needs an offset too. */
 static bool is_too_large(uint64_t size) {
     return size > UINT32_MAX;
 }
@@ -10,18 +14,24 @@ diag_source *diag_no_source(int error) {
     return NULL;
 }
 
+/* Stores the name and the text in a zeroed source, and builds its line table. Returns false if
+ * allocation fails. */
 static bool fill_source(diag_source *source, const char *name, diag_slice text,
                         diag_keeping keeping) {
-    diag_slice title = diag_string(name && *name ? name : "<input>");
+    diag_slice shown_name = diag_string(name && *name ? name : "<input>");
     source->origin.source = source;
     source->text = text;
     source->has_text = keeping != DIAG_NO_TEXT;
     source->bom_size = diag_starts_with(text, diag_string("\xEF\xBB\xBF")) ? 3 : 0;
-    if (!diag_arena_copy(&source->arena, title, &source->name))
+    if (!diag_arena_copy(&source->arena, shown_name, &source->name))
         return false;
     if (keeping == DIAG_COPY_TEXT && !diag_arena_copy(&source->arena, text, &source->text))
         return false;
-    return !source->has_text || diag_index_lines(source);
+    source->real_text = source->text;
+    if (source->has_text && !diag_index_lines(source))
+        return false;
+    diag_fingerprint_source(source);
+    return true;
 }
 
 diag_source *diag_source_make(diag_heap *heap, const char *name, diag_slice text,
@@ -39,7 +49,7 @@ diag_source *diag_source_make(diag_heap *heap, const char *name, diag_slice text
     return diag_no_source(DIAG_NO_MEMORY);
 }
 
-/* What is left of a file that can seek, so that a huge one is refused unread; 0 for a pipe. */
+/* Returns how many bytes of `file` are still unread, or 0 if it cannot seek, as a pipe cannot. */
 static uint64_t bytes_left(FILE *file) {
     long here = ftell(file);
     if (here < 0 || fseek(file, 0, SEEK_END) != 0)
@@ -48,8 +58,11 @@ static uint64_t bytes_left(FILE *file) {
     return fseek(file, here, SEEK_SET) == 0 && end > here ? (uint64_t)(end - here) : 0;
 }
 
-/* Returns 0 or an errno value. A piece is read before the size is asked: a directory has a size,
- * and only a read says what is wrong with it. */
+/* Appends the rest of `file` to `text`. Returns 0, or an errno value on failure.
+ *
+ * It asks for the file's size in order to allocate once, and to refuse a huge file without reading
+ * it. But it reads the first piece before that: a directory may claim a huge size, and only a read
+ * gives the right error for it. */
 static int read_whole_file(FILE *file, diag_text *text) {
     char piece[4096];
     bool is_first = true;
@@ -58,7 +71,7 @@ static int read_whole_file(FILE *file, diag_text *text) {
         errno = 0;
         size = fread(piece, 1, sizeof piece, file);
         if (ferror(file))
-            return errno != 0 ? errno : EDOM;
+            return errno != 0 ? errno : EDOM; /* ISO C does not require fread to set errno */
         uint64_t coming = size + (is_first ? bytes_left(file) : 0);
         if (is_too_large(text->size + coming))
             return DIAG_TOO_LARGE;
@@ -92,14 +105,6 @@ void diag_source_destroy(diag_source *source) {
     diag_arena_free(source->arena);
 }
 
-int diag_source_compare(const diag_source *a, const diag_source *b) {
-    if (a == b || !a || !b)
-        return (a != NULL) - (b != NULL);
-    int order = diag_slice_compare(a->name, b->name);
-    order = order != 0 ? order : diag_order(a->number, b->number);
-    return order != 0 ? order : diag_order((uintptr_t)a, (uintptr_t)b);
-}
-
 void diag_source_set_version(diag_source *source, int32_t version) {
     if (source) {
         source->version = version;
@@ -112,7 +117,7 @@ const char *diag_source_name(const diag_source *source) {
 }
 
 const char *diag_source_text(const diag_source *source) {
-    return source && source->has_text ? source->text.bytes : NULL;
+    return source && source->has_text ? source->real_text.bytes : NULL;
 }
 
 size_t diag_source_size(const diag_source *source) {

@@ -1,4 +1,5 @@
-/* Registered rules, and what the engine says of an option that names none of them. */
+/* Checks the names in -W options against the rules that the program registered, and warns about
+ * unknown ones. It is in this folder because the warning has a "did you mean". */
 #include "engine/engine.h"
 
 #include <diag/suggest.h>
@@ -9,28 +10,32 @@ static const diag_rule unknown_option = {
     .summary = "A warning option names no rule, or tries to switch off an error.",
 };
 
-/* The library's own rules and groups, and groups that builds pass to any compiler. */
+/* Names that are always accepted: the library's own rules and groups, and groups that builds pass
+ * to any compiler. */
 static const char *const own_names[] = {
     "unknown-warning-option", "patterns",        "pattern-applied", "pattern-missed",
     "system-headers",         "unknown-pragmas", "extra",           "pedantic"};
 
+/* Returns true if `name` is the rule's id or one of its groups. */
 static bool rule_has_name(const diag_rule *rule, diag_slice name) {
     return diag_slice_is(name, rule->id) || diag_lists_group(diag_string(rule->group), name);
 }
 
-/* A build passes "-Wno-NAME" to compilers that may not know the name, so that must never fail it.
- */
-static bool is_harmless(const diag_option *option) {
+/* Returns true for "-Wno-NAME" on the command line. Builds pass such flags to compilers that may
+ * not know the name, so one must never fail the build. */
+static bool is_negative_flag(const diag_option *option) {
     return option->is_flag && diag_starts_with(option->text, diag_string("no-"));
 }
 
+/* Begins a warning about an option. For a negative flag it bypasses the policy, so that -Werror
+ * cannot turn the warning into an error. */
 DIAG_PRINTF(3, 4)
-static diag_report *warn_about(diag_engine *engine, const diag_option *option, const char *format,
-                               ...) {
+static diag_report *begin_option_warning(diag_engine *engine, const diag_option *option,
+                                         const char *format, ...) {
     diag_report *report = diag_inert_report(false);
     va_list args;
     va_start(args, format);
-    if (!is_harmless(option)) {
+    if (!is_negative_flag(option)) {
         report = diag_begin_v(engine, DIAG_WARNING, &unknown_option, option->loc, format, args);
     } else if (diag_rule_is_enabled(engine, &unknown_option, option->loc)) {
         diag_tree *tree = diag_open_tree(engine, DIAG_WARNING, &unknown_option, option->loc,
@@ -41,6 +46,7 @@ static diag_report *warn_about(diag_engine *engine, const diag_option *option, c
     return report;
 }
 
+/* Emits "unknown warning option", and suggests the closest rule or group. */
 static void report_unknown(diag_engine *engine, const diag_option *option) {
     static const char *const built_in[] = {"error", "all", "everything"};
     diag_suggester suggester;
@@ -54,8 +60,9 @@ static void report_unknown(diag_engine *engine, const diag_option *option) {
             diag_suggester_offer(&suggester, group.bytes, group.size);
     }
     bool is_other_flag = !option->is_flag && *option->text.bytes == '-'; /* as "-pedantic" */
-    diag_report *report = warn_about(engine, option, "unknown warning option '%s%.*s'",
-                                     is_other_flag ? "" : "-W", DIAG_SLICE_ARGS(option->text));
+    diag_report *report =
+        begin_option_warning(engine, option, "unknown warning option '%s%.*s'",
+                             is_other_flag ? "" : "-W", DIAG_SLICE_ARGS(option->text));
     size_t size;
     const char *best = diag_suggester_best(&suggester, &size);
     if (best)
@@ -65,6 +72,9 @@ static void report_unknown(diag_engine *engine, const diag_option *option) {
     diag_emit(report);
 }
 
+/* The engine calls this for each option that names a rule or a group, and applies the option if it
+ * returns true. It warns if the name is unknown, or if the option tries to switch off an error. An
+ * unknown "-Wno-NAME" is still accepted. */
 static bool accepts_name(diag_engine *engine, const diag_option *option) {
     bool names_an_error = false;
     const diag_rule *rule;
@@ -79,11 +89,12 @@ static bool accepts_name(diag_engine *engine, const diag_option *option) {
         if (diag_slice_is(option->name, own_names[i]))
             return true;
     if (names_an_error)
-        diag_emit(warn_about(engine, option, "'-W%.*s' has no effect: '%.*s' is always an error",
-                             DIAG_SLICE_ARGS(option->text), DIAG_SLICE_ARGS(option->name)));
+        diag_emit(begin_option_warning(
+            engine, option, "'-W%.*s' has no effect: '%.*s' is always an error",
+            DIAG_SLICE_ARGS(option->text), DIAG_SLICE_ARGS(option->name)));
     else
         report_unknown(engine, option);
-    return is_harmless(option) && !names_an_error;
+    return is_negative_flag(option) && !names_an_error;
 }
 
 bool diag_register_rules(diag_engine *engine, const diag_rule *const *rules, size_t count) {
@@ -93,6 +104,6 @@ bool diag_register_rules(diag_engine *engine, const diag_rule *const *rules, siz
         if (rules[i] && !diag_arena_push(&engine->lasting, &engine->policy.rules, &rules[i],
                                          sizeof(diag_rule *)))
             return false;
-    engine->policy.accepts = accepts_name;
+    engine->accepts_option = accepts_name;
     return true;
 }

@@ -1,13 +1,15 @@
-/* "expected ',' or ')', found 'x'", merged at the furthest place that a parser reached. */
+/* Collects the tokens that a parser would have accepted at the furthest position it reached, and
+ * reports them in one error: "expected ',' or ')', found 'x'". */
+#include "diag/reports.h"
 #include "unicode/lookalike.h"
 #include "unicode/utf8.h"
-#include "diag/reports.h"
 
 #include <diag/suggest.h>
 
-/* A longer token, such as a string, is cut in the message. The excerpt shows it. */
+/* A longer token, such as a string, is cut in the message. The source snippet still shows it. */
 enum { MAX_FOUND_BYTES = 128 };
 
+/* Returns how many names are stored. `count` is one higher than that if some did not fit. */
 static size_t names_kept(const diag_wanted *wanted) {
     return wanted ? diag_min(wanted->count, DIAG_COUNT_OF(wanted->names)) : 0;
 }
@@ -28,6 +30,7 @@ bool diag_want(diag_wanted *wanted, size_t position, const char *name) {
     return false;
 }
 
+/* Writes "expected A, B or C". The list ends in "others" if some names did not fit. */
 static void put_expected(diag_text *out, const diag_wanted *wanted) {
     for (size_t i = 0; i < wanted->count; i++) {
         diag_put_string(out, i == 0 ? "expected " : diag_list_separator(i, wanted->count, " or "));
@@ -35,21 +38,27 @@ static void put_expected(diag_text *out, const diag_wanted *wanted) {
     }
 }
 
-static void put_found(diag_text *out, diag_slice found, const char *article) {
+/* Writes the token that was found, in quotes, up to its first line break. An empty token or a line
+ * break is described in words instead, after `article`. A secret is written as stars. */
+static void put_found(diag_text *out, diag_slice found, bool is_secret, const char *article) {
     size_t size =
-        diag_run_without((diag_slice){found.bytes, diag_min(found.size, MAX_FOUND_BYTES)}, "\r\n");
+        diag_count_until((diag_slice){found.bytes, diag_min(found.size, MAX_FOUND_BYTES)}, "\r\n");
     if (size == 0) {
         diag_put_string(out, article);
         diag_put_string(out, found.size == 0 ? "end of the input" : "end of the line");
         return;
     }
     diag_put_char(out, '\'');
-    diag_put(out, (diag_slice){found.bytes, diag_char_start(found, size)});
+    if (is_secret)
+        diag_put_repeated(out, '*', size);
+    else
+        diag_put(out, (diag_slice){found.bytes, diag_char_start(found, size)});
     diag_put_string(out, size < found.size ? "...'" : "'");
 }
 
-/* What is between a name's quotes, or nothing. One sign is too like any other to be a guess, unless
- * the two look the same. */
+/* If `name` is a quoted word such as "'while'", returns the word, as a candidate for "did you
+ * mean". Otherwise returns an empty slice. Quoted punctuation counts only if it looks the same as
+ * `found`, because any punctuation mark is one edit away from any other. */
 static diag_slice quoted_word(diag_slice name, diag_slice found) {
     if (name.size < 3 || name.bytes[0] != '\'' || name.bytes[name.size - 1] != '\'')
         return diag_string("");
@@ -60,7 +69,8 @@ static diag_slice quoted_word(diag_slice name, diag_slice found) {
     return diag_look_the_same(found, word) ? word : diag_string("");
 }
 
-/* The words go in as an array, since one that is known to be short lets a word be completed. */
+/* Adds "did you mean" for the quoted words that were wanted. They are copied into an array, not
+ * offered to a suggester, because only a short array lets a word be completed. */
 static void suggest_wanted(diag_report *report, const diag_wanted *wanted, diag_slice found) {
     const char *words[DIAG_COUNT_OF(wanted->names)];
     char buffer[2048];
@@ -75,14 +85,15 @@ static void suggest_wanted(diag_report *report, const diag_wanted *wanted, diag_
     diag_allowed(report, NULL, found.bytes, found.size, count > 0 ? words : NULL, count);
 }
 
+/* An error whose message arrives in parts. `report` is NULL until the first part. */
 typedef struct growing_error {
     diag_engine *engine;
     diag_loc loc;
     diag_report *report;
 } growing_error;
 
-/* The error is begun with as much of its message as is ready, since with no memory that is all that
- * is shown. */
+/* A writer that begins the error with the first part of its message, and appends the later parts.
+ * The error is not begun empty, because if allocation fails only its first part is shown. */
 static bool begin_or_append(void *context, const char *bytes, size_t size) {
     growing_error *error = context;
     if (error->report)
@@ -101,9 +112,10 @@ diag_report *diag_wanted_error(diag_engine *engine, const diag_wanted *wanted, d
     if (has_names)
         put_expected(&out, wanted);
     diag_put_string(&out, has_names ? ", found " : "unexpected ");
-    put_found(&out, diag_slice_of(found, size), has_names ? "the " : "");
+    bool is_secret = diag_is_hidden(loc);
+    put_found(&out, diag_slice_of(found, size), is_secret, has_names ? "the " : "");
     diag_text_flush(&out);
-    if (found)
+    if (found && !is_secret)
         diag_add_value(error.report, "typed", DIAG_TEXT_VALUE, (diag_slice){found, size});
     for (size_t i = 0; i < names_kept(wanted); i++)
         diag_add_value(error.report, "allowed", DIAG_LIST_ITEM, diag_string(wanted->names[i]));

@@ -1,3 +1,5 @@
+/* Splits names into words and compares them. Each word is reduced to a hash, so that the sum of the
+ * hashes identifies a set of words in any order. */
 #include "suggest/words.h"
 
 #include "base/table.h"
@@ -8,8 +10,9 @@ typedef struct word_list {
     uint64_t hashes[DIAG_MAX_NAME];
 } word_list;
 
-/* A capital starts a word after lower case, or before it: "parseHTTPHeader". */
-static bool is_capital_of_word(const diag_spelling *name, size_t at) {
+/* Returns true if the character at `at` is a capital that starts a word. It does if it follows or
+ * precedes a lower-case letter, as both H do in "parseHTTPHeader". */
+static bool capital_starts_word(const diag_spelling *name, size_t at) {
     uint32_t before = at > 0 ? name->codes[at - 1] : '0';
     uint32_t after = at + 1 < name->size ? name->codes[at + 1] : '0';
     bool follows_lower = diag_fold_case(before) == before && (before < '0' || before > '9');
@@ -17,6 +20,7 @@ static bool is_capital_of_word(const diag_spelling *name, size_t at) {
            (follows_lower || (after >= 'a' && after <= 'z'));
 }
 
+/* Fills `*words` with the words of `text`. A word starts after a separator, or at a capital. */
 static void split_words(word_list *words, diag_slice text) {
     diag_spelling name;
     diag_spell(&name, text, false);
@@ -24,13 +28,14 @@ static void split_words(word_list *words, diag_slice text) {
     for (size_t i = 0; i < name.size; i++) {
         if (diag_is_separator(name.codes[i]))
             continue;
-        if (i == 0 || diag_is_separator(name.codes[i - 1]) || is_capital_of_word(&name, i))
+        if (i == 0 || diag_is_separator(name.codes[i - 1]) || capital_starts_word(&name, i))
             words->hashes[words->count++] = 0;
         uint64_t *hash = &words->hashes[words->count - 1];
         *hash = diag_hash_number(*hash, diag_fold_case(name.codes[i]));
     }
 }
 
+/* Splits `name` into `*words`, and returns the sum of the words' hashes. */
 static uint64_t sum_of_words(word_list *words, diag_slice name) {
     uint64_t sum = 0;
     split_words(words, name);
@@ -51,17 +56,19 @@ static bool has_word(const word_list *words, uint64_t hash) {
     return false;
 }
 
-/* The hashes of the longer one's words then add up to the shorter one's, and one of its own. */
+/* If so, the difference between the two sums is the hash of one of the words of `longer`. */
 bool diag_adds_one_word(diag_slice shorter, diag_slice longer) {
     word_list words;
     uint64_t sum = sum_of_words(&words, shorter);
     return has_word(&words, sum_of_words(&words, longer) - sum);
 }
 
+/* Compares two bytes, ignoring ASCII case. */
 static bool is_same_letter(char a, char b) {
     return a == b || (diag_is_letter(a) && (a ^ b) == 0x20);
 }
 
+/* Drops the common start and the common end, and looks at what remains of `typed`. */
 bool diag_differs_across_words(diag_slice typed, diag_slice name) {
     while (typed.size > 0 && name.size > 0 && is_same_letter(*typed.bytes, *name.bytes)) {
         typed = diag_slice_from(typed, 1);
@@ -99,7 +106,8 @@ static const char opposite_parts[][2][7] = {
     {"le", "be"},     {"def", "ndef"},    {"sym", "asym"},   {"find", "rfind"}, {"split", "rsplit"},
     {"chr", "rchr"}};
 
-/* Copies `name` with `part` at `at` replaced. False if that part is not there. */
+/* If `part` occurs in `name` at index `at`, writes `name` to `*result` with `other` in its place,
+ * and returns true. An empty `part` never matches. */
 static bool replace_part(diag_spelling *result, const diag_spelling *name, size_t at,
                          diag_slice part, diag_slice other) {
     if (part.size == 0 || at + part.size > name->size || name->size + other.size > DIAG_MAX_NAME)
@@ -116,8 +124,9 @@ static bool replace_part(diag_spelling *result, const diag_spelling *name, size_
     return true;
 }
 
-/* Whether turning one part of `a` into its opposite brings it a whole edit closer to `b`. */
-static bool is_closer_turned_round(const diag_spelling *a, const diag_spelling *b) {
+/* Returns true if replacing one part of `a` by its opposite brings `a` at least one edit closer to
+ * `b`. Each pair is tried in both directions, at every position. */
+static bool is_closer_with_opposite_part(const diag_spelling *a, const diag_spelling *b) {
     unsigned cost = diag_typing_cost(a, b, 4 * DIAG_EDIT_COST);
     diag_spelling turned;
     for (size_t i = 0; i < 2 * DIAG_COUNT_OF(opposite_parts); i++) {
@@ -125,13 +134,14 @@ static bool is_closer_turned_round(const diag_spelling *a, const diag_spelling *
         diag_slice other = diag_string(opposite_parts[i / 2][1 - i % 2]);
         for (size_t at = 0; at < a->size; at++)
             if (replace_part(&turned, a, at, part, other) &&
-                diag_typing_cost(&turned, b, cost) + DIAG_SLIP_COST <= cost)
+                diag_typing_cost(&turned, b, cost) + DIAG_LEAST_EDIT_COST <= cost)
                 return true;
     }
     return false;
 }
 
-/* "int_to_str" and "str_to_int": the order of the words is the meaning. */
+/* Returns true if a name has the word "to" or "from". The order of its words then matters, as in
+ * "int_to_str" and "str_to_int". */
 static bool has_direction(diag_slice name) {
     word_list words;
     uint64_t to = sum_of_words(&words, diag_string("to"));
@@ -147,5 +157,6 @@ bool diag_are_opposites(diag_slice a, diag_slice b) {
     diag_spell(&second, b, true);
     if (diag_has_same_words(a, b))
         return has_direction(a) && diag_typing_cost(&first, &second, 0) > 0;
-    return is_closer_turned_round(&first, &second) || is_closer_turned_round(&second, &first);
+    return is_closer_with_opposite_part(&first, &second) ||
+           is_closer_with_opposite_part(&second, &first);
 }

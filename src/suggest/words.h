@@ -1,20 +1,28 @@
-/* Names as words and a number: "maxBuffer_size2" is max, buffer, size and 2. */
+/* Compares names word by word. The words of "maxBuffer_size" are max, buffer and size. */
 #ifndef DIAG_SUGGEST_WORDS_H
 #define DIAG_SUGGEST_WORDS_H
 
 #include "suggest/distance.h"
 
-/* As "maxLen", "MaxLen" and "MAX_LEN". Only ASCII letters count. */
+/* The styles of "maxLen", "MaxLen" and "MAX_LEN". */
 typedef enum diag_name_case { DIAG_LOWER_CASE, DIAG_CAPITALISED, DIAG_CAPITALS } diag_name_case;
 
-/* Whether they have the same words, in any order. */
+/* Returns true if the two names have the same words, in any order and any case. */
 bool diag_has_same_words(diag_slice a, diag_slice b);
-/* Whether `longer` is `shorter` with one more word, anywhere. */
+
+/* Returns true if `longer` has the words of `shorter` and exactly one more. */
 bool diag_adds_one_word(diag_slice shorter, diag_slice longer);
-/* Whether the differences are in more than one of the typed words. */
+
+/* Returns true if the part of `typed` that differs from `name` includes a '_' or a '-', which means
+ * that the differences are in more than one word. */
 bool diag_differs_across_words(diag_slice typed, diag_slice name);
+
+/* Returns the style of a name, judged by its ASCII letters. A name with none counts as lower
+ * case. */
 diag_name_case diag_case_of(diag_slice name);
-/* Whether one is the other's opposite, as "max_size" is of "min_size", even with a slip in it. */
+
+/* Returns true if one name means the opposite of the other, as "max_size" does of "min_size", even
+ * if one also has a typo. */
 bool diag_are_opposites(diag_slice a, diag_slice b);
 
 #endif

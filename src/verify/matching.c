@@ -1,204 +1,104 @@
-/* Matches reports with directives: a full matching, by augmenting paths, so that a vague directive
- * never takes the report that a precise one needs. */
+/* Assigns each actual to one of its candidates, which are the groups of directives that match it.
+ *
+ * Taking the first candidate would make the result depend on the order of the directives. Suppose
+ * that the directives are {{o}} and {{boom}}, and the reports are "boom" and "other". If "boom" is
+ * assigned to {{o}}, then "other" finds its only candidate full. The test should still pass, by
+ * moving "boom" to {{boom}} to make room.
+ *
+ * This is maximum bipartite matching, and such a chain of moves is called an augmenting path. */
 #include "verify/verifier.h"
 
-/* Equal directives, as one with their counts added. */
-typedef struct diag_group {
-    const diag_directive *first;
-    uint64_t least, most;
-    size_t shared;   /* how many of those it took are credited to its directives so far */
-    diag_list taken; /* of diag_actual */
-    const diag_actual *last_linked; /* so that no report lists the group twice */
-    size_t search;                  /* the number of the search that last reached it */
-    diag_actual *reached_from;      /* in that search */
-    struct diag_group *next_in_queue;
-    struct diag_group *shorter; /* in its bucket, the one with the longest start of its text */
-} diag_group;
-
+/* The state of the breadth-first searches for augmenting paths. */
 typedef struct matcher {
-    diag_verifier *v;
-    diag_group *groups, *groups_end; /* by place, severity, is_regex and text */
-    size_t search;                   /* the number of the current search */
-    bool up_to_most;         /* a group has room until it has its most, and else its least */
-    diag_group queue, *last; /* the head and the end of the groups that the search has to visit */
+    size_t search;     /* the current search has visited the groups with this last_search */
+    bool fills_to_max; /* a group is full at its max_count; if false, at its min_count */
+    diag_group queue;  /* a dummy head for the queue of full groups that are still to be explored */
+    diag_group *queue_end;
 } matcher;
 
-bool diag_says(const diag_verifier *v, const diag_directive *directive, const diag_actual *actual) {
-    if (directive->is_regex)
-        return v->options.regex_match(v->options.regex_context, directive->text.bytes,
-                                      actual->text.bytes);
-    return v->options.exact ? diag_slice_equals(actual->text, directive->text)
-                            : diag_slice_find(actual->text, directive->text) != DIAG_NONE;
-}
-
-/* ---- Groups ---- */
-
-/* A bucket is all the directives that differ only in their text and count. */
-static int compare_buckets(const diag_directive *a, const diag_directive *b) {
-    int order = diag_file_line_compare(&a->where, &b->where);
-    if (order == 0)
-        order = diag_order(a->severity, b->severity);
-    return order != 0 ? order : a->is_regex - b->is_regex;
-}
-
-static int compare_directives(const void *left, const void *right) {
-    const diag_directive *a = *(const diag_directive *const *)left;
-    const diag_directive *b = *(const diag_directive *const *)right;
-    int order = compare_buckets(a, b);
-    return order != 0 ? order : diag_slice_compare(a->text, b->text);
-}
-
-/* Of `group` and those shorter than it, the first whose text starts that of `d`; or NULL. */
-static diag_group *longest_start(diag_group *group, const diag_directive *d) {
-    while (group && !diag_starts_with(d->text, group->first->text))
-        group = group->shorter;
-    return group && compare_buckets(group->first, d) == 0 ? group : NULL;
-}
-
-static void make_groups(matcher *m, diag_directive **sorted) {
-    size_t count = 0;
-    DIAG_ITEMS (diag_directive, d, m->v->directives)
-        if (d->severity != 0 && !d->fault)
-            sorted[count++] = d;
-    qsort(sorted, count, sizeof(diag_directive *), compare_directives);
-    diag_group *group = NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (!group || compare_directives(&sorted[i - 1], &sorted[i]) != 0) {
-            *m->groups_end = (diag_group){sorted[i], .shorter = longest_start(group, sorted[i])};
-            group = m->groups_end++;
-        }
-        sorted[i]->group = group;
-        group->first = sorted[i] < group->first ? sorted[i] : group->first;
-        group->least += sorted[i]->least;
-        group->most += sorted[i]->most;
-    }
-}
-
-/* ---- Which groups each report could go to ---- */
-
-static bool is_before(const void *group, const void *directive) {
-    return compare_directives(&((const diag_group *)group)->first, &directive) < 0;
-}
-
-static diag_group *first_not_before(const matcher *m, const diag_directive *key) {
-    size_t count = (size_t)(m->groups_end - m->groups);
-    return m->groups + diag_partition_point(m->groups, count, sizeof(diag_group), is_before, key);
-}
-
-static void link_if_said(const diag_verifier *v, diag_actual *actual, diag_group *group) {
-    if (group->last_linked == actual || !diag_says(v, group->first, actual))
-        return;
-    group->last_linked = actual;
-    actual->matched_by = actual->matched_by ? actual->matched_by : group->first;
-    diag_arena_push(v->arena, &actual->groups, &group, sizeof(diag_group *));
-}
-
-/* The first few texts are tried one by one, as all expressions must be. If there are more, each
- * tail of the message is looked up: a text that starts it also starts the last text before it. */
-static void link_bucket(const matcher *m, diag_actual *actual, diag_file_line where,
-                        bool is_regex) {
-    enum { FEW = 8 };
-    diag_directive key = {
-        .where = where, .severity = actual->severity, .is_regex = is_regex, .text = {"", 0}};
-    diag_group *group = first_not_before(m, &key);
-    for (size_t tried = 0; is_regex || tried < FEW; tried++, group++) {
-        if (group == m->groups_end || compare_buckets(group->first, &key) != 0)
-            return;
-        link_if_said(m->v, actual, group);
-    }
-    for (size_t at = 0; at < actual->text.size; at++) {
-        /* With its NUL, the tail comes after a text that equals it. */
-        key.text = (diag_slice){actual->text.bytes + at, actual->text.size - at + 1};
-        group = first_not_before(m, &key);
-        for (group = group > m->groups ? longest_start(group - 1, &key) : NULL; group;
-             group = group->shorter)
-            link_if_said(m->v, actual, group);
-    }
-}
-
-static void link_actual(const matcher *m, diag_actual *actual) {
-    for (int is_regex = 0; is_regex < 2; is_regex++) {
-        link_bucket(m, actual, actual->where, is_regex);
-        link_bucket(m, actual, (diag_file_line){DIAG_IN_FILE, actual->where.file, 0}, is_regex);
-        link_bucket(m, actual, (diag_file_line){DIAG_ANYWHERE, {"", 0}, 0}, is_regex);
-    }
-}
-
-/* ---- Augmenting paths ---- */
-
-/* Each report on the path moves one group on. */
-static void shift_along_path(diag_group *group) {
-    while (group) {
-        diag_actual *actual = group->reached_from;
-        diag_group *left = actual->group;
-        if (left)
-            diag_list_remove(&left->taken, &actual->link);
-        diag_list_append(&group->taken, &actual->link);
-        actual->group = group;
-        group = left;
-    }
-}
-
-/* Returns a group of the report's that has room, and queues the others. */
-static diag_group *visit_groups(matcher *m, diag_actual *actual) {
-    for (size_t i = 0; i < actual->groups.count; i++) {
-        diag_group *group = ((diag_group **)actual->groups.items)[i];
-        if (group->search == m->search)
+/* Visits the actual's candidates that this search has not reached yet. Returns the first that has
+ * room, or NULL. The full ones that it passes are added to the queue. */
+static diag_group *visit_candidates(matcher *m, diag_actual *actual) {
+    for (size_t i = 0; i < actual->candidates.count; i++) {
+        diag_group *group = ((diag_group **)actual->candidates.items)[i];
+        if (group->last_search == m->search)
             continue;
-        group->search = m->search;
+        group->last_search = m->search;
         group->reached_from = actual;
-        if (group->taken.count < (m->up_to_most ? group->most : group->least))
+        if (group->assigned.count < (m->fills_to_max ? group->max_count : group->min_count))
             return group;
         group->next_in_queue = NULL;
-        m->last = m->last->next_in_queue = group;
+        m->queue_end->next_in_queue = group;
+        m->queue_end = group;
     }
     return NULL;
 }
 
-/* The search is breadth first. After a failure its marks stay, since those groups still lead
- * nowhere. A report that was tried goes to the back, so that the next search tries others first. */
-static void place_actual(matcher *m, diag_actual *actual) {
+/* Searches for a group with room that `actual` can reach: either one of its own candidates, or a
+ * candidate of an actual that could move out of the way. Returns NULL if there is none. The path
+ * back to `actual` is left in the `reached_from` of each group. */
+static diag_group *find_group_with_room(matcher *m, diag_actual *actual) {
     m->queue.next_in_queue = NULL;
-    m->last = &m->queue;
-    diag_group *found = visit_groups(m, actual);
-    for (diag_group *group = m->queue.next_in_queue; group && !found;
-         group = group->next_in_queue) {
-        for (size_t i = 0; i < group->taken.count && !found; i++) {
-            diag_actual *taken = diag_list_take(&group->taken);
-            diag_list_append(&group->taken, &taken->link);
-            found = visit_groups(m, taken);
+    m->queue_end = &m->queue;
+    diag_group *found = visit_candidates(m, actual);
+    for (diag_group *full = m->queue.next_in_queue; full && !found; full = full->next_in_queue) {
+        for (size_t i = 0; i < full->assigned.count && !found; i++) {
+            /* Rotate the list, so that the next search starts with an actual that was not tried. */
+            diag_actual *occupant = diag_list_take(&full->assigned);
+            diag_list_append(&full->assigned, &occupant->link);
+            found = visit_candidates(m, occupant);
         }
     }
-    shift_along_path(found);
-    m->search += found != NULL;
+    return found;
 }
 
-static void place_actuals(matcher *m, bool are_required, bool up_to_most) {
+/* Makes the moves of the path that ends at `group`, which has room. The actual that reached `group`
+ * moves into it, which makes room in the group that it left, and so on back to the actual that had
+ * no group. */
+static void move_actuals_along_path(diag_group *group) {
+    while (group) {
+        diag_actual *actual = group->reached_from;
+        diag_group *vacated = actual->group;
+        if (vacated)
+            diag_list_remove(&vacated->assigned, &actual->link);
+        diag_list_append(&group->assigned, &actual->link);
+        actual->group = group;
+        group = vacated;
+    }
+}
+
+/* Assigns as many as possible of the unassigned actuals whose is_required equals `are_required`.
+ * An actual that has a group may be moved to another, but never loses it. */
+static void assign_actuals(const diag_verifier *v, matcher *m, bool are_required,
+                           bool fills_to_max) {
     m->search++;
-    m->up_to_most = up_to_most;
-    DIAG_ITEMS (diag_actual, actual, m->v->actuals)
-        if (!actual->group && actual->is_required == are_required)
-            place_actual(m, actual);
+    m->fills_to_max = fills_to_max;
+    DIAG_ITEMS (diag_actual, actual, v->actuals) {
+        if (actual->group || actual->is_required != are_required)
+            continue;
+        /* After a failed search, the groups that it visited still lead to no room. Keeping the
+         * number of the search saves the next one from visiting them again. */
+        diag_group *found = find_group_with_room(m, actual);
+        if (found) {
+            move_actuals_along_path(found);
+            m->search++;
+        }
+    }
 }
 
 void diag_match_directives(diag_verifier *v) {
-    size_t count = v->directives.count;
-    diag_directive **sorted = diag_arena_array(v->arena, count, sizeof(diag_directive *));
-    diag_group *groups = diag_arena_array(v->arena, count, sizeof(diag_group));
-    if (!sorted || !groups)
-        return;
-    matcher m = {.v = v, .groups = groups, .groups_end = groups};
-    make_groups(&m, sorted);
-    DIAG_ITEMS (diag_actual, actual, v->actuals)
-        link_actual(&m, actual);
-    /* Required reports meet the least counts, then use any room left; optional ones fill gaps. */
-    place_actuals(&m, true, false);
-    place_actuals(&m, true, true);
-    place_actuals(&m, false, false);
+    /* Required actuals first meet the minimum counts, and then use any room that is left. Optional
+     * actuals, such as helps, are needed only where a minimum is still not met. */
+    matcher m = {0};
+    assign_actuals(v, &m, true, false);
+    assign_actuals(v, &m, true, true);
+    assign_actuals(v, &m, false, false);
+
+    /* Share each group's actuals among its directives, in order, giving each up to its minimum. */
     DIAG_ITEMS (diag_directive, d, v->directives) {
-        if (d->group) { /* only whether each got its least matters */
-            d->matched = diag_min(d->group->taken.count - d->group->shared, d->least);
-            d->group->shared += d->matched;
+        if (d->group) {
+            d->matched = diag_min(d->group->assigned.count - d->group->credited, d->min_count);
+            d->group->credited += d->matched;
         }
     }
 }

@@ -1,15 +1,23 @@
-/* Pairs each unmet directive with the report that it nearly matched, to show them as one error. */
+/* Pairs each unmet directive with an unassigned actual that almost matched it. The pair is then
+ * shown as one error, such as "the expected error came on another line", instead of two. The update
+ * corrects such a directive instead of replacing it. */
 #include "verify/verifier.h"
 
-enum { TRIED_ON_A_LINE = 64, LEAST_LIKENESS = 40 };
+enum {
+    TRIED_ON_A_LINE = 64, /* so that thousands of reports on one line do not take quadratic time */
+    LEAST_LIKENESS = 40,  /* of an optional actual's message; see diag_likeness */
+    MAX_LINE_DISTANCE = 3
+};
 
-/* The reports that no directive took, by place, severity and text. */
+/* The actuals that were assigned to no directive, in the order of compare_actuals. */
 typedef struct leftovers {
     const diag_verifier *v;
     diag_actual **sorted;
     size_t count;
 } leftovers;
 
+/* Orders pointers to actuals for qsort: by file and line, then required before optional, then by
+ * severity and text. */
 static int compare_actuals(const void *left, const void *right) {
     const diag_actual *a = *(diag_actual *const *)left;
     const diag_actual *b = *(diag_actual *const *)right;
@@ -19,7 +27,8 @@ static int compare_actuals(const void *left, const void *right) {
     return order != 0 ? order : diag_slice_compare(a->text, b->text);
 }
 
-/* Of equal reports, the one that came first stands for them all. */
+/* Sorts the leftovers. Of several equal actuals it keeps only the one that was captured first, and
+ * stores their number in its `repeats`. */
 static void merge_equal_actuals(leftovers *left) {
     diag_actual **sorted = left->sorted;
     size_t kept = 0;
@@ -35,25 +44,32 @@ static void merge_equal_actuals(leftovers *left) {
     left->count = kept;
 }
 
+/* The predicate for a binary search of the leftovers by file and line. */
 static bool is_before_line(const void *actual, const void *where) {
     return diag_file_line_compare(&(*(const diag_actual *const *)actual)->where, where) < 0;
 }
 
+/* The one respect in which an actual differs from a directive. */
 typedef enum miss_kind { OTHER_SEVERITY, OTHER_LINE, OTHER_TEXT } miss_kind;
 
-/* It is 0 for no such miss. A note that need not be expected must at least be alike. */
+/* Scores the actual as a near miss of the given kind; 0 means that it is not one. The caller has
+ * already checked the line. A required actual with other words always scores, but an optional one,
+ * such as a help, must resemble the directive's text. */
 static unsigned nearness(const leftovers *left, miss_kind kind, const diag_directive *d,
                          const diag_actual *actual) {
     if (actual->is_near_miss || (actual->severity == d->severity) == (kind == OTHER_SEVERITY))
         return 0;
     if (kind != OTHER_TEXT)
-        return diag_says(left->v, d, actual);
+        return diag_text_matches(left->v, d, actual);
     unsigned likeness = diag_likeness(d->text, actual->text);
     return actual->is_required || likeness >= LEAST_LIKENESS ? likeness + 1 : 0;
 }
 
+/* Pairs the directive with the best near miss of the given kind, if there is one on the line that
+ * is `distance` lines below the expected line. A negative distance is above it. */
 static void pair_on_line(const leftovers *left, miss_kind kind, diag_directive *d, int distance) {
-    diag_file_line where = {d->where.kind, d->where.file, d->where.line + (uint32_t)distance};
+    diag_file_line where = d->where;
+    where.line += (uint32_t)distance;
     if (distance != 0 && where.line == 0) /* 0 is for a report that has a file but no line */
         return;
     size_t first = diag_partition_point(left->sorted, left->count, sizeof(diag_actual *),
@@ -72,9 +88,14 @@ static void pair_on_line(const leftovers *left, miss_kind kind, diag_directive *
         nearest->is_near_miss = true;
 }
 
-/* The surest misses are tried first: another severity, a line nearby, and then other words. */
+/* Looks for a near miss for each directive that matched nothing and has no near miss yet. */
+static void pair_directives(const leftovers *left, miss_kind kind, int distance) {
+    DIAG_ITEMS (diag_directive, d, left->v->directives)
+        if (!d->fault && !d->near_miss && d->matched == 0 && diag_is_unmet(d))
+            pair_on_line(left, kind, d, distance);
+}
+
 void diag_pair_near_misses(diag_verifier *v) {
-    static const int distances[] = {0, 1, -1, 2, -2, 3, -3, 0};
     leftovers left = {v, diag_arena_array(v->arena, v->actuals.count, sizeof(diag_actual *)), 0};
     if (!left.sorted)
         return;
@@ -82,10 +103,12 @@ void diag_pair_near_misses(diag_verifier *v) {
         if (!actual->group)
             left.sorted[left.count++] = actual;
     merge_equal_actuals(&left);
-    for (size_t i = 0; i < DIAG_COUNT_OF(distances); i++) {
-        miss_kind kind = i == 0 ? OTHER_SEVERITY : distances[i] != 0 ? OTHER_LINE : OTHER_TEXT;
-        DIAG_ITEMS (diag_directive, d, v->directives)
-            if (!d->fault && !d->near_miss && d->matched == 0 && diag_is_unmet(d))
-                pair_on_line(&left, kind, d, distances[i]);
+
+    /* An actual is paired only once, so the most convincing kinds of miss are tried first. */
+    pair_directives(&left, OTHER_SEVERITY, 0);
+    for (int distance = 1; distance <= MAX_LINE_DISTANCE; distance++) {
+        pair_directives(&left, OTHER_LINE, distance);
+        pair_directives(&left, OTHER_LINE, -distance);
     }
+    pair_directives(&left, OTHER_TEXT, 0);
 }

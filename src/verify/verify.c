@@ -1,6 +1,8 @@
-/* diag_verify: gathers what came, and runs the steps. */
+/* diag_verify: collects the captured reports, and runs the steps that verifier.h lists. */
 #include "verify/verifier.h"
 
+/* Splits options.prefix, such as "expected,c99", into v->prefixes. If the list is malformed, it
+ * emits an error and returns false. */
 static bool split_prefixes(diag_verifier *v) {
     const char *list = v->options.prefix && *v->options.prefix ? v->options.prefix : "expected";
     for (const char *rest = list;; rest++) {
@@ -19,6 +21,8 @@ static bool split_prefixes(diag_verifier *v) {
     }
 }
 
+/* Adds a node to v->actuals. Nodes must be added in the order of diag_report_next, so that a node's
+ * parent is the previous actual or one of that actual's ancestors. */
 static void add_actual(diag_verifier *v, const diag_report *node) {
     size_t parent = node->parent ? v->actuals.count - 1 : DIAG_NONE;
     diag_actual *actual =
@@ -28,14 +32,14 @@ static void add_actual(diag_verifier *v, const diag_report *node) {
     const diag_actual *all = v->actuals.items;
     while (parent != DIAG_NONE && all[parent].node != node->parent)
         parent = all[parent].parent;
-    bool is_placed = diag_source_of(node->loc) != NULL;
+    bool has_location = diag_source_of(node->loc) != NULL;
     actual->parent = parent;
-    actual->loc = is_placed || !node->parent ? node->loc : all[parent].loc;
-    actual->where = diag_file_line_of(actual->loc);
+    actual->loc = has_location || !node->parent ? node->loc : all[parent].loc;
+    actual->where = diag_file_line_of(v, actual->loc);
     actual->severity = node->severity == DIAG_FATAL ? DIAG_ERROR : node->severity;
     actual->is_required =
         !node->parent ||
-        (is_placed && (node->role == DIAG_ROLE_NOTE || node->role == DIAG_ROLE_CAUSE));
+        (has_location && (node->role == DIAG_ROLE_NOTE || node->role == DIAG_ROLE_CAUSE));
     actual->text = node->message;
     if (node->role == DIAG_ROLE_CAUSE) { /* it is matched as it is shown */
         diag_text *shown = diag_scratch_text(v);
@@ -45,14 +49,21 @@ static void add_actual(diag_verifier *v, const diag_report *node) {
     }
 }
 
-/* An allocation that failed before this counts too, since it may have lost an error. */
+/* Runs every step except reporting the differences. If the comparison cannot be made, it emits an
+ * error and returns false. That includes an allocation that failed earlier in the run, because an
+ * error may have been lost then. */
 static bool compare_with_directives(diag_verifier *v, const diag_capture *capture, diag_loc range) {
-    static void (*const steps[])(diag_verifier *) = {diag_resolve_places, diag_match_directives,
-                                                     diag_pair_near_misses, diag_plan_update};
+    static void (*const steps[])(diag_verifier *) = {diag_resolve_places, diag_find_candidates,
+                                                     diag_match_directives, diag_pair_near_misses,
+                                                     diag_plan_update};
     const bool *has_failed = &v->engine->heap.failed;
     if (!diag_text_source_of(range))
         return diag_fail(v->engine, range,
                          "cannot verify: there is no text to read directives from");
+    if (capture->had_reports)
+        return diag_fail(v->engine, diag_nowhere(),
+                         "cannot verify: the capture was emptied by diag_engine_finish or by an "
+                         "outer capture");
     if (!split_prefixes(v))
         return false;
     diag_list_keywords(v);
@@ -67,7 +78,7 @@ static bool compare_with_directives(diag_verifier *v, const diag_capture *captur
     return !*has_failed || diag_fail(v->engine, diag_nowhere(), "cannot verify: out of memory");
 }
 
-/* The scratch memory is the capture's, so a longjmp out of an output leaks nothing. */
+/* The verifier's memory belongs to the capture, so nothing leaks if an output calls longjmp. */
 bool diag_verify(diag_capture *capture, diag_loc range, const diag_verify_options *options) {
     if (!capture)
         return false;
@@ -75,10 +86,10 @@ bool diag_verify(diag_capture *capture, diag_loc range, const diag_verify_option
                        .options = options ? *options : (diag_verify_options){0}};
     diag_capture_stop(capture);
     if (!compare_with_directives(&v, capture, range)) {
-        diag_capture_commit(capture); /* unchecked errors are not lost */
+        diag_capture_commit(capture); /* so that the unchecked errors are not lost */
         return false;
     }
-    /* All the differences are made before any is written, in case a handler jumps out. */
+    /* Hold the differences until all are built, so none is lost if a handler calls longjmp. */
     diag_capture *held = diag_capture_begin(v.engine);
     diag_report_differences(&v);
     diag_capture_drop(capture);

@@ -1,9 +1,15 @@
-/* Tells the words that start a directive, and those that were meant to, from all others. */
+/* Recognises the keywords that start a directive, such as "expected-error". A keyword is a prefix,
+ * a hyphen and an ending.
+ *
+ * A misspelt keyword must be reported, or its test would silently check nothing. But one file may
+ * be verified several times with different prefixes, such as "c99" and "c11", and the keywords of
+ * the other prefixes must be ignored. Most of this file tells those two cases apart. */
 #include "verify/verifier.h"
 
 #include <diag/suggest.h>
 
-/* Each severity has two endings, and the second is for regular expressions. */
+/* endings[i] has the severity severities[i / 2], and an odd `i` is the form for regular
+ * expressions. v->keywords[k] has the prefix k / ENDINGS and the ending k % ENDINGS. */
 static const char *const endings[] = {"error",  "error-re",  "warning",       "warning-re",
                                       "remark", "remark-re", "note",          "note-re",
                                       "help",   "help-re",   "no-diagnostics"};
@@ -21,15 +27,17 @@ void diag_list_keywords(diag_verifier *v) {
     }
 }
 
-/* The index of the word, or else of the name that it is a slip for, or else DIAG_NONE. */
-static size_t nearest_name(diag_slice word, const char *const *names, size_t count) {
+/* Returns the index of the name that equals `word`, or else of the name that `word` is a typo for,
+ * or else DIAG_NONE. */
+static size_t find_name_or_typo(diag_slice word, const char *const *names, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (diag_slice_is(word, names[i]))
             return i;
     return diag_closest(word.bytes, word.size, names, count);
 }
 
-/* The prefix that the word is, or starts with before a hyphen; or NULL. */
+/* Returns the prefix that `word` equals, or that it starts with before a hyphen. Returns NULL if
+ * there is none. */
 static const char *prefix_of(const diag_verifier *v, diag_slice word) {
     for (size_t i = 0; i < v->prefix_count; i++) {
         diag_slice prefix = diag_string(v->prefixes[i]);
@@ -40,13 +48,16 @@ static const char *prefix_of(const diag_verifier *v, diag_slice word) {
     return NULL;
 }
 
-/* Whether `written` is the prefix of another run, and no slip for `prefix`. Runs are named by short
- * words, by versions ("c11", "c2x") and after each other ("c2x", "notc2x"). So a slip for any
- * prefix but "expected" must be very near. Another case is a slip, as is "-re" or "-fatal" at its
- * end. */
-static bool is_other_run(diag_slice written, const char *prefix) {
+/* Returns true if `written` looks like a different prefix that was chosen on purpose, and false if
+ * it looks like a typo for `prefix`.
+ *
+ * Real prefixes are often short words, versions ("c11", "c2x") or variants of each other ("c2x",
+ * "notc2x"), so only a very close word counts as a typo. For "expected" the opposite holds: any
+ * word is a typo unless it extends the prefix, as "unexpected" does. For every prefix, a change of
+ * case or an added "-re" or "-fatal" is a typo. */
+static bool is_other_prefix(diag_slice written, const char *prefix) {
     diag_slice ours = diag_string(prefix);
-    size_t same = 0; /* how far they agree, in either case */
+    size_t same = 0; /* the length of their common start, ignoring case */
     while (same < diag_min(written.size, ours.size) &&
            (written.bytes[same] | ' ') == (prefix[same] | ' '))
         same++;
@@ -59,31 +70,36 @@ static bool is_other_run(diag_slice written, const char *prefix) {
     return ours.size < SHORTEST_GUESSED_PREFIX || diag_is_digit(prefix[ours.size - 1]) ||
            (same > 0 && diag_is_digit(prefix[same - 1])) ||
            diag_max(written.size, ours.size) - diag_min(written.size, ours.size) > 1 ||
-           nearest_name(written, &prefix, 1) == DIAG_NONE;
+           find_name_or_typo(written, &prefix, 1) == DIAG_NONE;
 }
 
-/* Whether the word is a sound ending, alone or after the prefix of another run. */
+/* Returns true if `word` has a correct ending that is not meant for `prefix`: either the ending is
+ * the whole word, or it follows a different prefix, as in "c11-error". */
 static bool has_other_prefix(diag_slice word, const char *prefix) {
     for (size_t i = 0; i < ENDINGS; i++) {
         diag_slice lead = {word.bytes, word.size - strlen(endings[i])};
         if (diag_ends_with(word, diag_string(endings[i])) &&
             (lead.size == 0 || lead.bytes[lead.size - 1] == '-'))
-            return lead.size == 0 || is_other_run((diag_slice){lead.bytes, lead.size - 1}, prefix);
+            return lead.size == 0 ||
+                   is_other_prefix((diag_slice){lead.bytes, lead.size - 1}, prefix);
     }
     return false;
 }
 
-bool diag_recognise(const diag_verifier *v, diag_slice word, bool has_braces, diag_directive *d) {
+bool diag_recognise_keyword(const diag_verifier *v, diag_slice word, bool has_braces,
+                            diag_directive *d) {
     const char *prefix = prefix_of(v, word);
     bool may_expect_none = word.size > strlen("-no-diagnostics") &&
                            diag_slice_find(word, diag_string("no")) != DIAG_NONE;
     if (!prefix && !has_braces && !may_expect_none)
         return false;
-    size_t index = nearest_name(word, v->keywords, v->prefix_count * ENDINGS);
+
+    /* A typo counts only if it has braces exactly when the keyword that it resembles needs them. */
+    size_t index = find_name_or_typo(word, v->keywords, v->prefix_count * ENDINGS);
     bool is_exact = index != DIAG_NONE && diag_slice_is(word, v->keywords[index]);
-    bool is_slip = index != DIAG_NONE && !has_other_prefix(word, v->prefixes[index / ENDINGS]) &&
+    bool is_typo = index != DIAG_NONE && !has_other_prefix(word, v->prefixes[index / ENDINGS]) &&
                    has_braces == (severities[index % ENDINGS / 2] != 0);
-    if (!is_exact && !is_slip) {
+    if (!is_exact && !is_typo) { /* "expected-oops {{x}}" is still a directive, but malformed */
         if (!has_braces || !prefix || has_other_prefix(word, prefix))
             return false;
         d->fault = "its severity is none of error, warning, remark, note and help";
@@ -92,20 +108,23 @@ bool diag_recognise(const diag_verifier *v, diag_slice word, bool has_braces, di
     d->prefix = v->prefixes[index / ENDINGS];
     d->severity = severities[index % ENDINGS / 2];
     d->is_regex = index % ENDINGS % 2 == 1;
-    d->spelling = is_exact ? NULL : v->keywords[index];
+    d->intended_keyword = is_exact ? NULL : v->keywords[index];
     return true;
 }
 
-/* The second must be like a severity, since "expected output {{x}}" is prose. */
-bool diag_recognise_split(const diag_verifier *v, diag_slice first, diag_slice second,
-                          bool has_braces, diag_directive *d) {
-    size_t ending = nearest_name(second, endings, ENDINGS);
-    if (ending == DIAG_NONE || has_braces != (severities[ending / 2] != 0))
+/* The second word must resemble an ending, because "expected output {{x}}" is prose. */
+bool diag_recognise_split_keyword(const diag_verifier *v, diag_slice first, diag_slice second,
+                                  bool has_braces, diag_directive *d) {
+    size_t ending = find_name_or_typo(second, endings, ENDINGS);
+    if (ending == DIAG_NONE)
         return false;
-    size_t prefix = nearest_name(first, v->prefixes, v->prefix_count);
-    if (prefix == DIAG_NONE || is_other_run(first, v->prefixes[prefix]))
+    bool needs_braces = severities[ending / 2] != 0;
+    if (has_braces != needs_braces)
         return false;
-    diag_recognise(v, diag_string(v->keywords[prefix * ENDINGS + ending]), has_braces, d);
-    d->spelling = v->keywords[prefix * ENDINGS + ending];
+    size_t prefix = find_name_or_typo(first, v->prefixes, v->prefix_count);
+    if (prefix == DIAG_NONE || is_other_prefix(first, v->prefixes[prefix]))
+        return false;
+    diag_recognise_keyword(v, diag_string(v->keywords[prefix * ENDINGS + ending]), has_braces, d);
+    d->intended_keyword = v->keywords[prefix * ENDINGS + ending];
     return true;
 }

@@ -1,5 +1,5 @@
 /* Callbacks that leave by a C++ exception, which needs the library's unwind tables. */
-#include "../unit/jump_sweep.h"
+#include "../unit/sweeps/jump_sweep.h"
 
 struct Jump {};
 

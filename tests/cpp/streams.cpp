@@ -259,7 +259,49 @@ TEST(an_owner_may_be_moved_into_the_call_that_consumes_it) {
     assert_string_equal(output->text, "");
 }
 
-RUN_TESTS(CASE(an_error_is_returned_as_false), CASE(it_converts_to_what_diag_emit_returns),
+TEST(endl_and_flush_work_on_every_stream) {
+    libdiag::Capture capture(engine);
+    {
+        auto report = libdiag::error(engine, diag_nowhere()) << "a" << std::endl << "b";
+        report << std::flush << std::endl << "c";
+        libdiag::Note note = report.note() << "d" << std::endl;
+        note << std::endl << "e";
+    }
+    const diag_report *root = diag_capture_at(capture, 0);
+    assert_string_equal(diag_report_message(root), "a\nb\nc");
+    assert_string_equal(diag_report_message(diag_report_next(root, root)), "d\n\ne");
+    libdiag::Reason reason;
+    reason << "f" << std::endl << std::flush;
+    assert_true(reason.text() == "f\n");
+}
+
+TEST(detaching_empties_the_report) {
+    diag_report *detached = diag_detach(libdiag::error(engine, diag_nowhere()) << "rank " << 5);
+    {
+        auto report = libdiag::error(engine, diag_nowhere()) << "named";
+        diag_discard(diag_detach(report));
+        assert_false(diag_is_live(report));
+    }
+    assert_string_equal(output->text, "");
+    diag_emit(diag_attach(engine, detached));
+    assert_string_equal(output->text, "error: rank 5\n");
+}
+
+TEST(attaching_empties_a_report_of_another_engine) {
+    libdiag::Recorder other;
+    {
+        auto report = libdiag::error(other, diag_nowhere()) << "moved";
+        diag_append_printf(report, " %d time", 1);
+        diag_emit(diag_attach(engine, report));
+        assert_false(diag_is_live(report));
+    }
+    assert_string_equal(other.check({}).c_str(), "");
+    assert_string_equal(output->text, "error: moved 1 time\n");
+}
+
+RUN_TESTS(CASE(attaching_empties_a_report_of_another_engine),
+          CASE(endl_and_flush_work_on_every_stream), CASE(detaching_empties_the_report),
+          CASE(an_error_is_returned_as_false), CASE(it_converts_to_what_diag_emit_returns),
           CASE(it_is_emitted_once_by_its_last_owner), CASE(the_c_calls_may_consume_it),
           CASE(finish_may_emit_it_first), CASE(values_of_each_kind),
 

@@ -8,6 +8,8 @@ function(add_consumer_test name script program)
   if(Python3_Interpreter_FOUND AND TARGET ${program})
     add_test(NAME consumer.${name} COMMAND Python3::Interpreter
       ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${program}>)
+  else()
+    add_skipped_test(consumer.${name} "it needs Python and the program ${program}")
   endif()
 endfunction()
 

@@ -46,7 +46,7 @@ def run(folder: Path, *command: str | Path) -> None:
 
 
 def write_outputs(build: Path, folder: Path) -> None:
-    run(folder, build / "tests/consumers/consumer_corpus", folder)
+    run(folder, build / "tests/editors_and_validators/consumer_corpus", folder)
     for name, arguments in CHECKER_RUNS.items():
         with (folder / f"{name}.sarif").open("wb") as out:
             subprocess.run([build / "examples/hlocheck", "--format", "sarif", *arguments],

@@ -74,6 +74,14 @@ local function main()
 
   open('includer.hlo')
   assert(see_error('"saved.hlo"'):find("saved.hlo:2:6: unknown operation 'negat'", 1, true))
+
+  -- Saving the included file clears the error in its includer.
+  local includer = vim.api.nvim_get_current_buf()
+  vim.cmd('split saved.hlo')
+  see_error('negat')
+  fix('')
+  vim.cmd('write')
+  wait_for('the includer to clear', function() return #vim.diagnostic.get(includer) == 0 end)
 end
 
 local is_right, failure = xpcall(main, debug.traceback)

@@ -51,15 +51,18 @@ static diag_loc include_source(actor *a, diag_loc directive) {
     diag_source *header = diag_source_add(a->engine, pick(&run.in, 2) ? "h" : "d/../h", "a\nb", 3);
     if (pick(&run.in, 2))
         diag_source_set_version(header, 1);
+    if (pick(&run.in, 4) == 0)
+        REQUIRE(diag_source_hide(header, pick(&run.in, 5), 1));
     diag_source_set_kind(header, (diag_source_kind)pick(&run.in, 3));
     REQUIRE(diag_source_set_includer(header, directive) == (diag_loc_source(directive) != NULL));
-    return diag_span(header, pick(&run.in, 4), 3);
+    size_t at = pick(&run.in, 4);
+    return pick(&run.in, 4) ? diag_span(header, at, 3) : diag_loc_line(header, (uint32_t)at);
 }
 
 static void change_location(actor *a) {
     diag_loc *loc = &a->locs[slot()];
     diag_loc other = a->locs[slot()];
-    switch (pick(&run.in, 7)) {
+    switch (pick(&run.in, 8)) {
     case 0:
         *loc = diag_span(diag_source_add(a->engine, "s", "ab\r\n\xC3\xA9\tc\n", 9),
                          pick(&run.in, 12), pick(&run.in, 12));
@@ -79,6 +82,9 @@ static void change_location(actor *a) {
         break;
     case 5:
         *loc = include_source(a, other);
+        break;
+    case 6:
+        *loc = diag_loc_substituted(a->engine, *loc, other);
         break;
     default:
         *loc = diag_loc_cover(diag_loc_after(*loc), other);
@@ -108,6 +114,7 @@ static void add_part(actor *a) {
     diag_fix_replace(fix, loc, "x\n", pick(&run.in, 3));
     while (pick(&run.in, 2))
         diag_fix_insert(fix, a->locs[slot()], "y", 1);
+    diag_fix_delete_statement(diag_fix_add(r, DIAG_FIX_SAFE, "remove"), loc);
     diag_match_explain(a->tracker, &a->locs[slot()], r);
     diag_append(r, " and\n more", pick(&run.in, 11));
 }
@@ -117,6 +124,13 @@ static void end_report(actor *a) {
     diag_report **report = &a->reports[slot()];
     diag_report *other = a->reports[slot()];
     size_t how = pick(&run.in, 4);
+    if (pick(&run.in, 3) == 1 && other != *report && diag_is_live(*report)) {
+        *report = diag_detach(*report);
+        diag_label(diag_note(*report, a->locs[slot()], "added"), a->locs[slot()], "label");
+        diag_append_printf(*report, " %zu", how);
+        if (how > 1 || (how == 1 && !diag_is_live(other))) /* or it would go to stderr */
+            *report = diag_attach(a->engine, *report);
+    }
     if (how == 0) {
         settle_errors_in(*report);
         diag_discard(*report);
@@ -129,6 +143,20 @@ static void end_report(actor *a) {
     *report = NULL;
 }
 
+static int compare_at_random(void *context, const diag_report *a, const diag_report *b) {
+    (void)context;
+    REQUIRE(a != b && diag_is_live(a) && diag_is_live(b));
+    return (int)pick(&run.in, 3) - 1;
+}
+
+static bool keep_at_random(void *capture, const diag_report *report) {
+    REQUIRE(diag_capture_at(capture, diag_capture_count(capture) - 1) != NULL);
+    bool is_kept = pick(&run.in, 3) > 0;
+    if (!is_kept)
+        settle_errors_in(report);
+    return is_kept;
+}
+
 static void use_capture(actor *a) {
     diag_capture **capture = &a->captures[slot()];
     size_t how = pick(&run.in, 6);
@@ -138,6 +166,10 @@ static void use_capture(actor *a) {
     }
     if (pick(&run.in, 2))
         diag_capture_sort(*capture);
+    if (pick(&run.in, 4) == 0)
+        diag_capture_sort_by(*capture, compare_at_random, NULL);
+    if (pick(&run.in, 4) == 0)
+        diag_capture_filter(*capture, keep_at_random, *capture);
     diag_capture_stop(*capture);
     if (how == 2)
         return;

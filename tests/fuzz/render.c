@@ -182,10 +182,15 @@ static void check_scene(scene *s, diag_format format) {
     buffer usual = draw_scene(s, &s->style, (variant){"", "\n", false});
     REQUIRE(is_safe_text(usual.text, usual.size));
     const char *row = strchr(usual.text, '\n') + 1;
-    if (format == DIAG_FORMAT_RICH)
+    if (format == DIAG_FORMAT_RICH) {
         check_rich_rows(s, usual.text);
-    else
+    } else {
+        const char *next = strchr(row, '\n') + 1;
+        /* Above a blank last line, the latest layout draws the last line of code. */
+        if (s->style.layout == DIAG_LAYOUT_LATEST && next[strspn(next, " ")] != '^')
+            row = next;
         check_caret(s, row, strspn(strchr(row, '\n') + 1, " "));
+    }
     require_same_drawing(&usual, draw_scene(s, &s->style, (variant){"\xEF\xBB\xBF", "\r\n", true}));
     require_same_drawing(&usual, draw_scene(s, &coloured, (variant){"", "\r", false}));
     free_buffer(&usual);
@@ -436,6 +441,92 @@ static void check_indented_line(input in) {
     end_trial(&t);
 }
 
+/* Adds up to three random children to `node`, and others below them down to `depth` levels. */
+static void grow_tree(diag_engine *engine, diag_source *source, diag_report *node, input *in,
+                      size_t depth) {
+    for (size_t count = depth > 0 ? pick(in, 4) : 0; count > 0; count--) {
+        size_t start = pick(in, 12);
+        diag_loc loc = pick(in, 2) ? diag_span(source, start, start + pick(in, 4)) : diag_nowhere();
+        if (pick(in, 8) == 1)
+            loc = diag_loc_via(engine, loc, diag_span(source, 0, 1), "via");
+        size_t kind = pick(in, 6);
+        if (kind == 0) {
+            diag_help(node, "help");
+        } else if (kind == 1) {
+            diag_mismatch(node, "a", "x\ny", "b", pick(in, 2) ? "x\nz" : "x");
+        } else if (kind == 2) {
+            diag_label(node, loc, "label");
+        } else if (kind == 3) {
+            grow_tree(engine, source, diag_note(node, loc, "note"), in, depth - 1);
+        } else {
+            diag_report *cause = diag_error(engine, loc, "cause");
+            grow_tree(engine, source, cause, in, depth - 1);
+            diag_cause(node, cause);
+        }
+    }
+}
+
+/* diag_render takes any node of a tree, and omit_header removes only the first row of the result.
+ * The short format is the exception, since it then moves a caption from that row to a note. */
+static void check_every_node(input in) {
+    static char whole[1 << 16];
+    static char body[sizeof whole];
+    diag_style style = {.format = (diag_format)pick(&in, 3),
+                        .color = pick(&in, 2),
+                        .max_depth = pick(&in, 4),
+                        .layout = (diag_layout)pick(&in, 2)};
+    diag_style headless = style;
+    headless.omit_header = true;
+    diag_engine *engine = diag_engine_new(&(diag_engine_options){.source_root = "/r"});
+    diag_source *source = diag_source_add(engine, "/r/f", "one\ntwo\n\n\n", 10);
+    if (pick(&in, 2))
+        diag_context_enter(engine, diag_nowhere(), "in", "f");
+    diag_report *root = diag_error(engine, diag_span(source, 4, 7), "m");
+    grow_tree(engine, source, root, &in, 4);
+    for (const diag_report *node = root; node; node = diag_report_next(root, node)) {
+        REQUIRE(diag_render(node, &style, whole, sizeof whole) < sizeof whole);
+        diag_render(node, &headless, body, sizeof body);
+        bool is_one_row = !strchr(diag_report_message(node), '\n');
+        if (is_one_row && style.format != DIAG_FORMAT_SHORT)
+            REQUIRE(strcmp(body, strchr(whole, '\n') + 1) == 0);
+    }
+    diag_discard(root);
+    diag_engine_free(engine);
+}
+
+/* Appends the lines "l0" to "l3" in a random order, with no newline after the last. */
+static void append_lines(buffer *to, input *in) {
+    static const char *const lines[] = {"l0", "l1", "l2", "l3"};
+    append_string(to, lines[pick(in, COUNT_OF(lines))]);
+    for (size_t count = 1 + pick(in, 10); count > 0; count--) {
+        append_string(to, "\n");
+        append_string(to, lines[pick(in, COUNT_OF(lines))]);
+    }
+}
+
+/* In a mismatch that is drawn line by line, each line of a value is either named or common to both
+ * values. So the named lines account for any difference in how often a line occurs. */
+static void check_mismatch_of_lines(input in) {
+    char drawn[4096];
+    buffer upper = {0};
+    buffer lower = {0};
+    append_lines(&upper, &in);
+    append_lines(&lower, &in);
+    diag_engine *engine = diag_engine_new(NULL);
+    diag_report *r = diag_error(engine, diag_nowhere(), "m");
+    diag_mismatch(r, "a", upper.text, "b", lower.text);
+    diag_render(r, &(diag_style){.max_rows = 30, .layout = DIAG_LAYOUT_LATEST}, drawn,
+                sizeof drawn);
+    REQUIRE(strstr(drawn, "a: ") || strstr(drawn, "b: "));
+    REQUIRE((strstr(drawn, "print the same") != NULL) == (strcmp(upper.text, lower.text) == 0));
+    REQUIRE(count_of(upper.text, "l0") + count_of(drawn, "b: l0") ==
+            count_of(lower.text, "l0") + count_of(drawn, "a: l0"));
+    diag_discard(r);
+    diag_engine_free(engine);
+    free_buffer(&upper);
+    free_buffer(&lower);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static scene s;
     input in = {data, size};
@@ -443,6 +534,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     check_fix(in);
     check_far_differences(in);
     check_chains(in);
+    check_every_node(in);
+    check_mismatch_of_lines(in);
     check_indented_line(in);
     read_scene(&in, &s);
     check_scene(&s, DIAG_FORMAT_RICH);

@@ -57,6 +57,12 @@ static void give_reason(driver *d) {
     d->open[d->depth - 1].reason = length;
 }
 
+static void skip_attempt(driver *d) {
+    REQUIRE(!diag_match_skip(d->tracker));
+    if (d->depth > 0)
+        d->open[d->depth - 1].reason = NO_DECLINE;
+}
+
 static void roll_back(driver *d) {
     diag_match_roll_back(d->tracker, &subjects[pick(&d->in, SUBJECTS)], "op");
     if (d->depth > 0)
@@ -123,9 +129,9 @@ static void check_explanation(diag_engine *engine, const diag_tracker *tracker, 
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static void (*const steps[])(driver *) = {
-        begin_attempt, begin_attempt, begin_attempt,   end_attempt,   end_attempt,
-        end_attempt,   give_reason,   roll_back,       erase_subject, touch_subject,
-        touch_subject, go_round,      register_pattern};
+        begin_attempt, begin_attempt, begin_attempt,    end_attempt,   end_attempt,
+        end_attempt,   give_reason,   roll_back,        erase_subject, touch_subject,
+        touch_subject, go_round,      register_pattern, skip_attempt};
     driver d = {.in = {data, size}};
     size_t limit = (pick(&d.in, 2) ? 1 + pick(&d.in, 8) : 4096) * 4096;
     memory_use memory = {0};

@@ -1,11 +1,12 @@
 # Each test takes the library one way, as a user would, and runs a program built with it.
 if(NOT UNIX OR CMAKE_CROSSCOMPILING OR is_instrumented)
+  add_skipped_test(package.all "they need a native Unix build without sanitizers")
   return()
 endif()
 find_package(Git QUIET)
 find_package(PkgConfig QUIET)
 
-set(ways joined subdirectory)
+set(ways joined sources subdirectory)
 if(GIT_FOUND)
   list(APPEND ways git)
 endif()
@@ -31,4 +32,9 @@ foreach(way IN LISTS ways)
   add_test(NAME package.${way}
     COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/check.sh ${way} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
   set_tests_properties(package.${way} PROPERTIES LABELS package ENVIRONMENT "${environment}")
+endforeach()
+foreach(way git installed archive pkg_config)
+  if(NOT way IN_LIST ways)
+    add_skipped_test(package.${way} "its tool is missing, or DIAG_INSTALL is off")
+  endif()
 endforeach()

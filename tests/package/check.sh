@@ -8,7 +8,7 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 prints_the_error() {
-    "$@" 2>printed
+    "$@" 2>printed || [ $? -eq 1 ] # examples/first.c exits with 1 after its error
     grep "app.conf:1:10: error: unknown colour 'gren'" printed
     grep "did you mean 'green'" printed
 }
@@ -22,8 +22,9 @@ consume() {
     [ -z "$CXX" ] || prints_the_error consumer/with_streams
 }
 
+# consume_package PREFIX WANTED-VERSION
 consume_package() {
-    consume -DCMAKE_PREFIX_PATH="$1" -DWANTED_VERSION="$VERSION"
+    consume -DCMAKE_PREFIX_PATH="$1" -DWANTED_VERSION="$2"
     grep -F "diag_DIR:PATH=$1/" consumer/CMakeCache.txt
     prints_the_error consumer/with_shared
     rm "$1/$LIBDIR"/libdiag.*
@@ -61,15 +62,19 @@ joined)
         prints_the_error ./with_streams
     fi
     ;;
+sources)
+    $CC -I"$source/include" -I"$source/src" "$source/examples/first.c" "$source"/src/*/*.c -o in_c
+    prints_the_error ./in_c
+    ;;
 installed)
     install_and_move
-    consume_package "$work/moved"
+    consume_package "$work/moved" "$VERSION"
     ;;
 archive)
     "$CPACK" --config "$build/CPackConfig.cmake" -B "$work/packed"
     "$CMAKE" -E tar xf packed/libdiag-"$VERSION"-*.tar.gz
     mv libdiag-* unpacked
-    consume_package "$work/unpacked"
+    consume_package "$work/unpacked" 0.1 # a project that asks for the first release still works
     ;;
 pkg_config)
     install_and_move

@@ -1,14 +1,19 @@
 # The rules of the architecture, checked on the sources and on what they compile to.
 if(NOT Python3_FOUND OR CMAKE_CROSSCOMPILING OR NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" OR MSVC)
+  add_skipped_test(structure.all "they need Python, and a native gcc or clang")
   return()
 endif()
 
-set(checks layers headers)
+set(checks reference layers outputs headers)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT is_instrumented)
   list(APPEND checks calls cycles imports globals names optional unused)
   if(CMAKE_SIZEOF_VOID_P EQUAL 8)
     list(APPEND checks abi)
+  else()
+    add_skipped_test(structure.abi "abi.txt is for 64-bit pointers")
   endif()
+else()
+  add_skipped_test(structure.symbols "they need a Linux build without sanitizers")
 endif()
 
 set(command Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_structure.py

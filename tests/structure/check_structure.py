@@ -15,11 +15,13 @@ ABI_LIST = ROOT / "tests/structure/abi.txt"
 HEADERS = sorted((ROOT / "include/diag").glob("*.h"))
 ISO_HEADERS_OF_API = [header for header in HEADERS if header.name != "terminal.h"]
 
-CORE = ["base", "diag", "render", "engine"]
-OPTIONAL = ["suggest", "match", "export", "verify"]
+# Each core layer may use those before it. An optional layer may use the core, and those named here.
+CORE = ["base", "unicode", "source", "diag", "render", "policy", "engine"]
+OPTIONAL: dict[str, list[str]] = {
+    "fix": [], "export": ["fix"], "suggest": ["fix"], "match": [],
+    "verify": ["fix", "suggest"]}
 MAY_USE = {layer: CORE[:index + 1] for index, layer in enumerate(CORE)}
-MAY_USE |= {layer: [*CORE, layer] for layer in OPTIONAL}
-MAY_USE["verify"].append("suggest")
+MAY_USE |= {layer: [*CORE, layer, *others] for layer, others in OPTIONAL.items()}
 
 ISO_HEADERS = set("""assert.h ctype.h errno.h float.h inttypes.h limits.h stdalign.h stdarg.h
     stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h""".split())
@@ -110,6 +112,29 @@ def check_layers(_: Build) -> Iterator[str]:
                 yield f"{file} may not include {name}"
 
 
+def headers_reached(file: Path) -> set[Path]:
+    """The library's private headers that a file includes, directly or through others."""
+    reached: set[Path] = set()
+    waiting = [file]
+    while waiting:
+        names = re.findall(r'^\s*#\s*include\s*"(.*)"', waiting.pop().read_text("utf-8"), re.M)
+        headers = {ROOT / "src" / name for name in names} - reached
+        reached |= headers
+        waiting += headers
+    return reached
+
+
+def check_outputs(_: Build) -> Iterator[str]:
+    """An exporter sees only engine/outputs.h. The engine's struct is incomplete there, so the
+    compiler refuses any use of its fields."""
+    for file in sorted((ROOT / "src/export").glob("*.[ch]")):
+        for header in sorted(headers_reached(file)):
+            if header.parent.name == "engine" and header.name != "outputs.h":
+                yield f"{file} may not include engine/{header.name}, even through another header"
+            elif re.search(r"\bstruct diag_engine\s*\{", header.read_text("utf-8")):
+                yield f"{file} may not see the engine's fields, which {header} defines"
+
+
 def check_calls(build: Build) -> Iterator[str]:
     """The public headers declare every layer, so the includes alone do not show the order."""
     layers = layers_of_exports(build)
@@ -177,8 +202,9 @@ def check_optional(build: Build) -> Iterator[str]:
 def check_unused(build: Build) -> Iterator[str]:
     """A host that only reports errors links each of these parts only with the call that needs it."""
     host = ["diag_engine_new", "diag_output_add_text", "diag_error", "diag_emit", "diag_engine_free"]
-    parts = {"diag_fix_add": "diag_draw_patch", "diag_mismatch": "diag_pass_over_row",
-             "diag_warning": "diag_policy_judge"}
+    parts = {"diag_closest": "diag_unicode_compositions",
+             "diag_fix_add": "diag_draw_patch", "diag_mismatch": "diag_pass_over_row",
+             "diag_warning": "diag_policy_judge", "diag_detach": "diag_tree_copy"}
 
     def linked_with(calls: list[str]) -> set[str]:
         with tempfile.TemporaryDirectory() as folder:
@@ -233,6 +259,24 @@ def field_names(body: str) -> list[str]:
     return re.findall(r"(\w+)\s*[,;]", flat)
 
 
+def check_reference(_: Build) -> Iterator[str]:
+    """docs/api.md has a row for every function, and for every field of the option structs."""
+    page = (ROOT / "docs/api.md").read_text("utf-8")
+
+    def names_in_rows(text: str) -> set[str]:
+        first_cells = "".join(re.findall(r"^\|([^|]*)\|", text, re.M))
+        return set(re.findall(r"`([a-z_]+)`", first_cells))
+
+    tasks, *structs = page.split("\n### ")
+    for name in sorted(names_in_rows(tasks) ^ {*declared_functions(), "diag_terminal_style"}):
+        yield f"{name} is in only one of docs/api.md and the headers"
+    bodies = dict(re.findall(r"typedef struct (\w+) \{(.*?)\} \1;", api_text(), re.S))
+    for section in structs:
+        struct = section.split("`")[1]
+        for name in sorted(names_in_rows(section) ^ set(field_names(bodies[struct])) - {"reserved"}):
+            yield f"{struct}.{name} is in only one of docs/api.md and the headers"
+
+
 def layout_facts() -> Iterator[tuple[str, str]]:
     """Each fact's name, and the C expression for its value."""
     for kind, name, body in re.findall(r"typedef (struct|enum) (\w+) \{(.*?)\} \2;", api_text(), re.S):
@@ -274,10 +318,10 @@ def update_abi(build: Build) -> Iterator[str]:
 
 
 CHECKS: dict[str, Callable[[Build], Iterator[str]]] = {
-    "layers": check_layers, "calls": check_calls, "cycles": check_cycles,
+    "layers": check_layers, "outputs": check_outputs, "calls": check_calls, "cycles": check_cycles,
     "imports": check_imports, "globals": check_globals, "names": check_names,
     "optional": check_optional, "unused": check_unused, "headers": check_headers,
-    "abi": check_abi, "update_abi": update_abi,
+    "reference": check_reference, "abi": check_abi, "update_abi": update_abi,
 }
 
 

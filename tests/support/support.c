@@ -90,6 +90,19 @@ void remake_engine(diag_engine_options options, const diag_style *style) {
     diag_output_add_text(engine, writer_to(output), style);
 }
 
+static bool has_skipped;
+
+void skip_case(void) {
+    has_skipped = true;
+    skip();
+}
+
+int exit_status(int failures) {
+    if (failures != 0)
+        return 1;
+    return has_skipped ? 77 : 0;
+}
+
 int set_up(void **state) {
     (void)state;
     memory = (memory_log){0};

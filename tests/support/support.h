@@ -20,7 +20,13 @@ extern "C" {
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Defines a test; list it in main with CASE. */
+/* A test that is defined with TEST but not listed with CASE is an unused function. Making that an
+ * error, in every build, stops a test from being forgotten. */
+#ifdef __GNUC__
+#pragma GCC diagnostic error "-Wunused-function"
+#endif
+
+/* Defines a test. List it with CASE in RUN_TESTS, at the end of the file. */
 #define TEST(name)                   \
     static void name##_body(void);   \
     static void name(void **state) { \
@@ -29,14 +35,19 @@ extern "C" {
     }                                \
     static void name##_body(void)
 #define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
-#define RUN_TESTS(...)                                    \
-    int main(void) {                                      \
-        const struct CMUnitTest tests[] = {__VA_ARGS__};  \
-        return cmocka_run_group_tests(tests, NULL, NULL); \
+#define RUN_TESTS(...)                                                 \
+    int main(void) {                                                   \
+        const struct CMUnitTest tests[] = {__VA_ARGS__};               \
+        return exit_status(cmocka_run_group_tests(tests, NULL, NULL)); \
     }
 
 int set_up(void **state);
 int tear_down(void **state);
+
+/* Ends a test that cannot run here. Use it instead of cmocka's skip(), which ctest cannot see. */
+void skip_case(void);
+/* Returns 1 if any test failed, else 77 if any was skipped, which ctest shows as "Skipped". */
+int exit_status(int failures);
 
 /* A writer's memory. Get one from new_sink; the test's end frees it. */
 typedef struct sink {

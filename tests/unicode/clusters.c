@@ -1,37 +1,9 @@
 /* Cluster boundaries and widths. */
-#include "unicode/cells.h"
-#include "unicode/unicode_table.h"
+#include "encode.h"
 #include "support.h"
-
-static size_t encode(char *to, unsigned long code) {
-    size_t size = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-    for (size_t i = size - 1; i > 0; i--, code >>= 6)
-        to[i] = (char)(0x80 | (code & 0x3F));
-    to[0] = (char)(size == 1 ? code : (0xF00U >> size | code));
-    return size;
-}
-
-/* A case is code points in hex, with a division sign at each boundary. */
-static void check_case(char *line) {
-    char text[200];
-    bool is_boundary[sizeof text] = {false};
-    size_t size = 0;
-    line[strcspn(line, "#")] = '\0';
-    for (const char *word = strtok(line, " \t"); word; word = strtok(NULL, " \t")) {
-        if ((unsigned char)*word < 0x80)
-            size += encode(text + size, strtoul(word, NULL, 16));
-        else
-            is_boundary[size] = strcmp(word, "\xC3\xB7") == 0;
-    }
-    for (size_t start = 0, end = 1; end <= size; end++) {
-        /* CR LF is a line ending, which never reaches the clusters. */
-        if (is_boundary[end] || text[end - 1] == '\r') {
-            assert_int_equal(diag_next_cluster((diag_slice){text + start, size - start}).size,
-                             end - start);
-            start = end;
-        }
-    }
-}
+#include "unicode/cells.h"
+#include "unicode/decompose.h"
+#include "unicode/unicode_table.h"
 
 /* The text with a bar between its clusters. */
 static const char *clusters_of(const char *text) {
@@ -92,24 +64,6 @@ TEST(recent_characters_have_their_widths) {
     assert_int_equal(diag_width(diag_string("\xF0\x96\xB5\xA3")), 1); /* a Kirat Rai vowel */
 }
 
-TEST(every_case_of_the_standard) {
-    const char *path = getenv("GRAPHEME_BREAK_TEST");
-    if (!path) {
-        skip();
-        return;
-    }
-    char line[2000];
-    size_t cases = 0;
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    while (fgets(line, sizeof line, file)) {
-        cases += line[0] != '#';
-        check_case(line);
-    }
-    assert_int_equal(fclose(file), 0);
-    assert_in_range(cases, 600, 5000);
-}
-
 TEST(the_short_cuts_agree_with_the_table) {
     size_t run = 0;
     for (unsigned long code = 0; code < 0x110000; code++) {
@@ -122,15 +76,23 @@ TEST(the_short_cuts_agree_with_the_table) {
                        kind == DIAG_BREAK_ZWJ || kind == DIAG_BREAK_SPACING_MARK;
         assert_true(alone.is_escaped || alone.width == (diag_unicode_runs[run] & 3));
         assert_true(alone.size < size || diag_width((diag_slice){text + 1, size}) == alone.width);
-        assert_true(!diag_parts_simple_chars((diag_slice){text, 1 + size}, 1) ||
+        assert_true(!diag_is_simple_boundary((diag_slice){text, 1 + size}, 1) ||
                     !(extends || alone.is_escaped));
         assert_int_equal(diag_next_cluster((diag_slice){text, 1 + size}).size,
                          extends ? 1 + size : 1);
     }
 }
 
-RUN_TESTS(CASE(marks_jamo_flags_and_emoji_join), CASE(an_indic_conjunct_is_one_cluster),
+TEST(decomposing_sorts_marks_but_keeps_the_order_of_those_that_stack) {
+    static const uint32_t expected[] = {'u', 0x323, 0x308, 0x304};
+    diag_decomposed found;
+    diag_decompose(&found, diag_string("\xC7\x96\xCC\xA3"));
+    assert_int_equal(found.count, COUNT_OF(expected));
+    assert_memory_equal(found.codes, expected, sizeof expected);
+}
+
+RUN_TESTS(CASE(decomposing_sorts_marks_but_keeps_the_order_of_those_that_stack),
+          CASE(marks_jamo_flags_and_emoji_join), CASE(an_indic_conjunct_is_one_cluster),
           CASE(a_conjunct_needs_a_linker_between_consonants),
           CASE(a_conjunct_is_never_cut_or_half_underlined),
-          CASE(recent_characters_have_their_widths), CASE(every_case_of_the_standard),
-          CASE(the_short_cuts_agree_with_the_table))
+          CASE(recent_characters_have_their_widths), CASE(the_short_cuts_agree_with_the_table))

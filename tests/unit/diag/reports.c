@@ -57,6 +57,13 @@ TEST(null_handles_are_inert) {
     diag_capture_drop(NULL);
     diag_engine_reset(NULL);
     diag_text_printf(NULL, "x");
+}
+
+TEST(the_forms_of_the_version_agree) {
+    char numbers[32];
+    (void)snprintf(numbers, sizeof numbers, "%d.%d.%d", DIAG_VERSION_MAJOR, DIAG_VERSION_MINOR,
+                   DIAG_VERSION_PATCH);
+    assert_string_equal(numbers, DIAG_VERSION);
     assert_string_equal(diag_version(), DIAG_VERSION);
 }
 
@@ -256,7 +263,54 @@ TEST(context_frames_follow_the_notes) {
     assert_string_equal(drawn(diag_error(engine, diag_nowhere(), "e"), &brief), "error: e\n");
 }
 
-RUN_TESTS(CASE(emit_is_false_for_an_error_alone), CASE(null_handles_are_inert),
+TEST(a_cause_keeps_a_frame_that_has_the_same_text_elsewhere) {
+    diag_source *source = source_of("a b");
+    diag_context_enter(engine, at(source, "a"), "in loop", NULL);
+    diag_report *cause = diag_error(engine, diag_nowhere(), "inner");
+    diag_context_leave(engine, 0);
+    diag_context_enter(engine, at(source, "b"), "in loop", NULL);
+    diag_report *report = diag_error(engine, diag_nowhere(), "outer");
+    diag_cause(report, cause);
+    assert_string_equal(drawn(report, &brief), "error: outer\n"
+                                               "note: caused by: inner\n"
+                                               "t:1:1: note: in loop\n"
+                                               "t:1:3: note: in loop\n");
+}
+
+TEST(the_include_note_names_nine_includes_and_shortens_ten) {
+    diag_loc loc = at(source_of("a"), "a");
+    for (size_t depth = 1; depth <= 10; depth++) {
+        diag_source *included = source_of("a");
+        diag_source_set_includer(included, loc);
+        loc = at(included, "a");
+        const char *text = drawn(diag_error(engine, loc, "bad"), &brief);
+        assert_int_equal(occurrences(text, "from t:1"), depth < 10 ? depth : 8);
+        assert_int_equal(occurrences(text, "through 2 more includes"), depth == 10);
+    }
+}
+
+static void emit_with_keys(int first, int end) {
+    for (int key = first; key < end; key++) {
+        diag_report *report = diag_error(engine, diag_nowhere(), "bad");
+        diag_once(report, (const char *)&key, sizeof key);
+        diag_emit(report);
+    }
+}
+
+/* There are enough keys for some to collide in the hash table. */
+TEST(dropping_some_once_keys_keeps_the_others) {
+    emit_with_keys(0, 200);
+    diag_capture *capture = diag_capture_begin(engine);
+    emit_with_keys(200, 1000);
+    diag_capture_drop(capture);
+    emit_with_keys(0, 1000);
+    assert_int_equal(diag_count(engine, DIAG_ERROR), 1000);
+}
+
+RUN_TESTS(CASE(a_cause_keeps_a_frame_that_has_the_same_text_elsewhere),
+          CASE(the_include_note_names_nine_includes_and_shortens_ten),
+          CASE(dropping_some_once_keys_keeps_the_others), CASE(emit_is_false_for_an_error_alone),
+          CASE(null_handles_are_inert), CASE(the_forms_of_the_version_agree),
           CASE(va_list_and_sized_forms), CASE(a_long_message_is_whole),
           CASE(accessors_reach_every_part), CASE(a_note_goes_out_with_its_parent_only),
           CASE(shown_values_last_and_nest), CASE(errno_survives_until_it_is_a_cause),

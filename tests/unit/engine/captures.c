@@ -116,7 +116,24 @@ TEST(a_fork_that_found_no_memory_fails_the_run) {
     assert_false(diag_engine_finish(engine));
 }
 
-RUN_TESTS(CASE(a_capture_holds_and_counts), CASE(an_inner_capture_feeds_the_outer),
+static void emit_with_key(const char *message) {
+    diag_report *report = diag_error(engine, diag_nowhere(), "%s", message);
+    diag_once(report, "key", 3);
+    diag_emit(report);
+}
+
+TEST(dropping_a_capture_frees_the_keys_that_an_inner_one_committed) {
+    diag_capture *outer = diag_capture_begin(engine);
+    diag_capture *inner = diag_capture_begin(engine);
+    emit_with_key("dropped");
+    diag_capture_commit(inner);
+    diag_capture_drop(outer);
+    emit_with_key("shown");
+    assert_string_equal(output->text, "error: shown\n");
+}
+
+RUN_TESTS(CASE(dropping_a_capture_frees_the_keys_that_an_inner_one_committed),
+          CASE(a_capture_holds_and_counts), CASE(an_inner_capture_feeds_the_outer),
           CASE(stopped_captures_are_decided_in_any_order),
           CASE(errors_become_causes_and_the_rest_commit),
           CASE(the_order_of_the_joins_is_the_order_of_the_output),

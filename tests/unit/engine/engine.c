@@ -107,6 +107,31 @@ TEST(only_whole_duplicates_are_dropped) {
     assert_int_equal(diag_count(engine, DIAG_ERROR), 7);
 }
 
+TEST(reports_whose_fixes_differ_only_in_title_are_not_duplicates) {
+    static const char *const titles[] = {"remove it", "delete it", "remove it"};
+    remake_engine((diag_engine_options){.deduplicate = true}, NULL);
+    diag_loc loc = at(source_of("a b"), "a");
+    for (size_t i = 0; i < COUNT_OF(titles); i++) {
+        diag_report *report = diag_error(engine, loc, "e");
+        diag_fix_delete(diag_fix_add(report, DIAG_FIX_SAFE, "%s", titles[i]), loc);
+        diag_emit(report);
+    }
+    assert_int_equal(diag_count(engine, DIAG_ERROR), 2);
+    assert_int_equal(occurrences(output->text, "remove it"), 1);
+    assert_int_equal(occurrences(output->text, "delete it"), 1);
+}
+
+TEST(reports_whose_notes_have_different_parents_are_not_duplicates) {
+    remake_engine((diag_engine_options){.deduplicate = true}, NULL);
+    for (int is_nested = 0; is_nested < 2; is_nested++) {
+        diag_report *report = diag_error(engine, diag_nowhere(), "e");
+        diag_report *first = diag_note(report, diag_nowhere(), "first");
+        diag_note(is_nested ? first : report, diag_nowhere(), "second");
+        diag_emit(report);
+    }
+    assert_int_equal(diag_count(engine, DIAG_ERROR), 2);
+}
+
 TEST(finding_duplicates_takes_bounded_memory) {
     size_t handled = 0;
     remake_bare_engine((diag_engine_options){.deduplicate = true});
@@ -332,7 +357,7 @@ TEST(a_format_that_fails_stands_for_itself) {
     static const wchar_t unencodable[] = {0xD800, 0};
     char probe[8];
     if (snprintf(probe, sizeof probe, "%ls", unencodable) >= 0)
-        skip();
+        skip_case();
     diag_fail(engine, diag_nowhere(), "bad name %ls", unencodable);
     assert_string_equal(output->text, "error: bad name %ls\n");
 }
@@ -340,6 +365,8 @@ TEST(a_format_that_fails_stands_for_itself) {
 RUN_TESTS(CASE(a_report_is_one_write_and_one_flush_to_each_output),
           CASE(finish_emits_what_was_forgotten), CASE(the_error_limit_is_announced_once),
           CASE(a_clean_run_has_no_summary), CASE(only_whole_duplicates_are_dropped),
+          CASE(reports_whose_fixes_differ_only_in_title_are_not_duplicates),
+          CASE(reports_whose_notes_have_different_parents_are_not_duplicates),
           CASE(finding_duplicates_takes_bounded_memory),
           CASE(a_failed_write_is_remembered_and_the_next_is_tried),
           CASE(resetting_keeps_memory_flat), CASE(the_steady_state_allocates_nothing),

@@ -90,6 +90,23 @@ static void die_with_no_engine(void) {
     diag_emit_fatal(NULL);
 }
 
+static void die_with_detached_reports(void) {
+    diag_emit(diag_detach(diag_error(engine, at(source_of("a"), "a"), "emitted")));
+    diag_emit(diag_detach(diag_error(NULL, diag_nowhere(), "lost")));
+    diag_cause(NULL, diag_detach(diag_error(engine, diag_nowhere(), "refused")));
+    diag_cause(NULL, diag_detach(diag_warning(engine, diag_nowhere(), "dropped")));
+    diag_emit_fatal(diag_detach(diag_error(engine, diag_nowhere(), "end")));
+}
+
+TEST(a_detached_report_is_written_to_stderr) {
+    assert_contains(last_words(die_with_detached_reports), "t:1:1: error: emitted\n"
+                                                           "  1 | a\n"
+                                                           "    | ^\n"
+                                                           "error: out of memory\n"
+                                                           "error: refused\n"
+                                                           "fatal error: end\n");
+}
+
 TEST(a_fatal_report_reaches_stderr_before_abort) {
     assert_contains(last_words(die_with_no_output), "error: open\n"
                                                     "fatal error: end\n"
@@ -108,10 +125,12 @@ TEST(colour_is_decided_in_order) {
         diag_color choice;
         bool color;
     } steps[] = {
+        {.variable = "TERM", .value = "", .choice = DIAG_COLOR_AUTO, .color = false},
         {.variable = "TERM", .value = "xterm", .choice = DIAG_COLOR_AUTO, .color = true},
         {.variable = "TERM", .value = "xterm", .choice = DIAG_COLOR_NEVER, .color = false},
         {.variable = "TERM", .value = "dumb", .choice = DIAG_COLOR_AUTO, .color = false},
         {.variable = "FORCE_COLOR", .value = "0", .choice = DIAG_COLOR_AUTO, .color = false},
+        {.variable = "FORCE_COLOR", .value = "false", .choice = DIAG_COLOR_AUTO, .color = false},
         {.variable = "CLICOLOR_FORCE", .value = "1", .choice = DIAG_COLOR_AUTO, .color = true},
         {.variable = "NO_COLOR", .value = "", .choice = DIAG_COLOR_AUTO, .color = true},
         {.variable = "NO_COLOR", .value = "1", .choice = DIAG_COLOR_AUTO, .color = false},
@@ -120,11 +139,12 @@ TEST(colour_is_decided_in_order) {
     int terminal = posix_openpt(O_RDWR | O_NOCTTY);
     int saved = dup(STDERR_FILENO);
     if (terminal < 0 || ioctl(terminal, TIOCSWINSZ, &(struct winsize){.ws_col = 77}) != 0)
-        skip();
+        skip_case();
     dup2(terminal, STDERR_FILENO);
     unsetenv("NO_COLOR");
     unsetenv("CLICOLOR_FORCE");
     unsetenv("FORCE_COLOR");
+    unsetenv("TERM");
     diag_style on_terminal = diag_terminal_style(stderr, DIAG_COLOR_AUTO);
     bool has_colors[COUNT_OF(steps)];
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
@@ -136,6 +156,7 @@ TEST(colour_is_decided_in_order) {
         if (has_colors[i] != steps[i].color)
             fail_msg("step %d, %s=%s: colour should be %s", (int)i, steps[i].variable,
                      steps[i].value, steps[i].color ? "on" : "off");
+    assert_false(on_terminal.color);
     assert_int_equal(on_terminal.width, 77);
     assert_int_equal(on_terminal.layout, DIAG_LAYOUT_LATEST);
     assert_int_equal(diag_terminal_style(stdin, DIAG_COLOR_AUTO).layout, DIAG_LAYOUT_STABLE);
@@ -144,4 +165,5 @@ TEST(colour_is_decided_in_order) {
 
 RUN_TESTS(CASE(a_source_is_read_from_a_pipe), CASE(a_directory_and_a_huge_file_are_refused),
           CASE(a_closed_pipe_fails_the_run_and_no_more),
+          CASE(a_detached_report_is_written_to_stderr),
           CASE(a_fatal_report_reaches_stderr_before_abort), CASE(colour_is_decided_in_order))

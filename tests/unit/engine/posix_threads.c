@@ -101,10 +101,37 @@ static void *use_the_deepest_paths(void *unused) {
     diag_allowed(r, "names", "alphc", 5, names, 2);
     diag_emit(root);
     diag_capture_text(capture, &(diag_style){.max_depth = 64, .max_labels = 128});
+    diag_capture_text(capture, &(diag_style){.max_depth = 64, .layout = DIAG_LAYOUT_LATEST});
     diag_diff_fixes(capture, s, DIAG_FIX_LIKELY, writer_to(output));
     diag_verify(capture, diag_span(s, 0, diag_source_size(s)), NULL);
     diag_engine_finish(engine);
     return unused;
+}
+
+/* Reads a shared source in each way that needs its path, its order or a copy of it. */
+static void *use_a_shared_header(void *argument) {
+    const task *t = argument;
+    diag_source *own = diag_source_add(t->engine, "b.c", "f();\n", 5);
+    diag_report *r = diag_error(t->engine, diag_span(t->shared, 5, 6), "rename");
+    diag_fix *fix = diag_fix_add(r, DIAG_FIX_SAFE, "rename");
+    diag_fix_replace(fix, diag_span(own, 0, 1), "g", 1);
+    diag_fix_replace(fix, diag_span(t->shared, 5, 6), "g", 1);
+    diag_emit(diag_attach(t->engine, diag_detach(r)));
+    return NULL;
+}
+
+/* ThreadSanitizer reports any write by the join to a field that the other task reads. */
+TEST(a_task_may_read_a_source_while_its_fork_is_joined) {
+    diag_engine *parent = diag_engine_new(&(diag_engine_options){.source_root = "/repo"});
+    diag_output_add_text(parent, writer_to(output), NULL);
+    diag_engine *loader = diag_engine_fork(parent);
+    task reader = {.engine = diag_engine_fork(parent),
+                   .shared = diag_source_add(loader, "a.h", "void f();\n", 10)};
+    assert_int_equal(pthread_create(&reader.thread, NULL, use_a_shared_header, &reader), 0);
+    diag_engine_join(parent, loader);
+    assert_int_equal(pthread_join(reader.thread, NULL), 0);
+    diag_engine_free(parent);
+    assert_contains(output->text, "void g();");
 }
 
 /* A sanitizer makes every frame larger. */
@@ -117,17 +144,19 @@ static void *use_the_deepest_paths(void *unused) {
 #endif
 
 TEST(it_runs_on_a_stack_of_64_kib) {
+    remake_engine((diag_engine_options){.source_root = "/"}, NULL);
     diag_output_add_sarif(engine, writer_to(output));
     diag_output_add_lsp(engine, writer_to(output), DIAG_UNIT_UTF16);
     pthread_attr_t attributes;
     pthread_t thread;
     assert_int_equal(pthread_attr_init(&attributes), 0);
     if (!IS_SANITIZED && pthread_attr_setstacksize(&attributes, (size_t)64 * 1024) != 0)
-        skip();
+        skip_case();
     assert_int_equal(pthread_create(&thread, &attributes, use_the_deepest_paths, NULL), 0);
     assert_int_equal(pthread_join(thread, NULL), 0);
     assert_contains(output->text, "executionSuccessful");
 }
 
 RUN_TESTS(CASE(each_report_is_one_whole_write), CASE(the_output_is_that_of_a_serial_run),
+          CASE(a_task_may_read_a_source_while_its_fork_is_joined),
           CASE(it_runs_on_a_stack_of_64_kib))

@@ -65,7 +65,7 @@ TEST(a_token_is_not_put_after_what_may_be_a_comment) {
     diag_capture_drop(capture);
 }
 
-TEST(a_frame_of_the_same_text_is_drawn_again_in_another_file) {
+TEST(a_frame_with_no_location_is_shown_at_each_report) {
     remake_engine((diag_engine_options){0},
                   &(diag_style){.format = DIAG_FORMAT_SHORT, .layout = DIAG_LAYOUT_LATEST});
     diag_context_enter(engine, diag_nowhere(), "in function", "main");
@@ -75,6 +75,7 @@ TEST(a_frame_of_the_same_text_is_drawn_again_in_another_file) {
     assert_string_equal(output->text, "m.c:1:1: error: one\n"
                                       "m.c:1:1: note: in function 'main'\n"
                                       "m.c:1:1: error: two\n"
+                                      "m.c:1:1: note: in function 'main'\n"
                                       "n.c:1:1: error: three\n"
                                       "n.c:1:1: note: in function 'main'\n");
 }
@@ -87,7 +88,7 @@ TEST(a_greek_question_mark_is_told_from_a_semicolon) {
                                          "  1 + x = 1;\n");
 }
 
-RUN_TESTS(CASE(a_frame_of_the_same_text_is_drawn_again_in_another_file),
+RUN_TESTS(CASE(a_frame_with_no_location_is_shown_at_each_report),
           CASE(a_greek_question_mark_is_told_from_a_semicolon),
           CASE(a_duplicate_keeps_its_includer_from_looking_clean),
           CASE(a_pull_is_refused_while_reports_are_to_come),

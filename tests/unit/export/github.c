@@ -85,7 +85,31 @@ TEST(a_span_ends_before_its_last_line_break) {
                                       "::error file=t,line=1,endLine=2::two lines\n");
 }
 
+/* Returns the message of an error at "start" that has one fix. */
+static const char *message_with_fix(const char *title, const char *text, const char *help) {
+    use_github();
+    clear_sink(output);
+    diag_loc name = at(source_of("job.start()"), "start");
+    diag_report *report = diag_error(engine, name, "m");
+    if (help)
+        diag_help(report, "%s", help);
+    replace(diag_fix_add(report, DIAG_FIX_LIKELY, "%s", title), name, text);
+    diag_emit(report);
+    return strstr(output->text, "::m") + strlen("::");
+}
+
+TEST(a_fix_that_swaps_a_word_names_it_once) {
+    assert_string_equal(message_with_fix("use the newer one", "new", NULL),
+                        "m%0Ahelp: use the newer one: 'new'\n");
+    assert_string_equal(message_with_fix("renew it", "new", NULL), "m%0Ahelp: renew it: 'new'\n");
+    assert_string_equal(message_with_fix("use 'new'", "new", NULL), "m%0Ahelp: use 'new'\n");
+    assert_string_equal(message_with_fix("", "%0", NULL), "m%0Ahelp: '%250'\n");
+    assert_string_equal(message_with_fix("rewrite", "a + b", NULL), "m%0Ahelp: rewrite\n");
+    assert_string_equal(message_with_fix("rename", "new", "rename"),
+                        "m%0Ahelp: rename%0Ahelp: rename: 'new'\n");
+}
+
 RUN_TESTS(CASE(each_report_is_one_command), CASE(an_empty_run_writes_nothing),
           CASE(unknown_columns_and_lines_are_left_out),
           CASE(details_and_fix_titles_are_rows_of_the_message), CASE(no_text_forges_a_command),
-          CASE(a_span_ends_before_its_last_line_break))
+          CASE(a_span_ends_before_its_last_line_break), CASE(a_fix_that_swaps_a_word_names_it_once))

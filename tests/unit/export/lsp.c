@@ -1,4 +1,5 @@
-/* LSP 3.17. tests/consumers applies its ranges and edits with VS Code's text document. */
+/* LSP 3.17. tests/editors_and_validators applies its ranges and edits with VS Code's text document.
+ */
 #include "exports.h"
 
 static void use_lsp(diag_unit unit) {

@@ -188,6 +188,26 @@ TEST(no_file_looks_clean_for_lack_of_memory) {
     assert_true(call > 3);
 }
 
+TEST(an_error_past_the_limit_is_listed_in_a_file_that_has_only_warnings) {
+    use_lsp(1);
+    diag_emit(diag_warning(engine, top_of("/a"), "first"));
+    diag_fail(engine, top_of("/b"), "second");
+    diag_fail(engine, top_of("/a"), "third");
+    assert_contains(pulled("/a"), json("'severity':1,'message':'third"));
+}
+
+TEST(text_that_is_no_file_keeps_its_remapping_even_with_a_version) {
+    use_lsp(0);
+    diag_source *snippets[] = {file_of("<sql>", "x"), file_of("generated", "x")};
+    diag_source_set_kind(snippets[1], DIAG_SOURCE_VIRTUAL);
+    for (size_t i = 0; i < COUNT_OF(snippets); i++) {
+        diag_source_set_version(snippets[i], 1);
+        assert_true(diag_source_remap(snippets[i], 0, "/a", 8));
+        diag_fail(engine, at(snippets[i], "x"), "wrong");
+    }
+    assert_int_equal(occurrences(pulled("/a"), json("'start':{'line':7,")), 2);
+}
+
 RUN_TESTS(CASE(an_error_in_a_header_is_at_each_include),
           CASE(an_error_in_a_library_is_once_at_the_use),
           CASE(a_cause_or_a_frame_marks_its_file_and_a_note_or_a_macro_does_not),
@@ -197,4 +217,6 @@ RUN_TESTS(CASE(an_error_in_a_header_is_at_each_include),
           CASE(an_error_in_virtual_text_is_at_its_include),
           CASE(a_file_is_published_in_the_editors_spelling),
           CASE(a_pull_publishes_nothing_and_says_when_it_fails),
-          CASE(a_pull_survives_a_writer_that_jumps), CASE(no_file_looks_clean_for_lack_of_memory))
+          CASE(a_pull_survives_a_writer_that_jumps), CASE(no_file_looks_clean_for_lack_of_memory),
+          CASE(an_error_past_the_limit_is_listed_in_a_file_that_has_only_warnings),
+          CASE(text_that_is_no_file_keeps_its_remapping_even_with_a_version))

@@ -1,4 +1,4 @@
-/* SARIF 2.1.0. tests/consumers checks it with the schema and a validator. */
+/* SARIF 2.1.0. tests/editors_and_validators checks it with the schema and a validator. */
 #include "exports.h"
 
 static void use_sarif(void) {

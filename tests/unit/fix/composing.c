@@ -211,6 +211,44 @@ TEST(texts_that_are_no_file_stay_apart) {
     assert_string_equal(result(), "A b\n");
 }
 
+TEST(sharing_never_reorders_the_insertions_of_a_fix) {
+    begin_with("f();");
+    emit_fix(after(")"), " override");
+    emit_pair(after(")"), " const", after(")"), " override");
+    assert_string_equal(result(), "f() override; [skipped]");
+    begin_with("f();");
+    emit_fix(after(")"), " const");
+    emit_pair(after(")"), " const", after(")"), " override");
+    assert_string_equal(result(), "f() const override;");
+    begin_with("pass\n");
+    emit_fix(before("pass"), " use(x)\n");
+    emit_fix(before("pass"), " x = 0\n");
+    emit_pair(before("pass"), " x = 0\n", before("pass"), " use(x)\n");
+    assert_string_equal(result(), " use(x)\n x = 0\npass\n [skipped]");
+}
+
+TEST(a_repeated_insertion_is_shared_only_with_as_many_copies) {
+    begin_with("a b");
+    emit_fix(after("a"), " long");
+    emit_pair(after("a"), " long", after("a"), " long");
+    assert_string_equal(result(), "a long b [skipped]");
+    begin_with("a b");
+    emit_pair(after("a"), " long", after("a"), " long");
+    diag_report *report = diag_error(engine, after("a"), "m");
+    diag_fix *fix = offer(report, at(source, "b"), "c");
+    replace(fix, after("a"), " long");
+    replace(fix, after("a"), " long");
+    diag_emit(report);
+    assert_string_equal(result(), "a long long c");
+}
+
+TEST(a_line_starts_after_a_byte_order_mark) {
+    begin_with("\xEF\xBB\xBFrun()\n");
+    emit_fix(before("run"), "(void)");
+    emit_fix(before("run"), "use run\n");
+    assert_string_equal(result(), "\xEF\xBB\xBFuse run\n(void)run()\n");
+}
+
 RUN_TESTS(CASE(new_lines_take_the_files_ending), CASE(a_fix_may_change_line_endings),
           CASE(every_output_has_the_files_ending), CASE(a_shared_insertion_is_made_once),
           CASE(half_of_a_wrap_is_never_shared), CASE(pieces_of_a_text_are_not_shared),
@@ -219,4 +257,7 @@ RUN_TESTS(CASE(new_lines_take_the_files_ending), CASE(a_fix_may_change_line_endi
           CASE(the_sources_of_one_file_share_its_fixes),
           CASE(one_fix_in_two_sources_of_a_file_is_one_set_of_edits),
           CASE(different_texts_of_one_name_get_their_own_fixes),
-          CASE(texts_that_are_no_file_stay_apart))
+          CASE(texts_that_are_no_file_stay_apart),
+          CASE(sharing_never_reorders_the_insertions_of_a_fix),
+          CASE(a_repeated_insertion_is_shared_only_with_as_many_copies),
+          CASE(a_line_starts_after_a_byte_order_mark))

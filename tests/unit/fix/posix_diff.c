@@ -79,7 +79,7 @@ static void check_with(const char *const *command) {
 static void check_files(void) {
     if (run((const char *[]){"sh", "-c", "{ command -v git && command -v patch; } >/dev/null",
                              NULL}) != 0)
-        skip();
+        skip_case();
     check_with((const char *[]){"git", "apply", "--whitespace=nowarn", "diff", NULL});
     check_with((const char *[]){"patch", "-p1", "-s", "-f", "-F0", "-i", "diff", NULL});
 }

@@ -399,6 +399,10 @@ static void use_every_call(diag_engine *in, diag_tracker *all, diag_tracker *t) 
         miss(t, numbered("Silent", i), &ops[3], i == 0 ? "a reason" : NULL);
     replace(t, "Last", &ops[4], "op", &ops[3]);
     change(t, "ABAB", &ops[3]);
+    begin(t, "Skips", &ops[3]);
+    diag_match_changed(t, &ops[5]);
+    diag_match_end(t, diag_match_skip(t));
+    diag_tracker_keep_lines(all, "file", 1, 2);
     legalize(t, 3);
     diag_tracker_merge(all, t);
     diag_report *r = diag_error(in, diag_nowhere(), "m");

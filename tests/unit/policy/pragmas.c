@@ -203,6 +203,42 @@ TEST(the_text_of_a_pragma_is_obeyed) {
     assert_string_equal(output->text, "");
 }
 
+/* Returns the fate of a "shadow" warning after these flags and then a pragma with this verb. */
+static const char *fate_after_everything(const char *flags, const char *verb) {
+    char text[64];
+    (void)fate_under(flags, &shadow);
+    (void)snprintf(text, sizeof text, "clang diagnostic %s \"-Weverything\"", verb);
+    return fate_after(at(source_of("x"), "x"), text);
+}
+
+/* Each result is that of clang 14. */
+TEST(a_pragma_for_everything_overrides_earlier_options) {
+    assert_string_equal(fate_after_everything("-Wno-shadow", "warning"), "warning");
+    assert_string_equal(fate_after_everything("-Wno-shadow", "error"), "error");
+    assert_string_equal(fate_after_everything("-Wshadow", "ignored"), "off");
+    assert_string_equal(fate_after_everything("-Werror", "warning"), "warning");
+    assert_string_equal(fate_after_everything("-Werror=shadow", "warning"), "error");
+    assert_string_equal(fate_after_everything("-Werror -Wno-error=shadow", "error"), "error");
+    diag_loc loc = at(source_of("x"), "x");
+    assert_string_equal(fate_after(loc, "clang diagnostic ignored \"-Wshadow\""), "off");
+    assert_string_equal(fate_after(loc, "clang diagnostic error \"-Weverything\""), "error");
+    assert_string_equal(fate_after(loc, "clang diagnostic warning \"-Wshadow\""), "warning");
+}
+
+TEST(a_name_may_have_one_letter) {
+    static const diag_rule line = {
+        .id = "E501", .severity = DIAG_WARNING, .group = "E", .off_by_default = true};
+    diag_register_rules(engine, (const diag_rule *const[]){&line}, 1);
+    assert_true(diag_configure(engine, "-WE"));
+    assert_false(diag_configure(engine, "-WE,x"));
+    diag_source *s = source_of("1 pragma 2");
+    const char *pragma = "GCC diagnostic ignored \"-WE\"";
+    diag_configure_pragma(engine, at(s, "pragma"), pragma, strlen(pragma));
+    assert_string_equal(fate_in(engine, &line, at(s, "1")), "warning");
+    assert_string_equal(fate_in(engine, &line, at(s, "2")), "off");
+    assert_string_equal(output->text, "");
+}
+
 TEST(a_malformed_pragma_gets_a_warning) {
     static const char *const texts[] = {
         "GCC diagnostic pop", "GCC diagnostic pushed", "GCC diagnostic ignored -Wshadow",
@@ -353,6 +389,7 @@ RUN_TESTS(
     CASE(configuring_again_takes_no_more_memory), CASE(a_pragma_holds_from_its_place_until_its_pop),
     CASE(a_pragma_is_over_every_flag_but_dash_w), CASE(pragmas_go_into_includes_and_out_of_them),
     CASE(sources_that_share_a_directive_are_read_in_turn), CASE(the_text_of_a_pragma_is_obeyed),
+    CASE(a_pragma_for_everything_overrides_earlier_options), CASE(a_name_may_have_one_letter),
     CASE(a_malformed_pragma_gets_a_warning), CASE(a_macro_obeys_the_pragmas_at_its_use),
     CASE(a_source_with_no_text_takes_pragmas_by_line_and_column),
     CASE(a_wrong_pragma_is_reported_at_its_place),

@@ -117,51 +117,23 @@ TEST(a_label_in_another_file_has_its_caption_in_the_header) {
                                                                "lib.h:1:6: note: declared here\n");
 }
 
-TEST(the_context_of_the_report_before_is_left_out) {
-    remake_engine((diag_engine_options){.on_fatal = jump_to_landing}, &brief);
+TEST(each_report_shows_its_own_includes_and_context) {
+    remake_engine((diag_engine_options){0}, &brief);
     diag_source *header = file_of("a.h", "x y\n");
     diag_source_set_includer(header, at(source_of("include"), "include"));
     size_t mark = diag_context_enter(engine, diag_nowhere(), "in", "f");
     diag_fail(engine, at(header, "x"), "first");
     diag_fail(engine, at(header, "y"), "second");
     diag_context_leave(engine, mark);
-    diag_context_enter(engine, diag_nowhere(), "in", "g");
     diag_fail(engine, at(header, "y"), "third");
-    emit_fatal(diag_error(engine, at(header, "y"), "last"));
     assert_string_equal(output->text, "a.h:1:1: error: first\n"
                                       "a.h:1:1: note: included from t:1\n"
                                       "a.h:1:1: note: in 'f'\n"
                                       "a.h:1:3: error: second\n"
-                                      "a.h:1:3: error: third\n"
-                                      "a.h:1:3: note: in 'g'\n"
-                                      "a.h:1:3: fatal error: last\n"
                                       "a.h:1:3: note: included from t:1\n"
-                                      "a.h:1:3: note: in 'g'\n");
-}
-
-TEST(a_captures_text_leaves_out_repeated_context_too) {
-    const char *expected = "error: first\n"
-                           "note: in 'f'\n"
-                           "error: second\n";
-    diag_capture *capture = diag_capture_begin(engine);
-    diag_context_enter(engine, diag_nowhere(), "in", "f");
-    diag_fail(engine, diag_nowhere(), "first");
-    diag_fail(engine, diag_nowhere(), "second");
-    assert_string_equal(diag_capture_text(capture, &brief), expected);
-    assert_string_equal(diag_capture_text(capture, &brief), expected); /* each call starts anew */
-    assert_int_equal(occurrences(diag_capture_text(capture, NULL), "note: in 'f'"), 2);
-    diag_capture_drop(capture);
-}
-
-TEST(a_reset_forgets_the_report_before) {
-    remake_engine((diag_engine_options){0}, &brief);
-    for (int run = 0; run < 2; run++) {
-        diag_context_enter(engine, diag_nowhere(), "in", "f");
-        diag_fail(engine, diag_nowhere(), "m");
-        diag_context_leave(engine, 0);
-        diag_engine_reset(engine);
-    }
-    assert_int_equal(occurrences(output->text, "note: in 'f'"), 2);
+                                      "a.h:1:3: note: in 'f'\n"
+                                      "a.h:1:3: error: third\n"
+                                      "a.h:1:3: note: included from t:1\n");
 }
 
 TEST(a_recursion_is_drawn_once_with_a_count) {
@@ -201,45 +173,16 @@ TEST(help_and_remarks_are_notes_to_an_editor) {
                                           "t:1:1: note: help: h\n");
 }
 
-TEST(quoted_text_is_no_header_to_an_editor) {
-    diag_source *s = source_of("12:30:45: go\nb.c:1:2: error: quoted\nt = \"12:30:45\"\n");
-    diag_report *r = diag_error(engine, at(s, "go"), "b.c:1:2: error: m");
-    diag_label(r, at(s, "quoted"), "as b.c:3: has");
-    diag_label(r, at(s, "t ="), "a time");
-    diag_note(r, diag_nowhere(), "see b.c:3:4");
-    assert_string_equal(drawn(r, &latest), "t:1:11: error: b.c:1:2: error: m\n"
-                                           " 1: | 12:30:45: go\n"
-                                           "    |           ^^\n"
-                                           " 2: | b.c:1:2: error:_quoted\n"
-                                           " :  |                 ------ as b.c:3: has\n"
-                                           "  3 | t = \"12:30:45\"\n"
-                                           "    | --- a time\n"
-                                           "    = note: see b.c:3:4\n");
-    assert_string_equal(drawn(diag_error(engine, at(s, "go"), "m"), &classic),
-                        "t:1:11: error: m\n"
-                        " :  | 12:30:45: go\n"
-                        "                ^~\n");
-}
-
-TEST(a_header_with_a_very_long_name_is_left_as_it_is) {
-    const char *name = repeated("my docs/a:1:", "b", 1500, "");
-    diag_report *r = diag_error(engine, at(file_of(name, "x"), "x"), "m");
-    assert_string_equal(drawn(r, &brief), repeated("", name, 1, ":1:1: error: m\n"));
-}
-
-TEST(a_report_with_no_context_does_not_seem_to_repeat_one) {
-    remake_engine((diag_engine_options){0}, &brief);
-    diag_loc loc = at(source_of("x"), "x");
-    size_t mark = diag_context_enter(engine, diag_nowhere(), "in", "f");
-    diag_fail(engine, loc, "first");
-    diag_context_leave(engine, mark);
-    diag_fail(engine, loc, "second");
-    diag_fail(engine, loc, "third");
-    assert_string_equal(output->text, "t:1:1: error: first\n"
-                                      "t:1:1: note: in 'f'\n"
-                                      "t:1:1: error: second\n"
-                                      "t:1:1: note: outside the context of the report before\n"
-                                      "t:1:1: error: third\n");
+TEST(code_that_looks_like_a_header_is_quoted_unchanged) {
+    diag_source *s = source_of("b.c:1:2: error: bad\n");
+    assert_string_equal(drawn(diag_error(engine, at(s, "bad"), "m"), &latest),
+                        "t:1:17: error: m\n"
+                        "  1 | b.c:1:2: error: bad\n"
+                        "    |                 ^^^\n");
+    assert_string_equal(drawn(diag_error(engine, at(s, "bad"), "m"), &classic),
+                        "t:1:17: error: m\n"
+                        "b.c:1:2: error: bad\n"
+                        "                ^~~\n");
 }
 
 RUN_TESTS(CASE(a_short_fix_stands_beside_its_span), CASE(a_longer_fix_marks_what_changes),
@@ -247,11 +190,8 @@ RUN_TESTS(CASE(a_short_fix_stands_beside_its_span), CASE(a_longer_fix_marks_what
           CASE(a_chain_of_causes_stays_at_one_indent), CASE(a_header_and_a_word_never_wrap),
           CASE(a_long_caption_wraps_beside_its_span),
           CASE(a_label_in_another_file_has_its_caption_in_the_header),
-          CASE(the_context_of_the_report_before_is_left_out),
-          CASE(a_captures_text_leaves_out_repeated_context_too),
-          CASE(a_reset_forgets_the_report_before), CASE(a_recursion_is_drawn_once_with_a_count),
+          CASE(each_report_shows_its_own_includes_and_context),
+          CASE(a_recursion_is_drawn_once_with_a_count),
           CASE(a_span_that_starts_a_line_has_a_short_rail),
           CASE(help_and_remarks_are_notes_to_an_editor),
-          CASE(quoted_text_is_no_header_to_an_editor),
-          CASE(a_header_with_a_very_long_name_is_left_as_it_is),
-          CASE(a_report_with_no_context_does_not_seem_to_repeat_one))
+          CASE(code_that_looks_like_a_header_is_quoted_unchanged))

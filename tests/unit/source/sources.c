@@ -59,7 +59,7 @@ TEST(a_failed_load_says_why) {
 TEST(four_gibibytes_are_refused_unread) {
     size_t size = (size_t)UINT32_MAX + 1;
     if (size == 0)
-        skip();
+        skip_case();
     assert_null(diag_source_borrow(engine, "huge", "", size));
     assert_int_equal(errno, EFBIG);
     assert_null(diag_source_add(engine, "huge", "", SIZE_MAX));

@@ -182,7 +182,7 @@ TEST(related_names_are_shown_if_nothing_is_closer) {
                         "did you mean 'n1' or 'n2'? (sketch)");
     assert_string_equal(advice("args", IN_SCOPE("extra_args", "more_extra_args", "ARGS_MAX")),
                         "did you mean 'extra_args'? (sketch)");
-    assert_string_equal(advice("solution", IN_SCOPE("sol", "so")), "did you mean 'sol'? (sketch)");
+    assert_string_equal(advice("solution", AMONG("sol", "so")), "did you mean 'sol'? (sketch)");
     assert_string_equal(advice("args", IN_SCOPE("extra_args", "argv")),
                         "did you mean 'argv'? (likely)");
     assert_string_equal(advice("new_data", AMONG("data")), "did you mean 'data'? (sketch)");
@@ -289,7 +289,89 @@ TEST(a_difference_that_can_be_seen_gets_no_note) {
     assert_string_equal(suggestion("имя", AMONG("abc")), "");
 }
 
-RUN_TESTS(CASE(close_rivals_are_all_shown), CASE(each_rival_is_a_fix_and_the_help_says_so_once),
+#define DECOMPOSED_HANGEUL \
+    "\xE1\x84\x92\xE1\x85\xA1\xE1\x86\xAB\xE1\x84\x80\xE1\x85\xB3\xE1\x86\xAF"
+
+TEST(a_decomposed_letter_matches_only_its_own_composed_form) {
+    assert_string_equal(suggestion(DECOMPOSED_HANGEUL, AMONG("사과")), "");
+    assert_string_equal(suggestion(DECOMPOSED_HANGEUL, AMONG("사과", "한글", "하글")), "한글");
+    assert_string_equal(suggestion("하\xE1\x86\xAB", AMONG("한", "할")), "한");
+    assert_string_equal(suggestion("e\xCC\x81", AMONG("ü", "è", "á")), "");
+    assert_string_equal(suggestion("é", AMONG("e\xCC\x80", "e\xCC\x81")), "e\xCC\x81");
+    assert_string_equal(suggestion("か\xE3\x82\x99", AMONG("が", "ぎ", "ぱ")), "が");
+    assert_string_equal(
+        suggestion("\xE0\xA6\x95\xE0\xA7\x87\xE0\xA6\xBE", AMONG("\xE0\xA6\x95\xE0\xA7\x8B")),
+        "\xE0\xA6\x95\xE0\xA7\x8B");
+    assert_string_equal(suggestion("\xE2\x84\xAB", AMONG("\xC3\x85", "\xC3\x84")), "\xC3\x85");
+    assert_string_equal(difference("cafe\xCC\x81", "caf\xE1\xBB\x87"), "");
+}
+
+TEST(the_order_of_accents_matters_only_if_they_stack) {
+    assert_string_equal(suggestion("\xC3\xAA\xCC\xA3", AMONG("\xE1\xBB\x87")), "\xE1\xBB\x87");
+    assert_string_equal(suggestion("e\xCC\x82\xCC\xA3", AMONG("e\xCC\xA3\xCC\x82")),
+                        "e\xCC\xA3\xCC\x82");
+    assert_string_equal(suggestion("u\xCC\x88\xCC\x84", AMONG("\xC7\x96")), "\xC7\x96");
+    assert_string_equal(suggestion("u\xCC\x84\xCC\x88", AMONG("\xC7\x96")), "");
+}
+
+TEST(every_invisible_character_is_named) {
+    assert_string_equal(difference("x\xE3\x85\xA4", "x"), "has an invisible U+3164 (likely)");
+    assert_string_equal(difference("x\xCD\x8F", "x"), "has an invisible U+034F (likely)");
+    assert_string_equal(difference("x", "\xC2\xA0x"), "lacks an invisible U+00A0 (likely)");
+    assert_string_equal(difference("a\xC2\xA0"
+                                   "b",
+                                   "a b"),
+                        "has '\xC2\xA0' (U+00A0) in place of ' ' (likely)");
+    assert_string_equal(difference("a\xE2\x80\x89"
+                                   "b",
+                                   "a b"),
+                        "has '\xE2\x80\x89' (U+2009) in place of ' ' (likely)");
+    assert_string_equal(difference("a\xE2\x80\x8B b", "a b"), "has an invisible U+200B (likely)");
+    assert_string_equal(difference("a\xC2\xAD b", "a b"), "has an invisible U+00AD (likely)");
+}
+
+TEST(among_many_names_a_coincidence_is_not_suggested) {
+    assert_string_equal(advice("struct", IN_SCOPE("str")), "");
+    assert_string_equal(advice("warnings", IN_SCOPE("Warning")), "");
+    assert_string_equal(advice("LOG", IN_SCOPE("long")), "");
+    assert_string_equal(advice("warnings", AMONG("Warning")), "did you mean 'Warning'? (likely)");
+    assert_string_equal(advice("Warnign", IN_SCOPE("Warning")), "did you mean 'Warning'? (likely)");
+}
+
+TEST(among_many_names_only_a_close_guess_is_a_likely_fix) {
+    assert_string_equal(advice("cnnectin", IN_SCOPE("connection")),
+                        "did you mean 'connection'? (likely)");
+    assert_string_equal(advice("cnnectian", IN_SCOPE("connection")),
+                        "did you mean 'connection'? (sketch)");
+    assert_string_equal(advice("cnnectian", AMONG("connection")),
+                        "did you mean 'connection'? (likely)");
+}
+
+TEST(a_short_array_has_at_most_32_names) {
+    const char *names[33] = {"configure"};
+    assert_int_equal(diag_closest("conf", 4, names, 32), 0);
+    assert_int_equal(diag_closest("conf", 4, names, 33), DIAG_NONE);
+}
+
+/* A wrong letter and a dropped one cost 17. */
+TEST(a_longer_name_may_have_more_edits) {
+    assert_string_equal(suggestion("hxlo", AMONG("hello")), "");
+    assert_string_equal(suggestion("wxdow", AMONG("window")), "window");
+}
+
+TEST(a_zero_for_a_capital_o_is_pointed_out) {
+    assert_string_equal(difference("PR0TO", "PROTO"),
+                        "has the digit '0' in place of a capital 'O' (likely)");
+}
+
+RUN_TESTS(CASE(a_short_array_has_at_most_32_names), CASE(a_longer_name_may_have_more_edits),
+          CASE(a_zero_for_a_capital_o_is_pointed_out),
+          CASE(among_many_names_a_coincidence_is_not_suggested),
+          CASE(among_many_names_only_a_close_guess_is_a_likely_fix),
+          CASE(a_decomposed_letter_matches_only_its_own_composed_form),
+          CASE(the_order_of_accents_matters_only_if_they_stack),
+          CASE(every_invisible_character_is_named), CASE(close_rivals_are_all_shown),
+          CASE(each_rival_is_a_fix_and_the_help_says_so_once),
           CASE(related_names_are_shown_if_nothing_is_closer),
           CASE(an_opposite_is_never_a_likely_fix), CASE(a_sibling_is_never_a_likely_fix),
           CASE(a_short_array_completes_a_word),

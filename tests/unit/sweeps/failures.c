@@ -31,8 +31,9 @@ static void set_everything_up(scenario *s) {
     diag_configure(engine, "no-error=g");
     s->source = source_of(input);
     diag_source *other = source_of(repeated("", "long ", 200, ""));
+    diag_source_hide(other, 10, 14);
     diag_source_remap(other, 5, "mapped", 3);
-    diag_source_embed(other, 50, at(s->source, "y"));
+    diag_source_embed(other, 50, diag_loc_line(s->source, 2));
     diag_suppress(engine, "r", at(other, "long"));
     FILE *file = fopen("failures.tmp", "w+b");
     assert_non_null(file);
@@ -69,18 +70,33 @@ static void track_and_fix(const scenario *s) {
     diag_match_begin(t, "P", s, at(s->source, "x"));
     diag_match_begin(t, "Q", t, at(s->source, "y"));
     diag_match_end(t, DIAG_DECLINE(t, "%900d", 1));
+    diag_match_begin(t, "R", t, at(s->source, "y"));
+    diag_match_end(t, diag_match_skip(t));
     diag_match_end(t, DIAG_DECLINE(t, "outer"));
     diag_tracker_merge(all, t);
     diag_capture *capture = diag_capture_begin(engine);
     diag_report *r = begin(s, engine, "third");
     diag_match_explain(all, s, r);
     diag_fix_replace(diag_fix_add(r, DIAG_FIX_SAFE, "fix"), at(s->source, "x"), "z", 1);
+    diag_fix_delete_statement(diag_fix_add(r, DIAG_FIX_SAFE, "or remove it"), at(s->source, "x"));
     diag_emit(r);
     diag_capture_text(capture, NULL);
     diag_diff_fixes(capture, s->source, DIAG_FIX_SAFE, writer_to(s->others));
     diag_skipped_fixes(capture, DIAG_FIX_SAFE, NULL, NULL);
     diag_capture_expect(capture, s->severity, "third");
+    assert_null(diag_capture_find(capture, &(diag_expectation){.label = "absent"}));
+    assert_string_not_equal(
+        DIAG_CAPTURE_CHECK(capture, {.message = repeated("", "long ", 2000, "")}), "");
     diag_capture_commit(capture);
+}
+
+static int compare_messages(void *context, const diag_report *a, const diag_report *b) {
+    (void)context;
+    return strcmp(diag_report_message(a), diag_report_message(b));
+}
+
+static bool has_other_message(void *message, const diag_report *report) {
+    return strcmp(diag_report_message(report), message) != 0;
 }
 
 /* Each of its loops is long enough to need another chunk. */
@@ -96,6 +112,8 @@ static void compile_a_header(const scenario *s) {
         diag_configure_at(fork, diag_span(header, 7 * i + 1, 7 * i + 1), "-Werror=g");
         diag_configure_pop(fork, diag_span(header, 7 * i + 2, 7 * i + 2));
         token = diag_loc_expanded(engine, at(header, "pragma"), token, "M", 1);
+        diag_loc argument = diag_loc_substituted(engine, at(header, "pragma"), token);
+        diag_configure_at(engine, argument, "-Wg");
     }
     diag_engine_join(engine, fork);
     diag_capture *capture = diag_capture_begin(engine);
@@ -104,6 +122,9 @@ static void compile_a_header(const scenario *s) {
     diag_once(r, "key", 3);
     diag_emit(r);
     diag_emit(begin(s, engine, "sorted"));
+    diag_emit(begin(s, engine, "filtered"));
+    diag_capture_sort_by(capture, compare_messages, NULL);
+    diag_capture_filter(capture, has_other_message, (char[]){"filtered"});
     diag_capture_sort(capture);
     diag_capture_commit(capture);
 }

@@ -102,6 +102,16 @@ static void join_step(void) {
     diag_engine_join(engine, fork);
 }
 
+static void attach_step(void) {
+    diag_engine *library = diag_engine_new(NULL);
+    diag_loc loc = diag_span(diag_source_add(library, "<library>", "text", 4), 0, 4);
+    diag_report *cause = diag_detach(diag_error(library, loc, "cause"));
+    diag_engine_free(library);
+    diag_report *report = diag_warning(engine, diag_nowhere(), "wrapped;");
+    diag_cause(report, cause);
+    diag_emit(diag_attach(engine, diag_detach(report)));
+}
+
 static diag_capture *fixes;
 
 static void fix_step(void) {
@@ -116,12 +126,50 @@ static void apply_overlapping_fixes(void) {
     fixes = diag_capture_begin(engine);
     for (size_t start = 0; start < 2; start++) {
         diag_report *report = diag_warning(engine, diag_nowhere(), "fixable");
-        diag_fix_delete(diag_fix_add(report, DIAG_FIX_SAFE, "f"),
-                        diag_span(source, start, start + 2));
+        diag_fix *fix = diag_fix_add(report, DIAG_FIX_SAFE, "f");
+        diag_fix_delete(fix, diag_span(source, start, start + 2));
+        diag_fix_delete_statement(fix, diag_span(source, 8, 12));
         diag_emit(report);
     }
     attempt(fix_step);
     diag_capture_drop(fixes);
+}
+
+static diag_capture *rearranged;
+static size_t filtered_count;
+
+static int compare_or_jump(void *context, const diag_report *a, const diag_report *b) {
+    (void)context;
+    count_callback(NULL);
+    return strcmp(diag_report_message(a), diag_report_message(b));
+}
+
+static bool filter_or_jump(void *context, const diag_report *report) {
+    (void)context;
+    count_callback(NULL);
+    bool is_kept = strcmp(diag_report_message(report), "b") == 0;
+    filtered_count += !is_kept;
+    return is_kept;
+}
+
+static void rearrange_step(void) {
+    diag_capture_sort_by(rearranged, compare_or_jump, NULL);
+    diag_capture_filter(rearranged, filter_or_jump, NULL);
+}
+
+/* Wherever the jump comes, the capture still holds and counts each report that was not filtered. */
+static void sort_and_filter_a_capture(void) {
+    size_t warnings = diag_count(engine, DIAG_WARNING);
+    rearranged = diag_capture_begin(engine);
+    filtered_count = 0;
+    warn(engine, "c");
+    warn(engine, "b");
+    warn(engine, "a");
+    attempt(rearrange_step);
+    assert_int_equal(occurrences(diag_capture_text(rearranged, NULL), "warning"),
+                     3 - filtered_count);
+    assert_int_equal(diag_count(engine, DIAG_WARNING), warnings + 3 - filtered_count);
+    diag_capture_drop(rearranged);
 }
 
 /* The message is too long for any spare block. */
@@ -169,7 +217,9 @@ static void run_jump_scenario(size_t jump_at) {
     attempt(show_step);
     attempt(commit_step);
     attempt(join_step);
+    attempt(attach_step);
     apply_overlapping_fixes();
+    sort_and_filter_a_capture();
     if (sweep.has_no_memory)
         attempt(starved_step);
     memory.fail_until = 0;
@@ -183,9 +233,9 @@ static void run_jump_scenario(size_t jump_at) {
 }
 
 static void check_each_report_came_once(const char *text) {
-    static const char *const messages[] = {"emitted;",     "committed 1;", "reply;",
-                                           "committed 2;", "joined 1;",    "joined 2;",
-                                           "still held;",  "forgotten;",   "afterthought;"};
+    static const char *const messages[] = {
+        "emitted;",  "committed 1;", "reply;",     "committed 2;",  "joined 1;",
+        "joined 2;", "still held;",  "forgotten;", "afterthought;", "wrapped;"};
     for (size_t i = 0; i < COUNT_OF(messages); i++)
         assert_int_equal(occurrences(text, messages[i]), 1);
     assert_int_equal(occurrences(text, "starved;"), sweep.has_no_memory);
@@ -193,7 +243,8 @@ static void check_each_report_came_once(const char *text) {
 }
 
 static void check_outputs(void) {
-    static const char *const endings[] = {"9 warnings\n", "}]}]}\n", "]}\n", "}\n", "9 warnings\n"};
+    static const char *const endings[] = {"10 warnings\n", "}]}]}\n", "]}\n", "}\n",
+                                          "10 warnings\n"};
     check_each_report_came_once(sweep.handled->text);
     for (size_t i = 0; i <= LAST_TEXT; i++) {
         const sink *to = sweep.sinks[i];

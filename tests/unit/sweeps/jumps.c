@@ -73,6 +73,19 @@ TEST(the_verifier_loses_no_difference_to_a_jump) {
                         "t:2:4: error: the expected error {{two}} was not reported\n");
 }
 
+static void failing_check_step(void) {
+    diag_capture *capture = diag_capture_begin(engine);
+    warn(engine, "captured");
+    assert_string_not_equal(DIAG_CAPTURE_CHECK(capture, {.text = "absent"}), "");
+    assert_null(diag_capture_find(capture, &(diag_expectation){.text = "absent"}));
+    diag_capture_drop(capture);
+}
+
+TEST(a_failing_check_calls_no_handler_that_could_jump) {
+    add_two_handlers_that_jump_before_the_text();
+    assert_true(attempt(failing_check_step));
+}
+
 static diag_capture *interrupted_capture;
 static diag_engine *interrupted_fork;
 
@@ -113,5 +126,6 @@ TEST(finish_frees_the_reports_that_handlers_jumped_from) {
 RUN_TESTS(JUMP_SWEEP_CASES, CASE(reports_keep_their_order_and_count_when_every_handler_jumps),
           CASE(any_number_of_errors_with_no_memory_survive_a_handler_that_always_jumps),
           CASE(the_verifier_loses_no_difference_to_a_jump),
+          CASE(a_failing_check_calls_no_handler_that_could_jump),
           CASE(a_host_may_still_clean_up_what_a_jump_interrupted),
           CASE(finish_frees_the_reports_that_handlers_jumped_from))

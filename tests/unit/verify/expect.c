@@ -247,6 +247,28 @@ TEST(a_cause_is_looked_for_below_the_node_that_is_right) {
     diag_capture_drop(capture);
 }
 
+TEST(a_capture_whose_reports_were_taken_is_not_clean) {
+    diag_source *source = source_of("x // expected-no-diagnostics");
+    diag_capture *outer = diag_capture_begin(engine);
+    diag_capture *inner = diag_capture_begin(engine);
+    diag_emit(diag_warning(engine, at(source, "x"), "bad"));
+    diag_capture_stop(outer);
+    assert_false(diag_capture_expect_none(inner));
+    diag_engine_finish(engine);
+    assert_false(diag_capture_expect_none(outer));
+    assert_int_equal(occurrences(output->text, "expected no report, but some came before"), 2);
+    assert_false(diag_verify(outer, diag_loc_line(source, 1), NULL));
+    assert_contains(output->text, "cannot verify: the capture was emptied");
+}
+
+TEST(a_capture_that_never_held_a_report_is_clean_after_the_run) {
+    diag_source *source = source_of("x // expected-no-diagnostics");
+    diag_capture *capture = diag_capture_begin(engine);
+    assert_true(diag_engine_finish(engine));
+    assert_true(diag_capture_expect_none(capture));
+    assert_true(diag_verify(capture, diag_loc_line(source, 1), NULL));
+}
+
 RUN_TESTS(CASE(a_part_of_a_message_is_found_at_any_depth), CASE(every_field_holds_of_one_report),
           CASE(a_failure_shows_the_nearest_and_where_it_differs), CASE(each_field_explains_itself),
           CASE(nothing_was_reported), CASE(no_capture_meets_no_expectation),
@@ -254,4 +276,6 @@ RUN_TESTS(CASE(a_part_of_a_message_is_found_at_any_depth), CASE(every_field_hold
           CASE(a_fatal_report_can_be_expected), CASE(a_fatal_report_is_verified_as_an_error),
           CASE(an_error_that_is_open_at_a_fatal_report_is_captured),
           CASE(an_error_that_was_lost_for_want_of_memory_is_not_nothing),
-          CASE(a_cause_is_looked_for_below_the_node_that_is_right))
+          CASE(a_cause_is_looked_for_below_the_node_that_is_right),
+          CASE(a_capture_whose_reports_were_taken_is_not_clean),
+          CASE(a_capture_that_never_held_a_report_is_clean_after_the_run))

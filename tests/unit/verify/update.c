@@ -204,7 +204,14 @@ TEST(a_line_stays_if_another_section_may_count_on_it) {
     assert_string_equal(first_section_updated(repeated("", "y\n", 150000, "")), "\nx\n");
 }
 
-RUN_TESTS(CASE(new_directives_go_at_the_ends_of_lines), CASE(a_continued_line_stays_continued),
+TEST(the_line_that_a_place_refers_to_is_left_blank) {
+    assert_update(.before = "// expected-error@+1 {{a}}\n// expected-warning {{stale}}\nx\n",
+                  .after = "// expected-error@+1 {{a}}\n\nx\n",
+                  .reports = REPORTS(ERROR_ON_LINE(2, "a")));
+}
+
+RUN_TESTS(CASE(the_line_that_a_place_refers_to_is_left_blank),
+          CASE(new_directives_go_at_the_ends_of_lines), CASE(a_continued_line_stays_continued),
           CASE(a_line_that_continues_another_is_not_deleted),
           CASE(a_space_for_the_hyphen_is_corrected),
           CASE(new_comments_are_like_the_first_or_as_asked), CASE(any_message_can_be_written),
