@@ -1,5 +1,6 @@
 # The manual's examples are compiled and run, and its pictures are the expected output.
 if(NOT Python3_FOUND OR CMAKE_CROSSCOMPILING OR NOT TARGET hlocheck OR BUILD_SHARED_LIBS)
+  add_skipped_test(docs.all "they need Python, the examples and the static library")
   return()
 endif()
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
@@ -10,6 +11,7 @@ foreach(page IN LISTS pages)
   add_test(NAME docs.${name}
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_docs.py ${page}
             --build ${PROJECT_BINARY_DIR} "--cc=${CMAKE_C_COMPILER} ${CMAKE_C_FLAGS}")
+  set_tests_properties(docs.${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
 add_test(NAME docs.picture WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/examples/samples

@@ -28,7 +28,8 @@ static void use(diag_style style) {
 int main(void) {
     (void)file, (void)at, (void)use;
     engine = diag_engine_new(NULL);
+    {
 #include "fragment.inc"
-    diag_engine_free(engine);
+    } diag_engine_free(engine);
     return 0;
 }
