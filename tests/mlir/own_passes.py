@@ -18,6 +18,7 @@ FOO_OPT, PLAIN, LIBRARY = (os.path.abspath(sys.argv.pop(1)) for _ in range(3))
 ODD = function("", '"foo.odd"() : () -> ()')
 SILENT = ["in pass --foo-lower", "LowerLoad declined, and gave no reason"]
 TYPES = "its types are (memref<?xf32>) -> f32"
+NOTHING = "found no small change, and no pass to run first, that would fix this"
 STATIC = "it would convert with a static shape: operand 0 as 'memref<4xf32>', not 'memref<?xf32>'"
 
 
@@ -97,7 +98,7 @@ class NeverWorse(FooTest):
     def test_a_variant_that_dies(self) -> None:
         for action in "crash", "exit", "fatal":
             with self.subTest(action):
-                self.assertEqual(self.added_lines("--foo-lower", load(f'if_static = "{action}"')), [*SILENT, TYPES])
+                self.assertEqual(self.added_lines("--foo-lower", load(f'if_static = "{action}"')), [*SILENT, TYPES, NOTHING])
 
     def test_a_variant_that_hangs(self) -> None:
         lines = self.added_lines("--foo-lower", load('if_static = "hang"'), DIAG_MLIR_SECONDS="3")

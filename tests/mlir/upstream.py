@@ -49,13 +49,17 @@ class Upstream(ToolTest):
 
     def test_a_value_is_tried_before_a_type(self) -> None:
         self.says(TO_SPIRV, kernel("", "%c = arith.constant 9999999999 : index"),
-                  "it would convert with another value: 1 : index, not 9999999999 : index")
+                  "it would convert with another value: 1, not 9999999999")
+
+    def test_a_type_that_is_too_wide_is_narrowed_as_little_as_possible(self) -> None:
+        body = "%x = arith.constant 1.0 : f80"
+        self.says(TO_SPIRV, kernel("", body, "v1.3, [Shader, Float64]"), "result 0 as 'f64', not 'f80'")
 
     def test_enum_attributes(self) -> None:
         self.says(TO_SPIRV, kernel("%x: i32", "%r = gpu.subgroup_reduce xor %x : (i32) -> i32"),
-                  "attribute 'op': #gpu<all_reduce_op add>, not #gpu<all_reduce_op xor>")
+                  "attribute 'op' set to #gpu<all_reduce_op add>, not #gpu<all_reduce_op xor>")
         self.says(TO_SPIRV, kernel("%m: memref<8xi32>, %x: i32, %i: index", "%r = memref.atomic_rmw muli %x, %m[%i] : (i32, memref<8xi32>) -> i32"),
-                  "attribute 'kind': addi, not muli")
+                  "attribute 'kind' set to addi, not muli")
 
     def test_a_constant_operand(self) -> None:
         body = "%r = tosa.transpose %t, %p : (tensor<2x3xf32>, tensor<2xi32>) -> tensor<3x2xf32>"
@@ -78,7 +82,7 @@ class Upstream(ToolTest):
     def test_what_a_spirv_target_lacks(self) -> None:
         body = "%r = gpu.subgroup_reduce add %x : (i32) -> i32"
         self.says(TO_SPIRV, kernel("%x: i32", body, "v1.0, [Shader, GroupNonUniformArithmetic]"), "needs SPIR-V v1.3 (the target has v1.0)")
-        self.says(TO_SPIRV, kernel("%x: i32", body, "v1.3, [Shader]"), "needs the capability GroupNonUniformArithmetic", never="SPIR-V v")
+        self.says(TO_SPIRV, kernel("%x: i32", body, "v1.3, [Shader]"), "needs the capability GroupNonUniformArithmetic, which", never="SPIR-V v")
 
     def test_both_sides_of_a_materialization(self) -> None:
         self.says("--convert-memref-to-emitc", function("", '%m = memref.alloca() : memref<2xi8>\n"x.use"(%m) : (memref<2xi8>) -> ()'),
@@ -97,9 +101,23 @@ class Upstream(ToolTest):
                   function("%m: memref<2xi8>", "memref.copy %m, %m : memref<2xi8> to memref<2xi8>", "g"))
         self.says("--convert-memref-to-emitc", source, "run --promote-buffers-to-stack first: the conversion then succeeds in @f")
 
+    def test_a_failure_in_the_same_function_does_not_hide_the_missing_pass(self) -> None:
+        body = "%m = memref.alloc() : memref<2xi8>\nmemref.copy %m, %m : memref<2xi8> to memref<2xi8>"
+        self.says("--convert-memref-to-emitc", function("", body),
+                  "run --promote-buffers-to-stack first: that fixes this error, but 'memref.copy' will also fail in @f")
+
+    def test_a_pass_that_fixes_only_the_other_failure_is_not_suggested(self) -> None:
+        body = "%t = math.tan %x : f32\n%r = arith.ceildivsi %a, %a : i32"
+        self.says(TO_SPIRV, kernel("%x: f32, %a: i32", body), "found no small change", never="--arith-expand")
+
+    def test_two_failures_that_need_a_pass_each(self) -> None:
+        body = "%r = arith.ceildivsi %a, %a : i32\n%s = affine.apply affine_map<(d) -> (d + 3)>(%i)"
+        self.says(TO_SPIRV, kernel("%a: i32, %i: index", body), "run --arith-expand --lower-affine first: the conversion then succeeds in @k")
+
     def test_a_missing_pass_that_must_be_nested(self) -> None:
         body = "%r = tosa.matmul %t, %t : (tensor<1x2x2xf32>, tensor<1x2x2xf32>) -> tensor<1x2x2xf32>"
-        self.says(TO_LINALG, function("%t: tensor<1x2x2xf32>", body), "run --tosa-to-linalg-named (nested in 'func.func') first")
+        self.says(TO_LINALG, function("%t: tensor<1x2x2xf32>", body),
+                  "run --pass-pipeline='builtin.module(func.func(tosa-to-linalg-named))' first")
 
     def test_a_pass_whose_result_converts_to_invalid_ir_is_not_suggested(self) -> None:
         def maximum(kind: str) -> str:
@@ -111,7 +129,8 @@ class Upstream(ToolTest):
         body = "%r = memref.dim %m, %i : memref<?x?xf32>"
         self.check("--convert-memref-to-emitc", function("%m: memref<?x?xf32>, %i: index", body), """
             in pass --convert-memref-to-emitc
-            'memref.dim' is marked illegal, and this pass has no pattern for it""")
+            'memref.dim' is marked illegal, and this pass has no pattern for it
+            found no small change, and no pass to run first, that would fix this""")
 
     def test_leftovers(self) -> None:
         loops = function("%m: memref<8xindex>", "affine.for %i = 0 to 8 { memref.store %i, %m[%i] : memref<8xindex> }\n" * 2)
@@ -119,7 +138,7 @@ class Upstream(ToolTest):
         text = "\n".join(self.added_lines("--convert-to-llvm --verify-diagnostics", loops, DIAG_MLIR_LEFTOVERS="1"))
         self.assertEqual(text.count("was left by"), 1)
         self.assertIn("'affine.for' was left by --convert-to-llvm", text)
-        self.assertIn("run --lower-affine and --convert-scf-to-cf first", text)
+        self.assertIn("run --lower-affine --convert-scf-to-cf first", text)
 
     def test_a_fold_that_never_settles(self) -> None:
         (self.folder / "in.mlir").write_text('%c0 = arith.constant 0 : i32\n%0 = arith.addi %c0, %0 : i32\n"x.use"(%0) : (i32) -> ()')

@@ -13,8 +13,8 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
 add_compile_definitions(libdiag=libdiag_in_library)
 
 add_library(diag_mlir_objects OBJECT
-  child.cpp errors.cpp explain.cpp leftovers.cpp loops.cpp missing_pass.cpp reports.cpp spirv.cpp
-  type_variants.cpp variants.cpp)
+  child.cpp errors.cpp explain.cpp leftovers.cpp loops.cpp missing_pass.cpp pass_trial.cpp
+  reports.cpp spirv.cpp type_variants.cpp variants.cpp)
 target_link_libraries(diag_mlir_objects PRIVATE diag::static diag_mlir_headers)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS intercept.cpp)

@@ -68,7 +68,8 @@ struct Findings {
     bool hasPatternsReason = false;  // one of those lines is a pattern's reason
     std::vector<std::string> silent; // the patterns that declined without a reason
     std::string types;               // the subject's types
-    std::string variant, missingPass, limit;
+    std::string variant, missingPass;
+    std::string ending; // how the search ended, if it was cut short or found nothing
 };
 
 // The silent patterns share one line. The types are shown only if no other line shows any, and
@@ -85,7 +86,7 @@ std::string toText(const Findings &found) {
         text += found.missingPass.empty() ? " declined, and gave no reason\n" : " declined\n";
     if (!found.types.empty() && found.variant.empty() && found.missingPass.empty())
         text += "its types are " + found.types + "\n";
-    for (const std::string *line : {&found.variant, &found.missingPass, &found.limit})
+    for (const std::string *line : {&found.variant, &found.missingPass, &found.ending})
         if (!line->empty())
             text.append(*line).append("\n");
     return text;
@@ -202,7 +203,8 @@ Search beginSearch(Conversion conversion, Operation *subject, const Caller &call
                   subject,
                   functionAround(subject),
                   outermost(subject),
-                  false,
+                  /*isLeftover=*/false,
+                  /*isMismatch=*/false,
                   hasPatterns,
                   caller.pass,
                   timeForOneError() / 5 + replayTime,
@@ -223,11 +225,13 @@ Search beginSearch(Conversion conversion, Operation *subject, const Caller &call
     search.deadline = end;
     found.missingPass = findMissingPass(search);
     if (search.isOutOfTime)
-        found.limit =
+        found.ending =
             "the search for a fix stopped at " + describeLimit(timeLeftInRun() < timeForOneError());
     else if (search.stoppedTries > 0)
-        found.limit = "the search for a fix stopped " + std::to_string(search.stoppedTries) +
-                      " of its tries at their time limit (see DIAG_MLIR_SECONDS)";
+        found.ending = "the search for a fix stopped " + std::to_string(search.stoppedTries) +
+                       " of its tries at their time limit (see DIAG_MLIR_SECONDS)";
+    else if (found.variant.empty() && found.missingPass.empty() && !found.hasPatternsReason)
+        found.ending = "found no small change, and no pass to run first, that would fix this";
     child.publish(toText(found));
     child.finish();
 }
@@ -272,6 +276,7 @@ void Explanation::explainError(Conversion conversion, Location location, StringR
     bool isLegal = conversion.target->isLegal(subject).has_value();
     Search search =
         beginSearch(std::move(conversion), subject, caller, Clock::now() - start, deadline);
+    search.isMismatch = isMismatch;
     if (isMismatch && search.hasPatterns && !isLegal)
         addReasonsAboutLeftover(found, search);
     searchAndFinish(*child, found, search, !isMismatch || !isLegal);

@@ -49,9 +49,9 @@ bool touchesCast(Operation *op) {
            });
 }
 
-// Most leftovers are simply for a later pass. One is worth a remark if this pass has a pattern for
+// Most leftovers are simply for a later pass. One is worth a note if this pass has a pattern for
 // it, or if a cast now connects it to converted code. A terminator only follows its parent.
-bool isWorthRemark(const NamedPatterns &patterns, Operation *op) {
+bool isWorthReporting(const NamedPatterns &patterns, Operation *op) {
     if (isa<UnrealizedConversionCastOp>(op))
         return false;
     return patterns.hasRoot(op->getName()) ||
@@ -59,14 +59,15 @@ bool isWorthRemark(const NamedPatterns &patterns, Operation *op) {
 }
 
 // Explains `op`, a leftover in `root`, unless this pass has already left one of its kind.
-void remarkOn(const Conversion &conversion, Snapshot &before, Operation *root, Operation *op) {
+void reportLeftover(const Conversion &conversion, Snapshot &before, Operation *root,
+                    Operation *op) {
     static std::mutex mutex;
-    static llvm::StringSet<> remarks;
+    static llvm::StringSet<> reported;
     std::string pass = findCaller(op->getContext()).pass;
     std::string message =
         inQuotes(op->getName()) + " was left by " + (pass.empty() ? "a partial conversion" : pass);
     std::lock_guard lock(mutex);
-    if (!remarks.insert(message).second)
+    if (!reported.insert(message).second)
         return;
     Explanation explanation(op->getContext());
     if (explanation.isInChild()) {
@@ -78,7 +79,7 @@ void remarkOn(const Conversion &conversion, Snapshot &before, Operation *root, O
         explanation.explainLeftover({{copy}, conversion.target, conversion.patterns, false},
                                     before.twins.lookup(op));
     }
-    printReport(DIAG_REMARK, op->getLoc(), message, explanation.result());
+    printReport(DIAG_NOTE, op->getLoc(), message, explanation.result());
 }
 
 } // namespace
@@ -96,9 +97,9 @@ LogicalResult convertAndExplainLeftovers(const Conversion &conversion, Conversio
         DenseSet<OperationName> seen;
         root->walk<WalkOrder::PreOrder>([&](Operation *op) {
             std::optional<ConversionTarget::LegalOpDetails> legal = conversion.target->isLegal(op);
-            if (!legal && before.twins.contains(op) && isWorthRemark(patterns, op) &&
+            if (!legal && before.twins.contains(op) && isWorthReporting(patterns, op) &&
                 seen.insert(op->getName()).second)
-                remarkOn(conversion, before, root, op);
+                reportLeftover(conversion, before, root, op);
             return legal && legal->isRecursivelyLegal ? WalkResult::skip() : WalkResult::advance();
         });
     }

@@ -9,6 +9,7 @@
 //     variants.cpp      looks for a small change to the operation that would make it convert
 //     type_variants.cpp lists the changes to its types
 //     missing_pass.cpp  looks for a pass that should have run first
+//     pass_trial.cpp    runs one such pass, and judges whether it helped
 //     spirv.cpp         says what a SPIR-V target lacks
 //     reports.cpp       reads and prints libdiag reports
 //     child.cpp         starts child processes, and limits what they can do
@@ -54,7 +55,7 @@ LogicalResult convertAndExplainLeftovers(const Conversion &conversion, Conversio
 LogicalResult watchForLoops(RewriterBase::Listener *next,
                             function_ref<LogicalResult(RewriterBase::Listener *)> drive);
 
-// Writes a report to stderr with a new engine. Warnings and remarks must not go through MLIR's
+// Writes a report to stderr with a new engine. Warnings and notes must not go through MLIR's
 // diagnostic handlers, where they would be held back, or would fail a -verify-diagnostics test.
 void printReport(diag_severity severity, Location location, const std::string &message,
                  StringRef notes);
@@ -94,6 +95,7 @@ struct Search {
     Operation *function; // the function around it, or the nearest thing to one
     Operation *top;      // the outermost operation
     bool isLeftover;     // the conversion succeeds, but leaves the subject
+    bool isMismatch;     // the error is a failed materialization
     bool hasPatterns;    // the conversion has patterns for this kind of operation
     StringRef pass;      // as in Caller
     Clock::duration timeForOneTry;

@@ -23,18 +23,28 @@ namespace libdiag::mlir_detail {
 namespace {
 
 // Adds each requirement that `target` does not meet to `needs`. A requirement is a list of
-// alternatives, any one of which is enough.
+// alternatives, any one of which is enough. Two requirements that share alternatives are shown as
+// one, so "A or B, and B or C" becomes "B".
 template <typename Requirements>
 void addUnmet(SmallVector<std::string> &needs, const spirv::TargetEnv &target, StringRef kind,
               const Requirements &requirements) {
+    SmallVector<SmallVector<StringRef>> unmet;
     for (auto alternatives : requirements) {
         if (target.allows(alternatives))
             continue;
         SmallVector<StringRef> names;
         for (auto alternative : alternatives)
             names.push_back(spirv::stringifyEnum(alternative));
-        needs.push_back(kind.str() + " " + llvm::join(names, " or "));
+        auto isShared = [&](StringRef name) { return llvm::is_contained(names, name); };
+        auto *earlier =
+            llvm::find_if(unmet, [&](const auto &list) { return llvm::any_of(list, isShared); });
+        if (earlier == unmet.end())
+            unmet.push_back(names);
+        else
+            llvm::erase_if(*earlier, std::not_fn(isShared));
     }
+    for (const SmallVector<StringRef> &names : unmet)
+        needs.push_back(kind.str() + " " + llvm::join(names, " or "));
 }
 
 } // namespace

@@ -187,8 +187,11 @@ std::vector<SmallVector<int64_t>> plausibleShapes(Operation *op) {
 // Returns the element types to try instead of `element`, the most similar first.
 SmallVector<Type> otherElements(Type element) {
     Builder builder(element.getContext());
+    // A type that is too wide loses the least as the widest usual one.
+    bool isWide = element.isIntOrFloat() && element.getIntOrFloatBitWidth() > 64;
     if (isa<FloatType>(element))
-        return {builder.getF32Type(), builder.getF64Type(), builder.getF16Type(),
+        return {isWide ? builder.getF64Type() : builder.getF32Type(),
+                isWide ? builder.getF32Type() : builder.getF64Type(), builder.getF16Type(),
                 builder.getI32Type()};
     if (auto complex = dyn_cast<ComplexType>(element))
         return {ComplexType::get(builder.getF32Type()), complex.getElementType()};
@@ -196,7 +199,7 @@ SmallVector<Type> otherElements(Type element) {
         return {builder.getI8Type(), builder.getF32Type()};
     unsigned width = element.isIndex() ? 32 : element.getIntOrFloatBitWidth();
     llvm::SetVector<Type> types;
-    for (unsigned bits : {width, 32U, 64U, 8U})
+    for (unsigned bits : {width, isWide ? 64U : 32U, 32U, 64U, 8U})
         types.insert(builder.getIntegerType(bits));
     types.insert(builder.getF32Type());
     return SmallVector<Type>(types.getArrayRef());

@@ -68,8 +68,11 @@ SmallVector<Attribute> otherValues(Attribute value) {
     return otherCases(value);
 }
 
+// Returns a value without its type, such as "64" for `64 : i64`, and abbreviates a long list.
 std::string printedBriefly(Attribute value) {
-    std::string text = printed(value);
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    value.print(stream, /*elideType=*/true);
     if (auto elements = dyn_cast<ElementsAttr>(value); elements && text.size() > 80)
         return "other elements of " + inQuotes(elements.getType());
     return text;
@@ -103,10 +106,10 @@ std::string changeAttribute(Operation *op, NamedAttribute old, Attribute value) 
     std::string after = mayBeEnum ? printedWithoutRegions(op) : "";
     std::string text = op->hasTrait<OpTrait::ConstantLike>()
                            ? "with another value: "
-                           : "with another value of the attribute '" + old.getName().str() + "': ";
+                           : "with the attribute '" + old.getName().str() + "' set to ";
     if (auto words = changedKeyword(after, before))
         return text + words->first.str() + ", not " + words->second.str();
-    return text + printed(value) + ", not " + printedBriefly(old.getValue());
+    return text + printedBriefly(value) + ", not " + printedBriefly(old.getValue());
 }
 
 void addAttributeVariants(Variants &variants, Operation *op) {
