@@ -58,6 +58,26 @@ static size_t end_of_word(diag_slice text, size_t start) {
     return end;
 }
 
+/* Returns true if `word` is really Chinese or Japanese prose, which has no spaces. It recognises
+ * such prose by its commas and full stops (U+3001, U+3002 and U+FF0C), which paths seldom have. */
+static bool is_unspaced_prose(diag_slice word) {
+    return diag_slice_find(word, diag_string("\xE3\x80\x81")) != DIAG_NONE ||
+           diag_slice_find(word, diag_string("\xE3\x80\x82")) != DIAG_NONE ||
+           diag_slice_find(word, diag_string("\xEF\xBC\x8C")) != DIAG_NONE;
+}
+
+/* Returns the run of ASCII in `word` that continues on both sides of `offset`. The result is empty
+ * if there is none. */
+static diag_slice ascii_around(diag_slice word, size_t offset) {
+    size_t start = offset;
+    size_t end = offset;
+    while (start > 0 && diag_is_printable_ascii(word.bytes[start - 1]))
+        start--;
+    while (start < offset && end < word.size && diag_is_printable_ascii(word.bytes[end]))
+        end++;
+    return (diag_slice){word.bytes + start, end > offset ? end - start : 0};
+}
+
 /* If ending a row of `text` after `fitting` bytes would split a path, returns where to end the row
  * instead: before the path, or after it if the path starts the row. Otherwise returns DIAG_NONE.
  * Any word with a slash or a backslash counts as a path. URLs are left to keep_word_whole. */
@@ -68,10 +88,15 @@ static size_t keep_path_whole(diag_slice text, size_t fitting) {
         if (end <= fitting)
             continue;
         diag_slice word = {text.bytes + start, end - start};
-        if (diag_count_until(word, "/\\") == word.size ||
-            diag_slice_find(word, diag_string("://")) != DIAG_NONE)
+        bool is_prose = is_unspaced_prose(word);
+        diag_slice path = is_prose ? ascii_around(word, fitting - start) : word;
+        if (diag_count_until(path, "/\\") == path.size ||
+            diag_slice_find(path, diag_string("://")) != DIAG_NONE)
             break;
-        return start > 0 ? start - 1 : end_of_word(text, 0);
+        if (path.bytes > text.bytes)
+            return (size_t)(path.bytes - text.bytes);
+        return is_prose ? path.size
+                        : end_of_word(text, 0); /* `ahead` may have cut the word short */
     }
     return DIAG_NONE;
 }

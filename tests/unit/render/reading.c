@@ -144,6 +144,17 @@ TEST(wrapping_never_splits_a_path) {
     }
 }
 
+TEST(a_slash_does_not_stop_chinese_prose_from_wrapping) {
+    const char *clause = "\xE6\x96\x87\xE4\xBB\xB6\xEF\xBC\x8C"; /* two characters and a comma */
+    const char *plain = note_of(repeated("I-O", clause, 20, ""));
+    const char *slashed = note_of(repeated("I/O", clause, 20, ""));
+    assert_string_equal(strchr(slashed, 'O'), strchr(plain, 'O'));
+
+    const char *path = repeated("", "/folder", 12, "");
+    const char *sentence = repeated(repeated("", clause, 2, path), clause, 20, "");
+    assert_contains(note_of(sentence), repeated(" ", path, 1, "\n"));
+}
+
 TEST(a_tab_in_a_message_is_spaces) {
     assert_string_equal(drawn(diag_error(engine, diag_nowhere(), "a\tb"), &brief),
                         "error: a   b\n");
@@ -215,6 +226,7 @@ RUN_TESTS(CASE(the_end_of_the_input_shows_the_last_line_of_code),
           CASE(a_difference_in_white_space_is_spelled_out),
           CASE(values_that_print_the_same_get_a_note),
           CASE(wrapping_keeps_the_indentation_of_a_line), CASE(wrapping_never_splits_a_path),
+          CASE(a_slash_does_not_stop_chinese_prose_from_wrapping),
           CASE(a_tab_in_a_message_is_spaces), CASE(names_under_the_source_root_are_relative),
           CASE(the_names_of_includers_are_relative_too), CASE(a_cause_can_be_rendered_as_the_root),
           CASE(omit_header_leaves_out_the_whole_message_and_nothing_else))
