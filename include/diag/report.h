@@ -31,7 +31,7 @@ typedef struct diag_rule {
     const char *group;      /* the groups that options can name it by, such as "unused,all" */
     const char *summary;    /* one sentence that describes it */
     const char *url;        /* where it is documented */
-    const char *help;       /* a longer explanation, for SARIF */
+    const char *help;       /* a longer explanation, for SARIF and JSON Lines */
     bool off_by_default;    /* an option must enable it; ignored for errors */
     bool unnecessary;       /* editors fade the code */
     bool deprecated;        /* editors strike the code through */
@@ -167,7 +167,8 @@ DIAG_API void diag_help_n(diag_report *report, const char *text, size_t size);
 DIAG_API void diag_cause(diag_report *report, diag_report *cause);
 
 /* Adds strerror(error) as a cause. Beginning, building and emitting a report do not change errno,
- * so you can pass errno itself after diag_error. */
+ * so you can pass errno itself after diag_error. If several threads call this function, your C
+ * library's strerror must be thread-safe, which ISO C does not promise. */
 DIAG_API void diag_cause_errno(diag_report *report, int error);
 
 /* Adds two named values, such as "expected" and "found". They are shown one above the other, with

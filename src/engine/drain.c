@@ -242,8 +242,9 @@ void diag_make_pending(diag_engine *engine, diag_list reports) {
     } else if (reports.first) {
         size_t older = engine->run.backlog.count;
         diag_list_prepend_all(&engine->run.backlog, reports);
-        /* Count the first report now. The loop starts with any older outgoing report, whose handler
-         * might call longjmp. */
+        /* Count the first report now. The loop first finishes any older outgoing report. If a
+         * handler called longjmp there, the report just emitted would be missing from diag_count.
+         */
         admit_next(engine);
         drain(engine, older);
     }

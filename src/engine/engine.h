@@ -104,7 +104,9 @@ typedef struct diag_run {
 
     /* Lists of diag_tree: see the table above. */
     diag_list open;
-    diag_list backlog;  /* not yet counted; the newest emit, commit or join is at the front */
+    /* Not yet counted, with the newest emit, commit or join at the front. In a fork that waits for
+     * its join, the reports are counted already, and the newest is at the back. */
+    diag_list backlog;
     diag_list outgoing; /* counted, and to be written in this order */
     diag_list done;
     diag_link *output_cursor; /* the output that last got the first outgoing report, or NULL */
@@ -183,9 +185,9 @@ diag_tree *diag_open_emergency(diag_engine *engine, diag_severity severity, cons
 /* Counts an open report and writes it at once, even in a capture or a fork, or past the error
  * limit. `tree` may be NULL. */
 void diag_write_now(diag_tree *tree);
-/* Makes `reports` pending, and writes them unless the engine is a fork. */
+/* Makes `reports` pending, and writes them unless the engine is a fork that waits for its join. */
 void diag_make_pending(diag_engine *engine, diag_list reports);
-/* Writes every pending report, unless the engine is a fork. */
+/* Writes every pending report, unless the engine is a fork that waits for its join. */
 void diag_drain_all(diag_engine *engine);
 /* Moves a report from the list `from` to the done state, which frees it if no one can read it. */
 void diag_mark_done(diag_tree *tree, diag_list *from);

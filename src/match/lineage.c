@@ -227,8 +227,9 @@ void diag_match_made(diag_tracker *tracker, const void *subject, const char *fro
     diag_remove_nested(tracker, &attempt->draft, subject, DIAG_ABOUT_SUBJECT);
 }
 
-/* Adds the attempt's rewrite to the history of another subject, once. The attempt keeps hold of the
- * new node, in case it is rolled back. */
+/* Adds the attempt's rewrite to the history of another subject, unless it is already the newest
+ * entry there. The number of open attempts identifies the current one. The attempt keeps hold of
+ * the new node, in case it is rolled back. */
 static void add_side_effect(diag_tracker *tracker, diag_attempt *attempt, diag_rewrite **history) {
     uint32_t depth = diag_clamp32(tracker->run.attempts.count);
     if (*history && (*history)->open_depth == depth)

@@ -17,7 +17,7 @@ void *diag_take_block(diag_tracker *tracker, size_t size) {
 }
 
 /* Allocates a block, and adds it to `table` under `hash` unless `table` is NULL. Returns NULL if
- * there is no room for either. */
+ * either step runs out of memory. */
 static void *take_block_in_table(diag_tracker *tracker, size_t size, diag_table *table,
                                  uint64_t hash) {
     void *block = diag_take_block(tracker, size);

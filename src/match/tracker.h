@@ -331,7 +331,8 @@ void diag_set_why_when_full(diag_tracker *tracker, diag_attempt *attempt, const 
                             diag_slice text);
 
 /* Marks the attempt's reason as a rollback, and keeps only the declines of `culprit` under it. If
- * there are none and `name` is not NULL, it adds "no pattern exists for 'NAME'". */
+ * there are none and `name` is not NULL, it adds "no pattern exists for 'NAME'". The attempt must
+ * have a reason already. */
 void diag_keep_rollback(diag_tracker *tracker, diag_attempt *attempt, const void *culprit,
                         const char *name);
 

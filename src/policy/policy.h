@@ -127,7 +127,7 @@ bool diag_change_local_policy(diag_policy *policy, diag_local_change change);
 void diag_fork_policy(diag_policy *fork, diag_policy *parent);
 
 /* Adds the ranges and pragmas of `fork` to `parent`, and removes them from `fork`. Pass true for
- * `is_last_fork` if the parent has no other fork. */
+ * `is_last_fork` if the parent has no other fork, so that it can stop sharing its maps. */
 void diag_join_policy(diag_policy *parent, diag_policy *fork, bool is_last_fork);
 
 /* Removes all ranges and pragmas, and frees their memory. */

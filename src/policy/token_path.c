@@ -3,8 +3,8 @@
 #include "policy/token_path.h"
 
 /* Appends the offset of the outermost use of `loc`, and then its offset in each macro's body. If
- * the macros nest more than DIAG_MAX_STEPS / 2 deep, the path ends after that many, since those are
- * the ones that `outer_half` reaches without walking the whole chain. */
+ * the macros nest more than DIAG_MAX_STEPS / 2 deep, the path has only that many of the outermost.
+ * The shortcut `outer_half` leads straight to them, so the cost does not grow with the depth. */
 static void append_use_and_spellings(diag_token_path *path, diag_loc loc) {
     const diag_expansion *expansion = diag_expansion_of(loc);
     bool is_too_deep = expansion && expansion->outer_half;

@@ -83,8 +83,9 @@ static size_t draw_classic_marks(diag_canvas *canvas, const diag_outline *at, di
  * normally part of the header's row; if omit_header removed that row, it becomes a note here.
  * Returns 0, because this format does not count the labels that it leaves out. */
 static size_t draw_short_marks(diag_canvas *canvas, const diag_outline *at, diag_plan *plan) {
-    bool notes_caption = diag_features_of(canvas)->short_captions &&
-                         diag_style_of(canvas)->omit_header && at->depth == 1;
+    bool is_root = at->depth == 1; /* `at` is the outline of the node's children */
+    bool notes_caption =
+        is_root && diag_features_of(canvas)->short_captions && diag_style_of(canvas)->omit_header;
     for (const diag_mark *mark = plan->marks; mark < plan->marks + plan->count; mark++) {
         if (notes_caption && mark->is_primary && mark->caption.size > 0)
             draw_classic_caption(canvas, at, mark);

@@ -10,7 +10,8 @@ typedef struct diag_text_format {
     diag_format id;
     /* Starts a note that has no location of its own. Returns the indent of its later rows. */
     size_t (*begin_note)(diag_canvas *, const diag_outline *, diag_severity, bool is_cause);
-    /* Draws a node's source lines and labels. Returns how many labels to count as left out. */
+    /* Draws a node's source lines and labels. Returns how many labels to count as left out. The
+     * outline is that of the node's children, so its depth is 1 for the report itself. */
     size_t (*draw_marks)(diag_canvas *, const diag_outline *, diag_plan *);
     /* If not NULL, this is called before a node is drawn, and may change the plan and the gutter.
      * Returns a fix that it has turned into a caption, or NULL. */

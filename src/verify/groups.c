@@ -80,6 +80,7 @@ static void make_groups(group_table *table, diag_directive **sorted) {
             *group = (diag_group){.first = sorted[i], .longest_prefix = prefix};
         }
         sorted[i]->group = group;
+        /* The directives are in one array, so the lowest address is the first that was read. */
         group->first = sorted[i] < group->first ? sorted[i] : group->first;
         group->min_count += sorted[i]->min_count;
         group->max_count += sorted[i]->max_count;
