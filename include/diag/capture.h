@@ -28,8 +28,11 @@ extern "C" {
  * reports then go wherever they would have gone without this call.
  *
  * If you stop or consume a capture while inner captures are still running, their reports first move
- * into the outer capture, as if you had committed them. diag_engine_finish commits every capture.
- * Neither event invalidates your pointer to a capture; the capture is only stopped and emptied. */
+ * into the outer capture, as if you had committed them. The inner captures are then stopped and
+ * empty, and your pointers to them stay valid.
+ *
+ * diag_engine_finish emits the reports of every capture. The captures are then stopped and empty,
+ * and your pointers to them stay valid. */
 DIAG_API diag_capture *diag_capture_begin(diag_engine *engine);
 
 /* Stops capturing. The reports already captured stay here until you commit or drop them, and

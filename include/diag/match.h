@@ -30,7 +30,7 @@ typedef struct diag_tracker diag_tracker;
 typedef struct diag_tracker_options {
     /* The most memory to use, in bytes, or 0 for 32 MiB. Three quarters are for the text of
      * reasons, and new text is dropped when that share is full. The records of diag_match_made and
-     * diag_match_changed are stored with that text, and new ones are dropped once that space is
+     * diag_match_changed are stored with that text, but only until the three-quarter share is
      * half full. The last quarter, which is at least 64 KiB, is for the counts and the registered
      * patterns. */
     size_t memory_limit;

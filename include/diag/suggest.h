@@ -93,7 +93,7 @@ DIAG_API void diag_suggester_report(const diag_suggester *suggester, diag_report
  * before use. You may read `position`. It allocates nothing and needs no clean-up. */
 typedef struct diag_wanted {
     size_t position; /* the furthest so far */
-    size_t count;    /* of `names`; one more if others did not fit */
+    size_t count;    /* how many `names` are in use, or 65 if more than 64 were offered */
     const char *names[64];
     void *reserved[4];
 } diag_wanted;
