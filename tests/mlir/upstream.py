@@ -66,6 +66,13 @@ class Upstream(ToolTest):
         self.says(TO_LINALG.replace("linalg", "linalg-named"), function("%t: tensor<2x3xf32>, %p: tensor<2xi32>", body),
                   "it would convert with a constant as operand 1")
 
+    def test_a_variant_that_is_not_enough_says_so(self) -> None:
+        load = "%r = memref.load %m[%i] : memref<?xi8>"
+        self.says("--convert-memref-to-emitc", function("%m: memref<?xi8>, %i: index", load), "it would convert with a static shape",
+                  "but that is not enough: operand 0 is an argument of 'func.func', and this pass does not convert that operation")
+        self.says(TO_SPIRV, kernel("%m: memref<?x?xf32>, %i: index", "%r = memref.load %m[%i, %i] : memref<?x?xf32>"),
+                  "it would convert with a static shape", never="not enough")
+
     def test_a_variant_must_pass_the_verifier(self) -> None:
         body = """%r = scf.parallel (%i) = (%n) to (%end) step (%n) init(%x) -> f32 {
             scf.reduce(%x : f32) {
@@ -90,7 +97,7 @@ class Upstream(ToolTest):
                   "'!emitc.array<2xi8>', but its user 'x.use' was not converted")
         self.says("--convert-memref-to-emitc", function("%m: memref<2xi8>, %i: index", "%r = memref.load %m[%i] : memref<2xi8>"),
                   "ConvertLoad needs operand 0 of 'memref.load' as '!emitc.array<2xi8>', but it is 'memref<2xi8>', "
-                  "an argument of 'func.func', which was not converted")
+                  "an argument of 'func.func', and that operation was not converted")
 
     def test_a_missing_pass_whose_dialect_is_not_loaded(self) -> None:
         self.says(TO_SPIRV, kernel("%m: memref<8xf32>, %x: f32", "affine.for %i = 0 to 8 { affine.store %x, %m[%i] : memref<8xf32> }"),
@@ -119,6 +126,11 @@ class Upstream(ToolTest):
         self.says(TO_LINALG, function("%t: tensor<1x2x2xf32>", body),
                   "run --pass-pipeline='builtin.module(func.func(tosa-to-linalg-named))' first")
 
+    def test_a_missing_pass_that_must_not_be_nested(self) -> None:
+        body = "bufferization.dealloc (%m, %n : memref<2xf32>, memref<2xf32>) if (%c, %c)"
+        self.says("--pass-pipeline=builtin.module(func.func(bufferization-lower-deallocations))", function("%m: memref<2xf32>, %n: memref<2xf32>, %c: i1", body),
+                  "run --convert-bufferization-to-memref on the whole module first")
+
     def test_a_pass_whose_result_converts_to_invalid_ir_is_not_suggested(self) -> None:
         def maximum(kind: str) -> str:
             return function(f"%x: {kind}, %y: {kind}", f"%r = arith.maximumf %x, %y : {kind}")
@@ -139,6 +151,13 @@ class Upstream(ToolTest):
         self.assertEqual(text.count("was left by"), 1)
         self.assertIn("'affine.for' was left by --convert-to-llvm", text)
         self.assertIn("run --lower-affine --convert-scf-to-cf first", text)
+
+    def test_a_pass_that_only_renames_a_leftover_is_not_suggested(self) -> None:
+        body = """%f = linalg.add ins(%t, %t : tensor<4xf32>, tensor<4xf32>) outs(%t : tensor<4xf32>) -> tensor<4xf32>
+            %e = tensor.extract %f[%i] : tensor<4xf32>
+            "x.use"(%e) : (f32) -> ()"""
+        self.says("--convert-tensor-to-spirv", function("%t: tensor<4xf32>, %i: index", body),
+                  "'linalg.add' was left by", never="--linalg-generalize-named-ops", DIAG_MLIR_LEFTOVERS="1")
 
     def test_a_fold_that_never_settles(self) -> None:
         (self.folder / "in.mlir").write_text('%c0 = arith.constant 0 : i32\n%0 = arith.addi %c0, %0 : i32\n"x.use"(%0) : (i32) -> ()')

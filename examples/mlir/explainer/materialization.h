@@ -102,7 +102,7 @@ inline std::optional<Mismatch> findRetypedOperand(const Run &run, const Attempt 
                 (text + run.memory.patterns.nameOf(*pattern) + " produced it as " + has).str()};
         return Mismatch{(Twine(text) + "it is " + has +
                          (definition ? ", a result" : ", an argument") + " of " +
-                         inQuotes(source->getName()) + ", which was not converted")
+                         inQuotes(source->getName()) + ", and that operation was not converted")
                             .str(),
                         source};
     }

@@ -108,7 +108,7 @@ struct Search {
 // crashed or ran out of time.
 std::string tryInChild(Search &search, function_ref<void(Child &)> attempt);
 
-// These return one line for the explanation, or "" if they found nothing.
+// These return text for the explanation, or "" if they found nothing.
 std::string findVariant(Search &search);
 std::string findMissingPass(Search &search);
 std::string describeSpirvNeeds(Operation *op);

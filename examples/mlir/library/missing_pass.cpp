@@ -106,7 +106,9 @@ std::string describeEffect(const Search &search, const Trial &trial) {
         return "that fixes this error, but " + trial.others + " will also fail" + where;
     std::string text =
         search.isLeftover ? "this operation is then gone" : "the conversion then succeeds" + where;
-    return trial.others.empty() ? text : text + ", but " + trial.others + " would remain";
+    return trial.others.empty() ? text
+                                : text + ", but the added pass creates " + trial.others +
+                                      ", which you must also lower";
 }
 
 } // namespace

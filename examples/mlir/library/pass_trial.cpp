@@ -23,6 +23,7 @@ struct Request {
     SmallVector<std::string> options;  // such as "--lower-affine"
     SmallVector<std::string> pipeline; // the same for --pass-pipeline, such as "func.func(cse)"
     bool needsPipeline = false; // mlir-opt nests a pass only if it is for one kind of operation
+    bool isOnTop = true;        // every pass ran on the outermost operation
 
     // Adds a pass that ran on `anchor`.
     void add(StringRef pass, Operation *anchor) {
@@ -32,13 +33,18 @@ struct Request {
         for (Operation *op = anchor; op->getParentOp(); op = op->getParentOp())
             nested = (op->getName().getStringRef() + "(" + nested + ")").str();
         pipeline.push_back(nested);
+        isOnTop &= anchor->getParentOp() == nullptr;
     }
 
-    std::string toFlags(Operation *top) const {
-        if (!needsPipeline)
-            return llvm::join(options, " ");
-        return "--pass-pipeline='" + printed(top->getName()) + "(" + llvm::join(pipeline, ",") +
-               ")'";
+    std::string toFlags(const Search &search) const {
+        if (needsPipeline)
+            return "--pass-pipeline='" + printed(search.top->getName()) + "(" +
+                   llvm::join(pipeline, ",") + ")'";
+        // If the failing pass runs on each function, the user would put the new pass there too. But
+        // that is not what was tested, and some passes work only on a module.
+        bool isNested = search.function != search.top &&
+                        llvm::is_contained(search.conversion.roots, search.function);
+        return llvm::join(options, " ") + (isNested && isOnTop ? " on the whole module" : "");
     }
 };
 
@@ -187,7 +193,7 @@ std::string runPasses(const Search &search, ArrayRef<std::string> passes,
         if (!hasRun || !llvm::all_of(needed, [&](NamedOp op) { return survives(search.top, op); }))
             return "";
     }
-    return succeeded(verify(function)) ? request.toFlags(search.top) : "";
+    return succeeded(verify(function)) ? request.toFlags(search) : "";
 }
 
 std::string listInQuotes(const Kinds &kinds) {
@@ -257,10 +263,15 @@ Trial runTrial(const Search &search, ArrayRef<std::string> passes) {
     bool mayExcuse = !search.isLeftover && !search.isMismatch;
     bool isConverted =
         convertExcusing(search.conversion, location, mayExcuse ? before : Kinds(), excused);
-    trial.others = listInQuotes(
-        kindsIn(top, [&](Operation *op) { return added.contains(op->getName()) && isLeft(op); }));
+    Kinds addedAndLeft =
+        kindsIn(top, [&](Operation *op) { return added.contains(op->getName()) && isLeft(op); });
+    trial.others = listInQuotes(addedAndLeft);
+    // Leaving 'linalg.generic' in the place of 'linalg.matmul' only renames the problem.
+    bool isRenamed = excused.empty() && llvm::any_of(addedAndLeft, [&](OperationName op) {
+                         return op.getDialectNamespace() == kind.getDialectNamespace();
+                     });
     auto isSubjectLeft = [&](Operation *op) { return isSubject(op) && isLeft(op); };
-    if (!isConverted || (search.isLeftover && containsOp(top, isSubjectLeft)))
+    if (!isConverted || isRenamed || (search.isLeftover && containsOp(top, isSubjectLeft)))
         return trial;
     // A pattern may build an invalid operation, which makes the pass fail after its conversion.
     auto isBroken = [&](Operation *op) {

@@ -3,6 +3,8 @@
 // again. A variant counts only if it passes the verifier and a pattern converts it; a fold does not
 // count.
 #include "variants.h"
+#include "../explainer/materialization.h"
+#include "../explainer/pattern_names.h"
 
 #include <mlir/AsmParser/AsmParser.h>
 #include <mlir/IR/BuiltinOps.h>
@@ -255,16 +257,21 @@ class SubjectListener : public RewriterBase::Listener {
     }
 };
 
+// Runs the conversion after a variant has been applied.
+void convertVariant(const Search &search, ConversionConfig config = {}) {
+    ConversionTarget target = *search.conversion.target;
+    target.addLegalOp<UnrealizedConversionCastOp>(); // for the placeholders
+    Conversion conversion = search.conversion;
+    conversion.target = &target;
+    (void)runDriver(conversion, config);
+}
+
 // Returns the variant's description if it converts, and "" if it does not.
 std::string tryVariant(Search &search, const Variant &variant) {
     return tryInChild(search, [&](Child &child) {
         std::string description = variant();
         if (description.empty() || failed(verify(search.subject)))
             return;
-        ConversionTarget target = *search.conversion.target;
-        target.addLegalOp<UnrealizedConversionCastOp>(); // for the placeholders
-        Conversion conversion = search.conversion;
-        conversion.target = &target;
         auto report = [&] {
             child.publish(description);
             child.finish();
@@ -272,7 +279,42 @@ std::string tryVariant(Search &search, const Variant &variant) {
         SubjectListener listener(search.subject, report);
         ConversionConfig config;
         config.listener = &listener;
-        (void)runDriver(conversion, config);
+        convertVariant(search, config);
+    });
+}
+
+// A variant that converts may still fail afterwards, if one of its operands comes from an operation
+// that the pass leaves alone, and the pass cannot cast that operand. Returns a warning if so, and
+// "" otherwise.
+std::string warnOfUnconvertedOperand(Search &search, const Variant &variant) {
+    return tryInChild(search, [&](Child &child) {
+        Operation *op = search.subject;
+        SmallVector<Value> original(op->getOperands());
+        if (variant().empty() || op->getNumOperands() != original.size())
+            return;
+        NamedPatterns patterns(search.conversion.patterns);
+        SmallVector<std::pair<std::string, std::string>> warnings; // each with its operand's type
+        for (auto [index, value] : llvm::enumerate(original)) {
+            bool isResult = isa<OpResult>(value);
+            Operation *source =
+                isResult ? value.getDefiningOp() : value.getParentBlock()->getParentOp();
+            if (search.conversion.target->isLegal(source) || !patterns.hasRoot(source->getName()))
+                warnings.emplace_back(inQuotes(op->getOperand(index).getType()),
+                                      "but that is not enough: operand " + std::to_string(index) +
+                                          (isResult ? " is a result of " : " is an argument of ") +
+                                          inQuotes(source->getName()) +
+                                          ", and this pass does not convert that operation");
+        }
+        Location location = op->getLoc();
+        ScopedDiagnosticHandler listen(op->getContext(), [&](Diagnostic &error) {
+            std::string message = error.str();
+            if (!isMaterializationError(message) || error.getLocation() != location)
+                return;
+            for (const auto &[type, warning] : llvm::reverse(warnings))
+                if (StringRef(message).contains("from (" + type + ")"))
+                    child.publish("\n" + warning);
+        });
+        convertVariant(search);
     });
 }
 
@@ -329,7 +371,7 @@ std::string findVariant(Search &search) {
         add(variants, op);
         for (const Variant &variant : variants)
             if (std::string found = tryVariant(search, variant); !found.empty())
-                return "it would convert " + found;
+                return "it would convert " + found + warnOfUnconvertedOperand(search, variant);
     }
     return "";
 }
