@@ -23,15 +23,24 @@ static unsigned score_text(diag_slice wanted, diag_slice text, bool is_whole) {
     return holds ? FULL_MARKS : diag_likeness(wanted, text);
 }
 
+/* How a text must match, and how much of it an explanation shows. */
+typedef enum text_match {
+    MUST_EQUAL,
+    MUST_CONTAIN,
+    /* Only the part that resembles the expected text is shown. This is for a report's message,
+     * which the explanation has already quoted in full. */
+    MUST_CONTAIN_SHOW_PART
+} text_match;
+
 /* Compares one text of the node with `wanted`, unless that is NULL. `what` names the text in the
  * explanation. */
 static void compare_text(diag_node_comparison *c, const char *what, const char *wanted,
-                         diag_slice text, bool is_whole) {
-    unsigned score = wanted ? score_text(diag_string(wanted), text, is_whole) : FULL_MARKS;
+                         diag_slice text, text_match how) {
+    unsigned score = wanted ? score_text(diag_string(wanted), text, how == MUST_EQUAL) : FULL_MARKS;
     c->score += score;
     if (score < FULL_MARKS)
         diag_add_text_mismatch(note_difference(c, "its %s differs", what), diag_string(wanted),
-                               text, is_whole);
+                               text, how != MUST_CONTAIN_SHOW_PART);
 }
 
 /* Compares a line or column with `wanted`, unless that is 0. */
@@ -50,7 +59,7 @@ static void compare_underlined(diag_node_comparison *c, diag_loc loc, const char
     if (wanted && !diag_slice_is(text, wanted) && diag_is_hidden(loc))
         note_difference(c, "its underlined text differs, but is hidden");
     else
-        compare_text(c, "underlined text", wanted, text, true);
+        compare_text(c, "underlined text", wanted, text, MUST_EQUAL);
 }
 
 /* Compares `wanted`, unless it is NULL, with the most similar caption among the node's labels. */
@@ -67,7 +76,7 @@ static void compare_labels(diag_node_comparison *c, const diag_report *node, con
     if (wanted && best == 0)
         note_difference(c, "it has no label");
     else
-        compare_text(c, "nearest label", wanted, nearest, false);
+        compare_text(c, "nearest label", wanted, nearest, MUST_CONTAIN);
 }
 
 /* Compares `wanted` with the most similar cause below the node, or with the most similar note if
@@ -85,7 +94,7 @@ static void compare_descendants(diag_node_comparison *c, const diag_report *node
     }
     if (nearest)
         compare_text(c, is_cause ? "nearest cause" : "nearest note", wanted, nearest->message,
-                     false);
+                     MUST_CONTAIN);
     else if (wanted)
         note_difference(c, "it has no %s", is_cause ? "cause" : "note");
 }
@@ -101,9 +110,9 @@ diag_node_comparison diag_compare_node(const diag_report *node, const diag_expec
     else
         note_difference(&c, "its severity is '%s', not '%s'", diag_severity_name(node->severity),
                         diag_severity_name(expected->severity));
-    compare_text(&c, "message", expected->text, node->message, false);
-    compare_text(&c, "message", expected->message, node->message, true);
-    compare_text(&c, "rule", expected->rule, diag_string(diag_rule_id(node)), true);
+    compare_text(&c, "message", expected->text, node->message, MUST_CONTAIN_SHOW_PART);
+    compare_text(&c, "message", expected->message, node->message, MUST_EQUAL);
+    compare_text(&c, "rule", expected->rule, diag_string(diag_rule_id(node)), MUST_EQUAL);
     compare_number(&c, "line", expected->line, start.line);
     compare_number(&c, "column", expected->column, start.column);
     compare_underlined(&c, node->loc, expected->underlined);

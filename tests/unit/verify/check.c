@@ -171,6 +171,16 @@ TEST(a_label_of_a_note_belongs_to_the_note) {
     diag_capture_drop(capture);
 }
 
+TEST(a_note_that_differs_is_shown_whole) {
+    diag_capture *capture = diag_capture_begin(engine);
+    diag_report *report = diag_error(engine, diag_nowhere(), "bad version");
+    diag_note(report, diag_nowhere(), "a version looks like 1.2.3");
+    diag_emit(report);
+    assert_contains(DIAG_CAPTURE_CHECK(capture, {.note = "semver"}),
+                    "found: a version looks like 1.2.3\n");
+    diag_capture_drop(capture);
+}
+
 RUN_TESTS(CASE(the_right_reports_in_order_give_an_empty_text),
           CASE(a_failed_check_prints_and_counts_nothing),
           CASE(a_report_that_differs_is_shown_with_each_difference),
@@ -180,4 +190,4 @@ RUN_TESTS(CASE(the_right_reports_in_order_give_an_empty_text),
           CASE(a_check_fails_if_reports_may_be_missing),
           CASE(find_returns_the_first_match_in_silence),
           CASE(a_label_is_matched_by_part_of_its_caption),
-          CASE(a_label_of_a_note_belongs_to_the_note))
+          CASE(a_label_of_a_note_belongs_to_the_note), CASE(a_note_that_differs_is_shown_whole))
