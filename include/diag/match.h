@@ -28,11 +28,10 @@ extern "C" {
 typedef struct diag_tracker diag_tracker;
 
 typedef struct diag_tracker_options {
-    /* The most memory to use, in bytes, or 0 for 32 MiB. Three quarters are for the text of
-     * reasons, and new text is dropped when that share is full. The records of diag_match_made and
-     * diag_match_changed are stored with that text, but only until the three-quarter share is
-     * half full. The last quarter, which is at least 64 KiB, is for the counts and the registered
-     * patterns. */
+    /* The most memory to use, in bytes, or 0 for 32 MiB. One quarter, and at least 64 KiB, is for
+     * the counts and the registered patterns. The rest is for the text of reasons, and for the
+     * records of diag_match_made and diag_match_changed. When the rest is half full, new records
+     * are dropped. When it is full, new text is dropped too. */
     size_t memory_limit;
     bool count_only;     /* keep only the statistics, not why each subject was declined */
     bool remark_applied; /* emit a "pattern-applied" remark for each success */
