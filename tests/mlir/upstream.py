@@ -73,6 +73,11 @@ class Upstream(ToolTest):
         self.says(TO_SPIRV, kernel("%m: memref<?x?xf32>, %i: index", "%r = memref.load %m[%i, %i] : memref<?x?xf32>"),
                   "it would convert with a static shape", never="not enough")
 
+    def test_a_variant_that_converts_to_invalid_ir_says_so(self) -> None:
+        self.says("--convert-memref-to-emitc", function("%n: index", "%m = memref.alloca(%n) : memref<?xf16>"),
+                  "not 'memref<?xf16>', and without the size operand\n",
+                  "but that is not enough: the converted operation is invalid, because 'emitc.variable' op result #0 must be")
+
     def test_a_variant_must_pass_the_verifier(self) -> None:
         body = """%r = scf.parallel (%i) = (%n) to (%end) step (%n) init(%x) -> f32 {
             scf.reduce(%x : f32) {
@@ -88,7 +93,7 @@ class Upstream(ToolTest):
 
     def test_what_a_spirv_target_lacks(self) -> None:
         body = "%r = gpu.subgroup_reduce add %x : (i32) -> i32"
-        self.says(TO_SPIRV, kernel("%x: i32", body, "v1.0, [Shader, GroupNonUniformArithmetic]"), "needs SPIR-V v1.3 (the target has v1.0)")
+        self.says(TO_SPIRV, kernel("%x: i32", body, "v1.0, [Shader, GroupNonUniformArithmetic]"), "needs SPIR-V v1.3, but the target has v1.0")
         self.says(TO_SPIRV, kernel("%x: i32", body, "v1.3, [Shader]"), "needs the capability GroupNonUniformArithmetic, which", never="SPIR-V v")
 
     def test_both_sides_of_a_materialization(self) -> None:

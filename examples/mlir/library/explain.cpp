@@ -6,6 +6,7 @@
 
 #include <llvm/Support/ThreadPool.h>
 #include <mlir/IR/SymbolTable.h>
+#include <mlir/IR/Verifier.h>
 
 namespace libdiag::mlir_detail {
 namespace {
@@ -247,6 +248,14 @@ std::string tryInChild(Search &search, function_ref<void(Child &)> attempt) {
     else if (outcome.ending == Ending::TimedOut)
         search.stoppedTries++;
     return outcome.ending == Ending::Finished ? outcome.text : "";
+}
+
+bool isInvalidAt(Operation *top, Location location) {
+    WalkResult result = top->walk([&](Operation *op) {
+        return WalkResult(op->getLoc() == location ? verify(op, /*verifyRecursively=*/false)
+                                                   : success());
+    });
+    return result.wasInterrupted();
 }
 
 Explanation::Explanation(MLIRContext *context)

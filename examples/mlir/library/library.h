@@ -60,6 +60,9 @@ LogicalResult watchForLoops(RewriterBase::Listener *next,
 void printReport(diag_severity severity, Location location, const std::string &message,
                  StringRef notes);
 
+// Returns `message` as one line of limited length. A reason may print a whole operation.
+std::string toOneLine(StringRef message);
+
 // Returns the notes and helps of a report, one on each line, indented by their depth.
 std::string notesOf(const diag_report *report);
 
@@ -107,6 +110,10 @@ struct Search {
 // Runs `attempt` in a child process, and returns the text that it published. Returns "" if it
 // crashed or ran out of time.
 std::string tryInChild(Search &search, function_ref<void(Child &)> attempt);
+
+// Returns whether an operation in `top` at `location` fails the verifier. A pattern may build such
+// an operation, which makes the pass fail after its conversion has succeeded.
+bool isInvalidAt(Operation *top, Location location);
 
 // These return text for the explanation, or "" if they found nothing.
 std::string findVariant(Search &search);

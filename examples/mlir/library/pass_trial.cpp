@@ -273,11 +273,7 @@ Trial runTrial(const Search &search, ArrayRef<std::string> passes) {
     auto isSubjectLeft = [&](Operation *op) { return isSubject(op) && isLeft(op); };
     if (!isConverted || isRenamed || (search.isLeftover && containsOp(top, isSubjectLeft)))
         return trial;
-    // A pattern may build an invalid operation, which makes the pass fail after its conversion.
-    auto isBroken = [&](Operation *op) {
-        return isAtSubject(op) && failed(verify(op, /*verifyRecursively=*/false));
-    };
-    if (containsOp(top, isBroken))
+    if (isInvalidAt(top, location))
         return {};
     bool addsCall =
         llvm::any_of(added, [](OperationName op) { return op.stripDialect() == "call"; });

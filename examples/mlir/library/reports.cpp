@@ -4,9 +4,7 @@
 #include <diag/terminal.h>
 
 namespace libdiag::mlir_detail {
-namespace {
 
-// Returns `message` as one line of limited length. A reason may print a whole operation.
 std::string toOneLine(StringRef message) {
     constexpr size_t longest = 500;
     std::string line;
@@ -21,8 +19,6 @@ std::string toOneLine(StringRef message) {
     }
     return line;
 }
-
-} // namespace
 
 std::string notesOf(const diag_report *report) {
     std::string text;

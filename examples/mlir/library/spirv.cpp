@@ -44,7 +44,8 @@ void addUnmet(SmallVector<std::string> &needs, const spirv::TargetEnv &target, S
             llvm::erase_if(*earlier, std::not_fn(isShared));
     }
     for (const SmallVector<StringRef> &names : unmet)
-        needs.push_back(kind.str() + " " + llvm::join(names, " or "));
+        needs.push_back(kind.str() + " " + llvm::join(names, " or ") +
+                        ", which 'spirv.target_env' does not provide");
 }
 
 } // namespace
@@ -60,8 +61,8 @@ std::string describeSpirvNeeds(Operation *op) {
     SmallVector<std::string> needs;
     if (auto least = versions ? versions->getMinVersion(versions, op) : std::nullopt;
         least && *least > target.getVersion())
-        needs.push_back(("SPIR-V " + spirv::stringifyVersion(*least) + " (the target has " +
-                         spirv::stringifyVersion(target.getVersion()) + ")")
+        needs.push_back(("SPIR-V " + spirv::stringifyVersion(*least) + ", but the target has " +
+                         spirv::stringifyVersion(target.getVersion()))
                             .str());
     if (capabilities)
         addUnmet(needs, target, "the capability", capabilities->getCapabilities(capabilities, op));
@@ -69,8 +70,7 @@ std::string describeSpirvNeeds(Operation *op) {
         addUnmet(needs, target, "the extension", extensions->getExtensions(extensions, op));
     if (needs.empty())
         return "";
-    return inQuotes(name) + " needs " + llvm::join(needs, ", and ") +
-           ", which 'spirv.target_env' does not provide";
+    return inQuotes(name) + " needs " + llvm::join(needs, "; it also needs ");
 }
 
 } // namespace libdiag::mlir_detail

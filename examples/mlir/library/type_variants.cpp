@@ -77,15 +77,18 @@ std::vector<Slot> slotsOf(Operation *op) {
 }
 
 // An operation such as memref.alloc has an operand for each dynamic size of its result. Removes
-// those operands when that result has become static.
-void removeSizeOperands(Operation *op, Type oldResult) {
+// those operands when that result has become static, and returns how many it removed.
+unsigned removeSizeOperands(Operation *op, Type oldResult) {
     auto old = dyn_cast_or_null<ShapedType>(oldResult);
     if (!old || !old.hasRank() || old.hasStaticShape() ||
         !llvm::all_of(op->getOperandTypes(), llvm::IsaPred<IndexType>) ||
         op->getNumOperands() != static_cast<size_t>(old.getNumDynamicDims()))
-        return;
-    if (auto now = dyn_cast<ShapedType>(op->getResult(0).getType()); now && now.hasStaticShape())
-        removeOperands(op, 0, op->getNumOperands());
+        return 0;
+    if (auto now = dyn_cast<ShapedType>(op->getResult(0).getType()); !now || !now.hasStaticShape())
+        return 0;
+    unsigned count = op->getNumOperands();
+    removeOperands(op, 0, count);
+    return count;
 }
 
 // Names the other slots that have the type of `first`, as in " (also operand 1, result 0)".
@@ -116,7 +119,9 @@ Variant retyping(Operation *op, const std::string &kind, const TypeChange &chang
                         inQuotes(change(slot.type)) + ", not " + inQuotes(slot.type) +
                         othersLike(slot, slots);
         }
-        removeSizeOperands(op, oldResult);
+        if (unsigned removed = removeSizeOperands(op, oldResult))
+            text +=
+                removed == 1 ? ", and without the size operand" : ", and without the size operands";
         return text;
     };
 }

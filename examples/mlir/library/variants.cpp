@@ -258,12 +258,12 @@ class SubjectListener : public RewriterBase::Listener {
 };
 
 // Runs the conversion after a variant has been applied.
-void convertVariant(const Search &search, ConversionConfig config = {}) {
+LogicalResult convertVariant(const Search &search, ConversionConfig config = {}) {
     ConversionTarget target = *search.conversion.target;
     target.addLegalOp<UnrealizedConversionCastOp>(); // for the placeholders
     Conversion conversion = search.conversion;
     conversion.target = &target;
-    (void)runDriver(conversion, config);
+    return runDriver(conversion, config);
 }
 
 // Returns the variant's description if it converts, and "" if it does not.
@@ -279,42 +279,50 @@ std::string tryVariant(Search &search, const Variant &variant) {
         SubjectListener listener(search.subject, report);
         ConversionConfig config;
         config.listener = &listener;
-        convertVariant(search, config);
+        (void)convertVariant(search, config);
     });
 }
 
-// A variant that converts may still fail afterwards, if one of its operands comes from an operation
-// that the pass leaves alone, and the pass cannot cast that operand. Returns a warning if so, and
-// "" otherwise.
-std::string warnOfUnconvertedOperand(Search &search, const Variant &variant) {
+// Returns a line for each operand of `op` that comes from an operation which the pass leaves alone,
+// and "" for each other operand.
+SmallVector<std::string> describeUnconvertedOperands(const Conversion &conversion, Operation *op) {
+    NamedPatterns patterns(conversion.patterns);
+    SmallVector<std::string> lines(op->getNumOperands());
+    for (auto [index, value] : llvm::enumerate(op->getOperands())) {
+        bool isResult = isa<OpResult>(value);
+        Operation *source =
+            isResult ? value.getDefiningOp() : value.getParentBlock()->getParentOp();
+        if (conversion.target->isLegal(source) || !patterns.hasRoot(source->getName()))
+            lines[index] = "operand " + std::to_string(index) +
+                           (isResult ? " is a result of " : " is an argument of ") +
+                           inQuotes(source->getName()) +
+                           ", and this pass does not convert that operation";
+    }
+    return lines;
+}
+
+// A pattern may convert a variant, and yet the pass may fail on it afterwards: an operand may need
+// a cast that the pass cannot make, or the pattern may build an invalid operation. This lets the
+// conversion finish, and returns which of the two happened, or "" for neither.
+std::string findNextObstacle(Search &search, const Variant &variant) {
     return tryInChild(search, [&](Child &child) {
         Operation *op = search.subject;
-        SmallVector<Value> original(op->getOperands());
-        if (variant().empty() || op->getNumOperands() != original.size())
-            return;
-        NamedPatterns patterns(search.conversion.patterns);
-        SmallVector<std::pair<std::string, std::string>> warnings; // each with its operand's type
-        for (auto [index, value] : llvm::enumerate(original)) {
-            bool isResult = isa<OpResult>(value);
-            Operation *source =
-                isResult ? value.getDefiningOp() : value.getParentBlock()->getParentOp();
-            if (search.conversion.target->isLegal(source) || !patterns.hasRoot(source->getName()))
-                warnings.emplace_back(inQuotes(op->getOperand(index).getType()),
-                                      "but that is not enough: operand " + std::to_string(index) +
-                                          (isResult ? " is a result of " : " is an argument of ") +
-                                          inQuotes(source->getName()) +
-                                          ", and this pass does not convert that operation");
-        }
         Location location = op->getLoc();
-        ScopedDiagnosticHandler listen(op->getContext(), [&](Diagnostic &error) {
-            std::string message = error.str();
-            if (!isMaterializationError(message) || error.getLocation() != location)
-                return;
-            for (const auto &[type, warning] : llvm::reverse(warnings))
-                if (StringRef(message).contains("from (" + type + ")"))
-                    child.publish("\n" + warning);
+        SmallVector<std::string> operands = describeUnconvertedOperands(search.conversion, op);
+        variant();
+        SmallVector<Type> types(op->getOperandTypes());
+        std::string error;
+        ScopedDiagnosticHandler listen(op->getContext(), [&](Diagnostic &diagnostic) {
+            error = diagnostic.getLocation() == location ? diagnostic.str() : "";
         });
-        convertVariant(search);
+        if (succeeded(convertVariant(search))) {
+            if (isInvalidAt(search.top, location) && !error.empty())
+                child.publish("the converted operation is invalid, because " + toOneLine(error));
+        } else if (isMaterializationError(error) && types.size() == operands.size()) {
+            for (auto [type, line] : llvm::zip(types, operands))
+                if (!line.empty() && StringRef(error).contains("from (" + inQuotes(type) + ")"))
+                    return child.publish(line);
+        }
     });
 }
 
@@ -369,9 +377,14 @@ std::string findVariant(Search &search) {
                       addConstantVariants, addOmissionVariants, addBodyVariants}) {
         Variants variants;
         add(variants, op);
-        for (const Variant &variant : variants)
-            if (std::string found = tryVariant(search, variant); !found.empty())
-                return "it would convert " + found + warnOfUnconvertedOperand(search, variant);
+        for (const Variant &variant : variants) {
+            std::string found = tryVariant(search, variant);
+            if (found.empty())
+                continue;
+            std::string obstacle = findNextObstacle(search, variant);
+            return "it would convert " + found +
+                   (obstacle.empty() ? "" : "\nbut that is not enough: " + obstacle);
+        }
     }
     return "";
 }
