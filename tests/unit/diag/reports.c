@@ -307,6 +307,14 @@ TEST(dropping_some_once_keys_keeps_the_others) {
     assert_int_equal(diag_count(engine, DIAG_ERROR), 1000);
 }
 
+TEST(a_note_of_a_promoted_warning_is_not_promoted) {
+    diag_configure(engine, "-Werror");
+    diag_report *report = diag_warning(engine, diag_nowhere(), "w");
+    assert_true(diag_report_is_promoted(report));
+    assert_false(diag_report_is_promoted(diag_note(report, diag_nowhere(), "n")));
+    diag_discard(report);
+}
+
 RUN_TESTS(CASE(a_cause_keeps_a_frame_that_has_the_same_text_elsewhere),
           CASE(the_include_note_names_nine_includes_and_shortens_ten),
           CASE(dropping_some_once_keys_keeps_the_others), CASE(emit_is_false_for_an_error_alone),
@@ -315,4 +323,5 @@ RUN_TESTS(CASE(a_cause_keeps_a_frame_that_has_the_same_text_elsewhere),
           CASE(accessors_reach_every_part), CASE(a_note_goes_out_with_its_parent_only),
           CASE(shown_values_last_and_nest), CASE(errno_survives_until_it_is_a_cause),
           CASE(a_cycle_of_causes_is_refused), CASE(a_deep_chain_of_causes_keeps_its_root),
-          CASE(an_error_that_cannot_be_a_cause_is_emitted), CASE(context_frames_follow_the_notes))
+          CASE(an_error_that_cannot_be_a_cause_is_emitted), CASE(context_frames_follow_the_notes),
+          CASE(a_note_of_a_promoted_warning_is_not_promoted))

@@ -132,9 +132,24 @@ TEST(dropping_a_capture_frees_the_keys_that_an_inner_one_committed) {
     assert_string_equal(output->text, "error: shown\n");
 }
 
+TEST(a_write_that_failed_in_a_fork_fails_the_run) {
+    diag_source *source = source_of("a");
+    for (int fails = 0; fails < 2; fails++) {
+        sink *fixed = new_sink();
+        fixed->fail_until = fails ? SIZE_MAX : 0;
+        diag_engine *fork = diag_engine_fork(engine);
+        diag_capture *capture = diag_capture_begin(fork);
+        diag_apply_fixes(capture, source, DIAG_FIX_SAFE, writer_to(fixed));
+        diag_capture_drop(capture);
+        diag_engine_join(engine, fork);
+        assert_int_equal(diag_engine_finish(engine), !fails);
+    }
+}
+
 RUN_TESTS(CASE(dropping_a_capture_frees_the_keys_that_an_inner_one_committed),
           CASE(a_capture_holds_and_counts), CASE(an_inner_capture_feeds_the_outer),
           CASE(stopped_captures_are_decided_in_any_order),
           CASE(errors_become_causes_and_the_rest_commit),
           CASE(the_order_of_the_joins_is_the_order_of_the_output),
-          CASE(a_parent_adopts_what_its_fork_made), CASE(a_fork_that_found_no_memory_fails_the_run))
+          CASE(a_parent_adopts_what_its_fork_made), CASE(a_fork_that_found_no_memory_fails_the_run),
+          CASE(a_write_that_failed_in_a_fork_fails_the_run))

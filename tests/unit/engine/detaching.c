@@ -398,6 +398,38 @@ TEST(an_attached_inert_report_can_end_the_run_of_its_engine) {
     assert_string_equal(output->text, "fatal error: cannot continue\n");
 }
 
+/* A location keeps its first 128 steps in a list, and its last step separately. */
+TEST(a_copied_location_keeps_the_last_step_of_a_long_chain) {
+    diag_loc word = at(source_of("a"), "a");
+    for (size_t steps = 127; steps <= 130; steps++) {
+        diag_loc loc = word;
+        for (size_t i = 1; i <= steps; i++)
+            loc = diag_loc_via(engine, loc, word, "%s", i == steps ? "last step" : "step");
+        diag_report *report = diag_attach(engine, diag_detach(diag_error(engine, loc, "bad")));
+        diag_loc copy = diag_report_loc(report);
+        diag_discard(report);
+        assert_contains(drawn(diag_error(engine, copy, "bad"), &brief), "note: last step\n");
+    }
+}
+
+TEST(a_detached_report_keeps_the_source_root_of_its_engine) {
+    remake_engine((diag_engine_options){.source_root = "/repo"}, NULL);
+    diag_loc loc = at(diag_source_add(engine, "/repo/src/a.c", "x", 1), "x");
+    diag_style style = {.format = DIAG_FORMAT_SHORT, .layout = DIAG_LAYOUT_LATEST};
+    assert_string_equal(drawn(diag_detach(diag_error(engine, loc, "bad")), &style),
+                        "src/a.c:1:1: error: bad\n");
+}
+
+TEST(a_promoted_warning_is_written_even_if_it_cannot_be_copied) {
+    diag_configure(engine, "-Werror=unused");
+    diag_report *warning = from_library(&unused, repeated("a", "\n", 20000, ""), "a");
+    memory.fail_from = memory.calls + 1;
+    memory.fail_until = SIZE_MAX;
+    assert_false(diag_is_live(diag_attach(engine, warning)));
+    assert_string_equal(output->text, "error: lib.ini:1: bad a [unused]\n");
+    assert_int_equal(diag_count(engine, DIAG_ERROR), 1);
+}
+
 RUN_TESTS(CASE(edits_follow_the_order_of_the_shared_sources),
           CASE(a_deep_expansion_can_be_expanded_further_after_a_round_trip),
           CASE(detaching_takes_no_memory_from_the_engine_and_leaves_it_clean),
@@ -419,4 +451,7 @@ RUN_TESTS(CASE(edits_follow_the_order_of_the_shared_sources),
           CASE(a_source_that_could_not_be_masked_is_never_quoted),
           CASE(secrets_that_are_hidden_between_errors_need_no_further_copy),
           CASE(a_label_that_is_added_after_more_was_hidden_shares_the_snippet),
-          CASE(an_attached_inert_report_can_end_the_run_of_its_engine))
+          CASE(an_attached_inert_report_can_end_the_run_of_its_engine),
+          CASE(a_copied_location_keeps_the_last_step_of_a_long_chain),
+          CASE(a_detached_report_keeps_the_source_root_of_its_engine),
+          CASE(a_promoted_warning_is_written_even_if_it_cannot_be_copied))

@@ -208,6 +208,24 @@ TEST(text_that_is_no_file_keeps_its_remapping_even_with_a_version) {
     assert_int_equal(occurrences(pulled("/a"), json("'start':{'line':7,")), 2);
 }
 
+TEST(an_error_past_the_limit_is_not_listed_after_an_error_and_a_warning) {
+    use_lsp(2);
+    diag_fail(engine, top_of("/a"), "first");
+    diag_emit(diag_warning(engine, top_of("/a"), "second"));
+    diag_fail(engine, top_of("/b"), "third");
+    diag_fail(engine, top_of("/a"), "fourth");
+    assert_int_equal(occurrences(pulled("/a"), "severity"), 2);
+    assert_lacks(pulled("/a"), "fourth");
+}
+
+TEST(a_file_with_two_uris_is_published_under_the_first) {
+    use_lsp(0);
+    top_of("file:///c%2B%2B/a");
+    top_of("file:///c++/a");
+    diag_engine_finish(engine);
+    assert_string_equal(output->text, json("{'uri':'file:///c%2B%2B/a','diagnostics':[]}\n"));
+}
+
 RUN_TESTS(CASE(an_error_in_a_header_is_at_each_include),
           CASE(an_error_in_a_library_is_once_at_the_use),
           CASE(a_cause_or_a_frame_marks_its_file_and_a_note_or_a_macro_does_not),
@@ -219,4 +237,6 @@ RUN_TESTS(CASE(an_error_in_a_header_is_at_each_include),
           CASE(a_pull_publishes_nothing_and_says_when_it_fails),
           CASE(a_pull_survives_a_writer_that_jumps), CASE(no_file_looks_clean_for_lack_of_memory),
           CASE(an_error_past_the_limit_is_listed_in_a_file_that_has_only_warnings),
-          CASE(text_that_is_no_file_keeps_its_remapping_even_with_a_version))
+          CASE(text_that_is_no_file_keeps_its_remapping_even_with_a_version),
+          CASE(an_error_past_the_limit_is_not_listed_after_an_error_and_a_warning),
+          CASE(a_file_with_two_uris_is_published_under_the_first))

@@ -317,6 +317,29 @@ TEST(each_cause_gives_a_fix_of_its_own) {
     diag_capture_drop(capture);
 }
 
+/* The new line is long, so that building it needs an allocation of its own. */
+TEST(a_diff_that_lost_its_new_lines_is_reported_as_failed) {
+    const char *long_line = repeated("", "b", 20000, "");
+    const char *whole = repeated("--- a/t\n+++ b/t\n@@ -1,1 +1,1 @@\n-a\n+", long_line, 1, "\n");
+    size_t allocation = 1;
+    for (bool has_failed = true; has_failed; allocation++) {
+        remake_engine((diag_engine_options){0}, NULL);
+        diag_source *source = source_of("a\n");
+        diag_capture *capture = diag_capture_begin(engine);
+        emit_fix(at(source, "a"), long_line);
+        sink *diff = new_sink();
+        memory.fail_from = memory.fail_until = memory.calls + allocation;
+        size_t count = diag_diff_fixes(capture, source, DIAG_FIX_SAFE, writer_to(diff));
+        has_failed = memory.calls >= memory.fail_from;
+        memory.fail_from = memory.fail_until = 0;
+        assert_int_equal(count, !has_failed);
+        if (!has_failed)
+            assert_string_equal(diff->text, whole);
+        diag_capture_drop(capture);
+    }
+    assert_true(allocation > 3);
+}
+
 RUN_TESTS(CASE(overlapping_deletions_merge), CASE(any_other_overlap_drops_the_fix),
           CASE(edits_may_touch_and_come_in_any_order), CASE(a_span_that_needs_repair_drops_the_fix),
           CASE(a_fix_needs_an_edit_in_a_text), CASE(a_fix_is_read_back_in_order),
@@ -326,4 +349,5 @@ RUN_TESTS(CASE(overlapping_deletions_merge), CASE(any_other_overlap_drops_the_fi
           CASE(a_fix_applies_in_all_its_sources_or_none), CASE(without_fixes_nothing_changes),
           CASE(a_diff_joins_near_changes_and_splits_far_ones),
           CASE(touching_changes_are_one_block_in_a_diff), CASE(a_diff_quotes_odd_names),
-          CASE(any_failure_returns_0_and_fails_the_run), CASE(each_cause_gives_a_fix_of_its_own))
+          CASE(any_failure_returns_0_and_fails_the_run), CASE(each_cause_gives_a_fix_of_its_own),
+          CASE(a_diff_that_lost_its_new_lines_is_reported_as_failed))

@@ -374,6 +374,30 @@ TEST(a_crowded_line_and_a_long_list_are_cut) {
     assert_contains(drawn(r, NULL), "note: and 2 more on this line\n");
 }
 
+TEST(a_reason_whose_text_varies_is_still_an_example_after_a_merge) {
+    diag_tracker *all = diag_tracker_new(engine, NULL);
+    diag_tracker *part = diag_tracker_new(engine, NULL);
+    miss(part, (attempt){.pattern = "P", .subject = ops, .reason = "rank 2"});
+    miss(part, (attempt){.pattern = "P", .subject = ops, .reason = "rank 3"});
+    diag_tracker_merge(all, part);
+    assert_contains(summary(all), "    2 x e.g. rank 2 (s)\n");
+}
+
+/* An attempt has room for 64 nested declines, and only counts the rest. */
+TEST(a_rollback_does_not_count_the_declines_of_other_subjects) {
+    static char others[100];
+    diag_tracker *t = diag_tracker_new(engine, NULL);
+    diag_match_begin(t, "Outer", ops, diag_nowhere());
+    for (size_t i = 0; i < sizeof others; i++)
+        miss(t, (attempt){.pattern = "Other", .subject = &others[i], .reason = "no"});
+    miss(t, (attempt){.pattern = "Inner", .subject = &ops[1], .reason = "why"});
+    diag_match_end(t, diag_match_roll_back(t, &ops[1], "br"));
+    assert_string_equal(explanation(t, ops),
+                        "    = note: Outer matched, but was rolled back: it made 'br', which "
+                        "could not be handled\n"
+                        "      = note: Inner declined: why (s)\n");
+}
+
 RUN_TESTS(CASE(arguments_are_evaluated_only_for_kept_text), CASE(the_closest_miss_comes_first),
           CASE(names_and_sites_are_known_by_their_text),
           CASE(the_summary_lists_the_commonest_reasons),
@@ -385,4 +409,6 @@ RUN_TESTS(CASE(arguments_are_evaluated_only_for_kept_text), CASE(the_closest_mis
           CASE(at_the_memory_limit_counts_stay_exact), CASE(endless_names_and_reasons_are_pooled),
           CASE(the_steady_state_allocates_nothing), CASE(trackers_of_forks_merge),
           CASE(an_address_is_used_again_inside_an_attempt),
-          CASE(a_crowded_line_and_a_long_list_are_cut))
+          CASE(a_crowded_line_and_a_long_list_are_cut),
+          CASE(a_reason_whose_text_varies_is_still_an_example_after_a_merge),
+          CASE(a_rollback_does_not_count_the_declines_of_other_subjects))

@@ -232,6 +232,22 @@ TEST(pragmas_hold_in_the_order_of_the_expanded_tokens) {
     }
 }
 
+/* The macro swaps its arguments, so the pragma comes before `a` in the output. Past the limit on
+ * depth, the order in which the arguments were written must not decide instead. */
+TEST(past_the_limit_on_depth_arguments_are_not_ordered_as_written) {
+    diag_source *body = source_of("y x");
+    diag_source *arguments = source_of("a, ignore");
+    for (size_t depth = 63; depth <= 65; depth++) {
+        diag_loc use = nested_use(depth, false);
+        diag_loc a = diag_loc_substituted(engine, at(arguments, "a"), expand(at(body, "x"), use));
+        diag_loc pragma =
+            diag_loc_substituted(engine, at(arguments, "ignore"), expand(at(body, "y"), use));
+        assert_true(is_shown(a));
+        assert_true(diag_configure_at(engine, pragma, "-Wno-shadow"));
+        assert_false(is_shown(a));
+    }
+}
+
 RUN_TESTS(CASE(a_pragma_in_a_macro_holds_for_the_tokens_after_it),
           CASE(a_pragma_that_is_not_popped_outlasts_its_macro_and_its_header),
           CASE(an_argument_has_the_pragmas_of_its_parameter),
@@ -240,4 +256,5 @@ RUN_TESTS(CASE(a_pragma_in_a_macro_holds_for_the_tokens_after_it),
           CASE(a_join_keeps_the_token_order_of_a_fork),
           CASE(a_macro_whose_name_was_passed_down_forty_times_keeps_its_order),
           CASE(past_the_limit_on_depth_an_expansion_is_one_position),
-          CASE(pragmas_hold_in_the_order_of_the_expanded_tokens))
+          CASE(pragmas_hold_in_the_order_of_the_expanded_tokens),
+          CASE(past_the_limit_on_depth_arguments_are_not_ordered_as_written))

@@ -325,6 +325,12 @@ TEST(labels_with_no_text_to_underline_are_notes) {
                                         "    | - text\n");
 }
 
+TEST(the_last_surrogate_is_shown_as_invalid_bytes) {
+    assert_picture(marked("\xED\xBF\xBF bad", "bad"), "t:1:5: error: m\n"
+                                                      "  1 | <ED><BF><BF> bad\n"
+                                                      "    |              ^^^ here\n");
+}
+
 RUN_TESTS(CASE(spans_at_the_edges), CASE(line_endings_and_the_bom), CASE(carets_follow_cells),
           CASE(the_width_of_each_kind_of_cluster), CASE(controls_and_bad_bytes_are_shown),
           CASE(a_huge_span_shows_its_head_and_tail), CASE(a_long_line_is_cut_between_clusters),
@@ -333,4 +339,5 @@ RUN_TESTS(CASE(spans_at_the_edges), CASE(line_endings_and_the_bom), CASE(carets_
           CASE(a_gap_shows_the_rails_that_are_open), CASE(the_primary_span_always_gets_a_rail),
           CASE(a_caption_of_several_rows), CASE(thousands_of_labels_are_capped),
           CASE(far_labels_that_do_not_fit_get_the_line_again),
-          CASE(labels_with_no_text_to_underline_are_notes))
+          CASE(labels_with_no_text_to_underline_are_notes),
+          CASE(the_last_surrogate_is_shown_as_invalid_bytes))

@@ -218,6 +218,15 @@ TEST(omit_header_leaves_out_the_whole_message_and_nothing_else) {
     }
 }
 
+TEST(omit_header_does_not_repeat_the_caption_of_a_note) {
+    diag_style style = brief;
+    style.omit_header = true;
+    diag_loc loc = at(source_of("x"), "x");
+    diag_report *r = diag_error(engine, diag_nowhere(), "m");
+    diag_label(diag_note(r, loc, "n"), loc, "caption");
+    assert_string_equal(drawn(r, &style), "t:1:1: note: n: caption\n");
+}
+
 RUN_TESTS(CASE(the_end_of_the_input_shows_the_last_line_of_code),
           CASE(no_other_location_gains_a_line), CASE(the_short_format_has_the_primary_caption),
           CASE(values_of_several_lines_are_compared_line_by_line),
@@ -229,4 +238,5 @@ RUN_TESTS(CASE(the_end_of_the_input_shows_the_last_line_of_code),
           CASE(a_slash_does_not_stop_chinese_prose_from_wrapping),
           CASE(a_tab_in_a_message_is_spaces), CASE(names_under_the_source_root_are_relative),
           CASE(the_names_of_includers_are_relative_too), CASE(a_cause_can_be_rendered_as_the_root),
-          CASE(omit_header_leaves_out_the_whole_message_and_nothing_else))
+          CASE(omit_header_leaves_out_the_whole_message_and_nothing_else),
+          CASE(omit_header_does_not_repeat_the_caption_of_a_note))

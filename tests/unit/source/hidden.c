@@ -243,6 +243,32 @@ TEST(no_guess_is_made_in_a_note_under_a_hidden_location) {
     assert_contains(output->text, "did you mean 'other'?");
 }
 
+TEST(a_secret_that_is_hidden_later_drops_fixes_in_the_shared_copy) {
+    diag_source *source = with_secret("a=one b=two", "one");
+    diag_report *r = diag_attach(engine, diag_detach(diag_error(engine, at(source, "a"), "bad")));
+    const diag_source *shared = diag_loc_source(diag_report_loc(r));
+    diag_discard(r);
+    assert_true(keeps_fix(at(shared, "two"), "'two'"));
+
+    assert_true(diag_source_hide(source, 8, 11));
+    diag_discard(diag_attach(engine, diag_detach(diag_error(engine, at(source, "b"), "bad"))));
+    assert_false(keeps_fix(at(shared, "two"), "'two'"));
+}
+
+/* Twelve names are the most that a list shows in full. */
+TEST(a_list_that_needs_no_cut_is_shown_at_a_secret) {
+    static const char *const twelve[] = {"a", "b", "c", "d", "e", "f",
+                                         "g", "h", "i", "j", "k", "hunter"};
+    diag_suggester suggester;
+    diag_suggester_begin(&suggester, "hunter2", 7);
+    for (size_t i = 0; i < COUNT_OF(twelve); i++)
+        diag_suggester_offer(&suggester, twelve[i], strlen(twelve[i]));
+    diag_report *r =
+        diag_error(engine, at(with_secret("k = hunter2", "hunter2"), "hunter2"), "bad");
+    diag_suggester_report(&suggester, r, "values");
+    assert_contains(drawn(r, NULL), "allowed values: a, b, c, d, e, f, g, h, i, j, k, hunter\n");
+}
+
 RUN_TESTS(CASE(an_excerpt_shows_stars_and_keeps_its_lines),
           CASE(positions_are_those_of_the_real_text),
           CASE(a_bad_span_is_repaired_and_borrowed_text_is_not_written_to),
@@ -257,4 +283,6 @@ RUN_TESTS(CASE(an_excerpt_shows_stars_and_keeps_its_lines),
           CASE(an_attached_report_does_not_share_an_unmasked_copy_of_its_source),
           CASE(if_allocation_fails_the_source_gets_no_more_excerpts),
           CASE(a_fix_that_moves_a_secret_is_dropped),
-          CASE(no_guess_is_made_in_a_note_under_a_hidden_location))
+          CASE(no_guess_is_made_in_a_note_under_a_hidden_location),
+          CASE(a_secret_that_is_hidden_later_drops_fixes_in_the_shared_copy),
+          CASE(a_list_that_needs_no_cut_is_shown_at_a_secret))

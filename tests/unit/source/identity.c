@@ -199,6 +199,30 @@ TEST(a_source_that_a_fork_could_not_allocate_fails_the_run) {
     assert_false(diag_engine_finish(engine));
 }
 
+/* Adds "a" and "b" under one name, each as the first source of its own engine, and returns their
+ * sorted order. `buffer_of_a` is 0 or 1, and decides which source has the lower address. */
+static const char *order_across_engines(size_t buffer_of_a) {
+    static char buffers[2][1 << 15];
+    diag_engine *owners[2];
+    diag_capture *capture = diag_capture_begin(engine);
+    for (size_t i = 0; i < 2; i++) {
+        const char *text = i == buffer_of_a ? "a" : "b";
+        owners[i] = diag_engine_new(&(diag_engine_options){
+            .allocator = diag_fixed_allocator(buffers[i], sizeof buffers[i])});
+        emit_at(engine, add(owners[i], "<stdin>", text), text);
+    }
+    const char *order = sorted_messages(capture);
+    diag_engine_free(owners[0]);
+    diag_engine_free(owners[1]);
+    return order;
+}
+
+TEST(the_order_of_sources_from_unrelated_engines_does_not_depend_on_addresses) {
+    const char *order = order_across_engines(0);
+    assert_int_equal(strlen(order), 2);
+    assert_string_equal(order_across_engines(1), order);
+}
+
 RUN_TESTS(CASE(a_freed_source_leaves_nothing_to_the_next_at_its_address),
           CASE(the_same_input_after_a_reset_is_another_source),
           CASE(equal_sources_that_are_both_alive_differ),
@@ -208,4 +232,5 @@ RUN_TESTS(CASE(a_freed_source_leaves_nothing_to_the_next_at_its_address),
           CASE(the_sources_of_a_fork_count_as_added_when_it_was_made),
           CASE(pragmas_of_headers_from_two_forks_hold_in_order),
           CASE(a_joined_source_still_counts_from_the_source_root),
-          CASE(a_source_that_a_fork_could_not_allocate_fails_the_run))
+          CASE(a_source_that_a_fork_could_not_allocate_fails_the_run),
+          CASE(the_order_of_sources_from_unrelated_engines_does_not_depend_on_addresses))

@@ -227,9 +227,21 @@ TEST(embedded_text_starts_mid_line) {
     assert_position(diag_loc_end(at(inner, "y\nz"), DIAG_UNIT_BYTE), .line = 3, .column = 2);
 }
 
+TEST(a_line_directive_on_the_last_line_remaps_the_end_of_the_text) {
+    const char *text = "#line 40 \"p.y\"\n";
+    size_t end = strlen(text);
+    diag_source *source = source_of(text);
+    assert_false(diag_source_remap(source, end + 1, "p.y", 40));
+    assert_true(diag_source_remap(source, end, "p.y", 40));
+    diag_position position = diag_loc_start(diag_span(source, end, end), DIAG_UNIT_BYTE);
+    assert_string_equal(position.file, "p.y");
+    assert_int_equal(position.line, 40);
+}
+
 RUN_TESTS(CASE(add_copies_and_borrow_does_not), CASE(a_file_is_read_whole),
           CASE(a_failed_load_says_why), CASE(four_gibibytes_are_refused_unread),
           CASE(columns_in_each_unit), CASE(lines_end_at_lf_crlf_or_cr),
           CASE(a_line_and_column_are_clamped), CASE(positions_agree_with_counting_from_the_start),
           CASE(many_columns_on_one_long_line), CASE(a_source_with_no_text), CASE(line_directives),
-          CASE(embedded_text_starts_mid_line))
+          CASE(embedded_text_starts_mid_line),
+          CASE(a_line_directive_on_the_last_line_remaps_the_end_of_the_text))

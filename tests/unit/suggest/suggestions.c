@@ -364,6 +364,13 @@ TEST(a_zero_for_a_capital_o_is_pointed_out) {
                         "has the digit '0' in place of a capital 'O' (likely)");
 }
 
+/* The signs U+00D7 and U+00F7 are 32 apart, as the two cases of the letters around them are. */
+TEST(the_multiplication_sign_is_not_a_capital_division_sign) {
+    assert_string_equal(suggestion("\xC3\x96", AMONG("\xC3\xB6")), "\xC3\xB6");
+    assert_string_equal(suggestion("\xC3\x97", AMONG("\xC3\xB7")), "");
+    assert_string_equal(suggestion("\xC3\x98", AMONG("\xC3\xB8")), "\xC3\xB8");
+}
+
 RUN_TESTS(CASE(a_short_array_has_at_most_32_names), CASE(a_longer_name_may_have_more_edits),
           CASE(a_zero_for_a_capital_o_is_pointed_out),
           CASE(among_many_names_a_coincidence_is_not_suggested),
@@ -380,4 +387,5 @@ RUN_TESTS(CASE(a_short_array_has_at_most_32_names), CASE(a_longer_name_may_have_
           CASE(case_separators_and_word_order), CASE(silence), CASE(code_points_are_counted),
           CASE(names_past_the_limit_are_not_compared), CASE(the_list_keeps_the_callers_order),
           CASE(a_long_list_shows_the_nearest), CASE(a_fix_is_offered_where_the_span_is_the_word),
-          CASE(streaming_takes_slices_and_no_memory))
+          CASE(streaming_takes_slices_and_no_memory),
+          CASE(the_multiplication_sign_is_not_a_capital_division_sign))

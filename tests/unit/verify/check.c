@@ -181,6 +181,20 @@ TEST(a_note_that_differs_is_shown_whole) {
     diag_capture_drop(capture);
 }
 
+TEST(a_report_that_fits_two_expectations_equally_badly_is_compared_with_the_first) {
+    diag_capture *capture = diag_capture_begin(engine);
+    diag_fail(engine, at(source_of("x"), "x"), "bad");
+    assert_string_equal(DIAG_CAPTURE_CHECK(capture, {.line = 2}, {.line = 3}),
+                        "expected 2 reports, but the capture holds 1\n"
+                        "error: expectation 1 is not met: a report on line 2\n"
+                        "t:1:1: note: found this error: bad\n"
+                        "  1 | x\n"
+                        "    | ^\n"
+                        "    = note: its line is 1, not 2\n"
+                        "error: expectation 2 is not met: a report on line 3\n");
+    diag_capture_drop(capture);
+}
+
 RUN_TESTS(CASE(the_right_reports_in_order_give_an_empty_text),
           CASE(a_failed_check_prints_and_counts_nothing),
           CASE(a_report_that_differs_is_shown_with_each_difference),
@@ -190,4 +204,5 @@ RUN_TESTS(CASE(the_right_reports_in_order_give_an_empty_text),
           CASE(a_check_fails_if_reports_may_be_missing),
           CASE(find_returns_the_first_match_in_silence),
           CASE(a_label_is_matched_by_part_of_its_caption),
-          CASE(a_label_of_a_note_belongs_to_the_note), CASE(a_note_that_differs_is_shown_whole))
+          CASE(a_label_of_a_note_belongs_to_the_note), CASE(a_note_that_differs_is_shown_whole),
+          CASE(a_report_that_fits_two_expectations_equally_badly_is_compared_with_the_first))
