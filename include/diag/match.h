@@ -128,8 +128,9 @@ DIAG_API void diag_match_changed(diag_tracker *tracker, const void *subject);
  *
  * Only the culprit's declines are listed under the rollback. If no decline is recorded for
  * `culprit`, the explanation says "no pattern exists for 'NAME'", where NAME is `name`. That note
- * is left out if `culprit` is the subject being rewritten. If the driver does not know the culprit,
- * pass NULL for both `culprit` and `name`.
+ * is left out if `culprit` is the subject being rewritten. It is also left out if the attempt had
+ * too many nested declines to keep, since a dropped one may have been the culprit's. If the driver
+ * does not know the culprit, pass NULL for both `culprit` and `name`.
  *
  * The explanation says "it changed 'NAME'" if the culprit is the attempt's own subject, or the last
  * subject given to diag_match_changed. Otherwise it says "it made 'NAME'". */
