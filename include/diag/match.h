@@ -29,9 +29,10 @@ typedef struct diag_tracker diag_tracker;
 
 typedef struct diag_tracker_options {
     /* The most memory to use, in bytes, or 0 for 32 MiB. One quarter, and at least 64 KiB, is for
-     * the counts and the registered patterns. The rest is for the text of reasons, and for the
-     * records of diag_match_made and diag_match_changed. When the rest is half full, new records
-     * are dropped. When it is full, new text is dropped too. */
+     * the counts and the registered patterns. The rest holds reasons. It also holds the history
+     * that diag_match_made and diag_match_changed add to. The history stops growing when the rest
+     * is half full, so that there is still room for reasons. New reasons are dropped when it is
+     * full. */
     size_t memory_limit;
     bool count_only;     /* keep only the statistics, not why each subject was declined */
     bool remark_applied; /* emit a "pattern-applied" remark for each success */
@@ -128,9 +129,9 @@ DIAG_API void diag_match_changed(diag_tracker *tracker, const void *subject);
  *
  * Only the culprit's declines are listed under the rollback. If no decline is recorded for
  * `culprit`, the explanation says "no pattern exists for 'NAME'", where NAME is `name`. That note
- * is left out if `culprit` is the subject being rewritten. It is also left out if the attempt had
- * too many nested declines to keep, since a dropped one may have been the culprit's. If the driver
- * does not know the culprit, pass NULL for both `culprit` and `name`.
+ * is left out if `culprit` is the subject being rewritten. An attempt keeps at most 64 nested
+ * declines, and the note is also left out if the attempt had more. If the driver does not know the
+ * culprit, pass NULL for both `culprit` and `name`.
  *
  * The explanation says "it changed 'NAME'" if the culprit is the attempt's own subject, or the last
  * subject given to diag_match_changed. Otherwise it says "it made 'NAME'". */

@@ -109,10 +109,11 @@ DIAG_API void diag_append_printf(diag_report *report, const char *format, ...) D
  * same key, rule and severity, only the first to be emitted is shown, captured or counted. The
  * later reports are discarded, even if their messages differ. `key` is needed only during the call.
  *
- * Each main source, together with the sources that it includes, has its own set of keys. So does
- * each list of context frames (see diag_context_enter). For example, if you enter a frame for each
- * function, an undeclared name is reported once in each function. Frames are compared by their
- * text, so give overloaded functions different frame names. diag_engine_reset forgets all keys.
+ * Each main source, together with the sources that it includes, has its own set of keys. Reports
+ * that are made inside different context frames (see diag_context_enter) also have separate keys.
+ * For example, if you enter a frame for each function, an undeclared name is reported once in each
+ * function. Frames are compared by their text, so give overloaded functions different frame names.
+ * diag_engine_reset forgets all keys.
  *
  * After diag_capture_stop, the keys of that capture's reports do not count until
  * diag_capture_commit. diag_once does nothing to a note. If allocation fails, a repeat may be

@@ -45,9 +45,9 @@ DIAG_API size_t diag_closest_in(const char *typed, size_t typed_size, const char
  * guess is only related, is far off, or may well mean something else, as "max_size" does for
  * "min_size".
  *
- * If the report is at a hidden location (see diag_source_hide), there is no guess, `typed` is not
- * recorded, and a long list shows its first 12 names. If `report` is a note with no location, the
- * location of its parent is checked instead. */
+ * If the report is at a hidden location (see diag_source_hide), `typed` may be a secret, so it is
+ * ignored. There is then no guess, and a long list shows its first 12 names. If `report` is a note
+ * with no location, the location of its parent is checked instead. */
 DIAG_API void diag_allowed(diag_report *report, const char *what, const char *typed,
                            size_t typed_size, const char *const *names, size_t count);
 
