@@ -75,7 +75,7 @@ class Upstream(ToolTest):
 
     def test_a_variant_that_converts_to_invalid_ir_says_so(self) -> None:
         self.says("--convert-memref-to-emitc", function("%n: index", "%m = memref.alloca(%n) : memref<?xf16>"),
-                  "not 'memref<?xf16>', and without the size operand\n",
+                  "not 'memref<?xf16>' (drop the size operand too)\n",
                   "but that is not enough: the converted operation is invalid, because 'emitc.variable' op result #0 must be")
 
     def test_a_variant_must_pass_the_verifier(self) -> None:
@@ -118,6 +118,11 @@ class Upstream(ToolTest):
         self.says("--convert-memref-to-emitc", function("", body),
                   "run --promote-buffers-to-stack first: that fixes this error, but 'memref.copy' will also fail in @f")
 
+    def test_success_is_not_promised_if_another_operation_becomes_invalid(self) -> None:
+        body = "%m = arith.maxsi %i, %j : i32\n%s = arith.addf %x, %x : bf16"
+        self.says("--convert-arith-to-emitc", function("%i: i32, %j: i32, %x: bf16", body),
+                  "run --arith-expand first: that fixes this error, but 'emitc.add' will also fail in @f")
+
     def test_a_pass_that_fixes_only_the_other_failure_is_not_suggested(self) -> None:
         body = "%t = math.tan %x : f32\n%r = arith.ceildivsi %a, %a : i32"
         self.says(TO_SPIRV, kernel("%x: f32, %a: i32", body), "found no small change", never="--arith-expand")
@@ -129,7 +134,7 @@ class Upstream(ToolTest):
     def test_a_missing_pass_that_must_be_nested(self) -> None:
         body = "%r = tosa.matmul %t, %t : (tensor<1x2x2xf32>, tensor<1x2x2xf32>) -> tensor<1x2x2xf32>"
         self.says(TO_LINALG, function("%t: tensor<1x2x2xf32>", body),
-                  "run --pass-pipeline='builtin.module(func.func(tosa-to-linalg-named))' first")
+                  "run func.func(tosa-to-linalg-named) in your --pass-pipeline first")
 
     def test_a_missing_pass_that_must_not_be_nested(self) -> None:
         body = "bufferization.dealloc (%m, %n : memref<2xf32>, memref<2xf32>) if (%c, %c)"

@@ -10,6 +10,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <mlir/IR/BuiltinOps.h>
 #include <mlir/IR/Iterators.h>
+#include <mlir/IR/SymbolTable.h>
 #include <mlir/IR/Verifier.h>
 #include <mlir/Interfaces/SideEffectInterfaces.h>
 #include <mlir/Pass/Pass.h>
@@ -38,8 +39,7 @@ struct Request {
 
     std::string toFlags(const Search &search) const {
         if (needsPipeline)
-            return "--pass-pipeline='" + printed(search.top->getName()) + "(" +
-                   llvm::join(pipeline, ",") + ")'";
+            return llvm::join(pipeline, ",") + " in your --pass-pipeline";
         // If the failing pass runs on each function, the user would put the new pass there too. But
         // that is not what was tested, and some passes work only on a module.
         bool isNested = search.function != search.top &&
@@ -275,6 +275,13 @@ Trial runTrial(const Search &search, ArrayRef<std::string> passes) {
         return trial;
     if (isInvalidAt(top, location))
         return {};
+    // A pattern may also have turned some other operation into an invalid one.
+    auto isNewAndInvalid = [&](Operation *op) {
+        return !before.contains(op->getName()) && !op->hasTrait<OpTrait::SymbolTable>() &&
+               failed(verify(op, /*verifyRecursively=*/false));
+    };
+    if (mayExcuse && excused.empty())
+        excused = kindsIn(top, isNewAndInvalid);
     bool addsCall =
         llvm::any_of(added, [](OperationName op) { return op.stripDialect() == "call"; });
     if (!excused.empty())

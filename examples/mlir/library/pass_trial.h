@@ -12,7 +12,7 @@ enum class Verdict {
     Works,
     WorksWithLibrary,     // the subject became a call, so the user would have to supply a library
     WorksButLeavesOthers, // the conversion succeeds, but leaves operations that the passes made
-    AnotherFails,         // the subject converts, but an operation that was there before does not
+    AnotherFails,         // the subject converts, but another operation fails
     RemovesSubject,       // the subject is gone, but the conversion still fails
     NoHelp
 };

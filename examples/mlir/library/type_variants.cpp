@@ -120,8 +120,7 @@ Variant retyping(Operation *op, const std::string &kind, const TypeChange &chang
                         othersLike(slot, slots);
         }
         if (unsigned removed = removeSizeOperands(op, oldResult))
-            text +=
-                removed == 1 ? ", and without the size operand" : ", and without the size operands";
+            text += removed == 1 ? " (drop the size operand too)" : " (drop the size operands too)";
         return text;
     };
 }
