@@ -28,11 +28,10 @@ extern "C" {
 typedef struct diag_tracker diag_tracker;
 
 typedef struct diag_tracker_options {
-    /* The most memory to use, in bytes, or 0 for 32 MiB. One quarter, and at least 64 KiB, is for
-     * the counts and the registered patterns. The rest holds reasons. It also holds the history
-     * that diag_match_made and diag_match_changed add to. The history stops growing when the rest
-     * is half full, so that there is still room for reasons. New reasons are dropped when it is
-     * full. */
+    /* The most memory to use, in bytes, or 0 for 32 MiB. When memory runs short, the tracker first
+     * stops recording diag_match_made and diag_match_changed, at three eighths of the limit. It
+     * stops keeping new reasons at three quarters. The last quarter, which is at least 64 KiB, is
+     * reserved for the counts and the registered patterns. */
     size_t memory_limit;
     bool count_only;     /* keep only the statistics, not why each subject was declined */
     bool remark_applied; /* emit a "pattern-applied" remark for each success */
