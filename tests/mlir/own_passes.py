@@ -45,6 +45,10 @@ class Explanations(FooTest):
     def test_a_variant(self) -> None:
         self.assertEqual(self.added_lines("--foo-lower", load()), [*SILENT, STATIC])
 
+    def test_a_constant_operand_that_does_not_fold(self) -> None:
+        lines = self.added_lines("--foo-lower", function("%a: i32, %b: i32", "%r = arith.muli %a, %b : i32"))
+        self.assertEqual(lines[-1], "it would convert with a constant as operand 1, such as 2 : i32")
+
     def test_a_type_with_no_conversion_needs_no_rtti(self) -> None:
         self.check("--foo-lower", function("", '"foo.value"() ({\n^bb0(%a: f32, %b: f16):\n"bar.end"() : () -> ()\n}) : () -> ()'), """
             in pass --foo-lower

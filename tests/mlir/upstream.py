@@ -116,12 +116,12 @@ class Upstream(ToolTest):
     def test_a_failure_in_the_same_function_does_not_hide_the_missing_pass(self) -> None:
         body = "%m = memref.alloc() : memref<2xi8>\nmemref.copy %m, %m : memref<2xi8> to memref<2xi8>"
         self.says("--convert-memref-to-emitc", function("", body),
-                  "run --promote-buffers-to-stack first: that fixes this error, but 'memref.copy' will also fail in @f")
+                  "run --promote-buffers-to-stack first: that fixes this error, but 'memref.copy' (from line 3) will also fail in @f")
 
     def test_success_is_not_promised_if_another_operation_becomes_invalid(self) -> None:
         body = "%m = arith.maxsi %i, %j : i32\n%s = arith.addf %x, %x : bf16"
         self.says("--convert-arith-to-emitc", function("%i: i32, %j: i32, %x: bf16", body),
-                  "run --arith-expand first: that fixes this error, but 'emitc.add' will also fail in @f")
+                  "run --arith-expand first: that fixes this error, but 'emitc.add' (from line 3) will also fail in @f")
 
     def test_a_pass_that_fixes_only_the_other_failure_is_not_suggested(self) -> None:
         body = "%t = math.tan %x : f32\n%r = arith.ceildivsi %a, %a : i32"

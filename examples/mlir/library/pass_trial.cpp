@@ -200,21 +200,44 @@ std::string listInQuotes(const Kinds &kinds) {
     return llvm::join(llvm::map_range(kinds, inQuotes<OperationName>), ", ");
 }
 
+// The operations other than the subject that fail, with the location of the first of each kind.
+using Failures = llvm::MapVector<OperationName, Location>;
+
+std::string listWithLines(const Failures &failures) {
+    SmallVector<std::string> items;
+    for (auto [kind, location] : failures) {
+        auto place = location->findInstanceOf<FileLineColLoc>();
+        items.push_back(inQuotes(kind) +
+                        (place ? " (from line " + std::to_string(place.getLine()) + ")" : ""));
+    }
+    return llvm::join(items, ", ");
+}
+
+// Adds the operations that the conversion made and that fail the verifier. A module is not checked,
+// because the search has taken functions out of it.
+void addInvalidOps(Failures &failures, Operation *top, const Kinds &before) {
+    top->walk([&](Operation *op) {
+        if (!before.contains(op->getName()) && !op->hasTrait<OpTrait::SymbolTable>() &&
+            failed(verify(op, /*verifyRecursively=*/false)))
+            failures.insert({op->getName(), op->getLoc()});
+    });
+}
+
 // Runs the conversion, and returns whether it succeeded. The function may have faults other than
 // the subject, which a pass cannot be expected to fix too. So when an operation fails that is not
 // at `subject` and is of one of the kinds in `excusable`, this adds its kind to `excused`, makes
 // that kind legal, and converts again.
 bool convertExcusing(Conversion conversion, Location subject, const Kinds &excusable,
-                     Kinds &excused) {
+                     Failures &excused) {
     constexpr size_t mostExcused = 8;
     const ConversionTarget &original = *conversion.target;
     ConversionTarget lenient = original;
     conversion.target = &lenient;
     std::string error;
-    bool isAtSubject = false;
+    Location location = subject;
     ScopedDiagnosticHandler listen(subject.getContext(), [&](Diagnostic &diagnostic) {
         error = diagnostic.str();
-        isAtSubject = diagnostic.getLocation() == subject;
+        location = diagnostic.getLocation();
     });
     while (failed(runDriver(conversion))) {
         // Casts are added only after every operation is legal. An excused operation keeps its old
@@ -224,8 +247,8 @@ bool convertExcusing(Conversion conversion, Location subject, const Kinds &excus
         auto kind = llvm::find_if(excusable, [&](OperationName name) {
             return StringRef(error).starts_with("failed to legalize operation " + inQuotes(name));
         });
-        if (isAtSubject || kind == excusable.end() || excused.size() == mostExcused ||
-            !excused.insert(*kind))
+        if (location == subject || kind == excusable.end() || excused.size() == mostExcused ||
+            !excused.insert({*kind, location}).second)
             return false;
         lenient.addDynamicallyLegalOp(*kind, [&](Operation *op) {
             return op->getLoc() != subject || original.isLegal(op).has_value();
@@ -259,7 +282,7 @@ Trial runTrial(const Search &search, ArrayRef<std::string> passes) {
 
     trial.verdict = containsOp(top, isSubject) ? Verdict::NoHelp : Verdict::RemovesSubject;
     unloaded.refile(top->getContext());
-    Kinds excused;
+    Failures excused;
     bool mayExcuse = !search.isLeftover && !search.isMismatch;
     bool isConverted =
         convertExcusing(search.conversion, location, mayExcuse ? before : Kinds(), excused);
@@ -275,17 +298,12 @@ Trial runTrial(const Search &search, ArrayRef<std::string> passes) {
         return trial;
     if (isInvalidAt(top, location))
         return {};
-    // A pattern may also have turned some other operation into an invalid one.
-    auto isNewAndInvalid = [&](Operation *op) {
-        return !before.contains(op->getName()) && !op->hasTrait<OpTrait::SymbolTable>() &&
-               failed(verify(op, /*verifyRecursively=*/false));
-    };
     if (mayExcuse && excused.empty())
-        excused = kindsIn(top, isNewAndInvalid);
+        addInvalidOps(excused, top, before);
     bool addsCall =
         llvm::any_of(added, [](OperationName op) { return op.stripDialect() == "call"; });
     if (!excused.empty())
-        return addsCall ? trial : Trial{Verdict::AnotherFails, trial.flags, listInQuotes(excused)};
+        return addsCall ? trial : Trial{Verdict::AnotherFails, trial.flags, listWithLines(excused)};
     trial.verdict = addsCall ? Verdict::WorksWithLibrary : Verdict::Works;
     if (!trial.others.empty())
         trial.verdict = Verdict::WorksButLeavesOthers;

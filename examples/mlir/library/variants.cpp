@@ -149,11 +149,13 @@ void addOmissionVariants(Variants &variants, Operation *op) {
 
 // ---- Constant operands ----
 
-// Returns values to try for an operand. A short list of integers is often a permutation.
+// Returns values to try for an operand. Many operations fold away with 0 or 1, so 2 is tried too. A
+// short list of integers is often a permutation.
 SmallVector<TypedAttr> constantsOfType(Type type) {
     if (!numberOfType(type, 1))
         return {};
-    SmallVector<TypedAttr> values = {numberOfType(type, 1), numberOfType(type, 0)};
+    SmallVector<TypedAttr> values = {numberOfType(type, 1), numberOfType(type, 0),
+                                     numberOfType(type, 2)};
     auto list = dyn_cast<ShapedType>(type);
     if (list && list.getRank() == 1 && list.getNumElements() <= 8) {
         SmallVector<Attribute> indices;
@@ -186,6 +188,9 @@ void addConstantVariants(Variants &variants, Operation *op) {
     for (OpOperand &operand : op->getOpOperands())
         if (numberOfType(operand.get().getType(), 1) && !matchPattern(operand.get(), m_Constant()))
             variable.push_back(&operand);
+    // MLIR moves the constant of a commutative operation to the end, so patterns look for it there.
+    if (op->hasTrait<OpTrait::IsCommutative>())
+        std::reverse(variable.begin(), variable.end());
     for (OpOperand *operand : ArrayRef(variable).take_front(8))
         for (TypedAttr value : constantsOfType(operand->get().getType()))
             variants.emplace_back([=] {

@@ -2,6 +2,7 @@
 // the operations "foo.*" to "bar.*". Some of its patterns misbehave on purpose.
 #include <diag/mlir/explainer.h>
 
+#include <mlir/Dialect/Arith/IR/Arith.h>
 #include <mlir/Dialect/Func/IR/FuncOps.h>
 #include <mlir/Pass/Pass.h>
 #include <mlir/Tools/mlir-opt/MlirOptMain.h>
@@ -93,6 +94,7 @@ struct Lowering {
             return type.isF16() ? Type() : type;
         });
         target.addIllegalDialect("foo");
+        target.addIllegalOp(OperationName("arith.muli", context));
         target.addLegalDialect("bar");
         target.addDynamicallyLegalOp(OperationName("bar.narrow", context), [](Operation *op) {
             return !op->getResult(0).getType().isF64();
@@ -112,6 +114,11 @@ struct Lowering {
         add("LowerLoad", "foo.load", lowerLoad);
         add("LowerValue", "foo.value", renameTo("bar.value"));
         add("LowerNarrow", "foo.narrow", renameTo("bar.narrow"));
+        add("LowerScale", "arith.muli",
+            [=](Operation *op, ValueRange values, PatternRewriter &rewriter) {
+                bool isByConstant = values[1].getDefiningOp<arith::ConstantOp>() != nullptr;
+                return isByConstant ? renameTo("bar.scale")(op, values, rewriter) : failure();
+            });
         add("LowerOdd", "foo.odd", [](Operation *op, ValueRange, PatternRewriter &rewriter) {
             return rewriter.notifyMatchFailure(op, "it is odd");
         });
@@ -223,6 +230,6 @@ int main(int argc, char **argv) {
     addPass<pingPong>("foo-ping-pong");
     addPass<lowerDirectly>("foo-direct");
     DialectRegistry registry;
-    registry.insert<func::FuncDialect>();
+    registry.insert<arith::ArithDialect, func::FuncDialect>();
     return asMainReturnCode(MlirOptMain(argc, argv, "foo-opt\n", registry));
 }
