@@ -127,10 +127,10 @@ DIAG_API void diag_match_changed(diag_tracker *tracker, const void *subject);
  * the nested attempts on `culprit`, and then end the attempt. Always returns false.
  *
  * Only the culprit's declines are listed under the rollback. If no decline is recorded for
- * `culprit`, the explanation says "no pattern exists for 'NAME'", where NAME is `name`. That note
- * is left out if `culprit` is the subject being rewritten. An attempt keeps at most 64 nested
- * declines, and the note is also left out if the attempt had more. If the driver does not know the
- * culprit, pass NULL for both `culprit` and `name`.
+ * `culprit`, the explanation says "no pattern exists for 'NAME'", where NAME is `name`. The
+ * explanation does not say that if `culprit` is the subject being rewritten, or if more than 64
+ * nested attempts declined. If the driver does not know the culprit, pass NULL for both `culprit`
+ * and `name`.
  *
  * The explanation says "it changed 'NAME'" if the culprit is the attempt's own subject, or the last
  * subject given to diag_match_changed. Otherwise it says "it made 'NAME'". */
