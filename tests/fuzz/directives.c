@@ -124,15 +124,30 @@ static void show(const char *title, const buffer *text) {
     (void)fwrite(text->text, 1, text->size, stderr);
 }
 
-/* Among raw bytes, an edit may join two scraps into a directive that is malformed or misspelt, or
- * open or close one of the host's comments. */
+/* Returns true if a digit touches the end of a keyword, as in "expected-note2". Such a word is a
+ * directive only if braces follow it, so removing the text after it can turn it into one. */
+static bool has_digit_after_keyword(const buffer *text) {
+    static const char *const endings[] = {"-error", "-note", "-re", "-diagnostics"};
+    for (size_t at = 0; at < text->size; at++)
+        for (size_t i = 0; i < COUNT_OF(endings); i++) {
+            size_t size = strlen(endings[i]);
+            if (strncmp(text->text + at, endings[i], size) == 0 &&
+                strspn(text->text + at + size, "0123456789") > 0)
+                return true;
+        }
+    return false;
+}
+
+/* Among raw bytes, an edit may join two scraps into a new directive, or open or close one of the
+ * host's comments. The updated file may then fail. */
 static outcome verify_and_update(const scenario *s, bool is_raw) {
     buffer once = {0};
     buffer twice = {0};
     outcome first = verify(s, &s->text, &once);
     outcome second = verify(s, &once, &twice);
     REQUIRE(is_raw || !first.is_left_alone || s->options.exact);
-    if (is_raw ? !second.is_malformed && !s->gives_comments && !s->options.exact
+    bool may_join_scraps = second.is_malformed || has_digit_after_keyword(&s->text);
+    if (is_raw ? !may_join_scraps && !s->gives_comments && !s->options.exact
                : !first.is_left_alone) {
         if (!second.passes) {
             show("the file", &s->text);
