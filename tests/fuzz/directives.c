@@ -124,8 +124,9 @@ static void show(const char *title, const buffer *text) {
     (void)fwrite(text->text, 1, text->size, stderr);
 }
 
-/* Returns true if a digit touches the end of a keyword, as in "expected-note2". Such a word is a
- * directive only if braces follow it, so removing the text after it can turn it into one. */
+/* Returns true if a digit touches the end of a keyword, as in "expected-note2". That word starts a
+ * directive only when braces follow. So an update creates a directive if the update removes the
+ * text between the word and some stray braces. */
 static bool has_digit_after_keyword(const buffer *text) {
     static const char *const endings[] = {"-error", "-note", "-re", "-diagnostics"};
     for (size_t at = 0; at < text->size; at++)
@@ -138,17 +139,20 @@ static bool has_digit_after_keyword(const buffer *text) {
     return false;
 }
 
-/* Among raw bytes, an edit may join two scraps into a new directive, or open or close one of the
- * host's comments. The updated file may then fail. */
+/* Updates the file, checks that the updated file passes, and returns the original file's outcome.
+ *
+ * A file of raw bytes may still fail after the update. Removing a directive can join the text
+ * around it into a new directive, and an edit can open or close a comment. */
 static outcome verify_and_update(const scenario *s, bool is_raw) {
     buffer once = {0};
     buffer twice = {0};
     outcome first = verify(s, &s->text, &once);
     outcome second = verify(s, &once, &twice);
     REQUIRE(is_raw || !first.is_left_alone || s->options.exact);
-    bool may_join_scraps = second.is_malformed || has_digit_after_keyword(&s->text);
-    if (is_raw ? !may_join_scraps && !s->gives_comments && !s->options.exact
-               : !first.is_left_alone) {
+    bool must_pass = is_raw ? !second.is_malformed && !s->gives_comments && !s->options.exact &&
+                                  !has_digit_after_keyword(&s->text)
+                            : !first.is_left_alone;
+    if (must_pass) {
         if (!second.passes) {
             show("the file", &s->text);
             show("once updated", &once);
